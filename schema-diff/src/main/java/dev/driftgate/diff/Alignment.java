@@ -1,0 +1,177 @@
+package dev.driftgate.diff;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import dev.driftgate.model.Attribute;
+import dev.driftgate.model.Column;
+import dev.driftgate.model.Constraint;
+import dev.driftgate.model.Kind;
+import dev.driftgate.model.Platform;
+import dev.driftgate.model.SchemaModel;
+import dev.driftgate.model.SchemaObject;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Works out what an object will be: the project's definition, with whatever it leaves unmanaged
+ * taken from live. Comparing that with live needs no exceptions, and a rebuild that writes it out
+ * loses nothing.
+ */
+final class Alignment {
+  private final SchemaModel project;
+  private final SchemaModel liveModel;
+  private final Platform platform;
+
+  Alignment(SchemaModel project, SchemaModel liveModel) {
+    this.project = project;
+    this.liveModel = liveModel;
+    this.platform = project.platform();
+  }
+
+  /** {@code live} has its own name still, but its columns' renames are done. */
+  SchemaObject align(SchemaObject wanted, SchemaObject live) {
+    if (wanted.equals(live)) {
+      return platform.align(wanted, project, live, liveModel);
+    }
+    SchemaObject.Builder target = wanted.toBuilder();
+    for (Attribute<?> attribute : wanted.kind().attributes()) {
+      if (attribute.omission() == Attribute.Omission.INHERITED) {
+        inherit(attribute, wanted, live, target);
+      }
+    }
+    target.constraints(constraints(wanted.constraints(), live.constraints()));
+    if (wanted.columns().isEmpty()) {
+      leaveColumnsUnmanaged(wanted, live, target);
+    } else {
+      List<Column> columns = columns(wanted.columns(), live.columns());
+      boolean anyOrder =
+          wanted.kind().is(Kind.Trait.HOLDS_DATA) && !wanted.kind().is(Kind.Trait.ORDERED_COLUMNS);
+      target.columns(anyOrder ? inLiveOrder(columns, live.columns()) : columns);
+    }
+    return platform.align(target.build(), project, live, liveModel);
+  }
+
+  private <T> void inherit(
+      Attribute<T> attribute, SchemaObject wanted, SchemaObject live, SchemaObject.Builder target) {
+    Optional<T> declared = wanted.declared(attribute);
+    if (declared.isEmpty()) {
+      target.copy(attribute, live);
+    } else if (declared.get() instanceof Map<?, ?> properties) {
+      Map<Object, Object> merged = new HashMap<>((Map<?, ?>) live.get(attribute));
+      merged.putAll(properties);
+      target.setUnchecked(attribute, merged);
+    } else if (live.declared(attribute).isEmpty()
+        && declared.equals(liveModel.inherited(live.key(), attribute).or(attribute::defaultValue))
+        && declared.equals(project.inherited(wanted.key(), attribute).or(() -> declared))) {
+      target.set(attribute, null);
+    }
+  }
+
+  /**
+   * Keys and layout are about columns, so they are unmanaged too unless the project states them.
+   */
+  private static void leaveColumnsUnmanaged(
+      SchemaObject wanted, SchemaObject live, SchemaObject.Builder target) {
+    if (!sameQuery(wanted, live)) {
+      return;
+    }
+    target.columns(live.columns());
+    if (!live.columns().isEmpty()) {
+      if (wanted.constraints().isEmpty()) {
+        target.constraints(live.constraints());
+      }
+      for (Attribute<?> attribute : wanted.kind().attributes()) {
+        if (attribute.shape() == Attribute.Shape.EXPRESSIONS
+            && wanted.declared(attribute).isEmpty()) {
+          target.copy(attribute, live);
+        }
+      }
+    }
+  }
+
+  static boolean sameQuery(SchemaObject one, SchemaObject other) {
+    return one.kind().attributes().stream()
+        .filter(attribute -> attribute.placement() == Attribute.Placement.BODY)
+        .filter(attribute -> attribute.omission() != Attribute.Omission.CREATE_ONLY)
+        .allMatch(attribute -> one.declared(attribute).equals(other.declared(attribute)));
+  }
+
+  static boolean nestAlike(Column one, Column other) {
+    return one.type().isPresent()
+        && other.type().isPresent()
+        && one.type().get().nestsLike(other.type().get());
+  }
+
+  private List<Column> columns(List<Column> wanted, List<Column> live) {
+    Map<String, Column> present =
+        Maps.uniqueIndex(live, column -> platform.columnKey(column.name()));
+    List<Column> aligned = new ArrayList<>(wanted);
+    aligned.replaceAll(
+        column -> {
+          Column counterpart = present.get(platform.columnKey(column.name()));
+          if (counterpart == null || counterpart.equals(column)) {
+            return column;
+          }
+          Column named =
+              column.toBuilder()
+                  .name(counterpart.name())
+                  .type(column.type().or(counterpart::type).orElse(null))
+                  .build();
+          return nestAlike(column, counterpart)
+              ? named.withChildren(columns(column.children(), counterpart.children()))
+              : named;
+        });
+    return aligned;
+  }
+
+  private static List<Column> inLiveOrder(List<Column> columns, List<Column> live) {
+    Map<String, Integer> positions = new HashMap<>();
+    live.forEach(column -> positions.put(column.name(), positions.size()));
+    return ImmutableList.sortedCopyOf(
+        Comparator.comparingInt(column -> positions.getOrDefault(column.name(), live.size())),
+        columns);
+  }
+
+  /** The platform names a constraint that has none, so an unnamed one matches any name. */
+  private List<Constraint> constraints(List<Constraint> wanted, List<Constraint> live) {
+    Set<Optional<String>> claimed =
+        wanted.stream().map(Constraint::name).filter(Optional::isPresent).collect(toImmutableSet());
+    Map<Constraint, Constraint> matches = new HashMap<>();
+    for (Constraint candidate : live) {
+      Constraint openEnded =
+          candidate
+              .parent()
+              .map(parent -> candidate.withParent(parent, List.of()))
+              .orElse(candidate);
+      for (Constraint spelling : List.of(candidate, openEnded)) {
+        matches.putIfAbsent(caseless(spelling), candidate);
+        if (!claimed.contains(candidate.name())) {
+          matches.putIfAbsent(caseless(spelling.named(null)), candidate);
+        }
+      }
+    }
+    return wanted.stream()
+        .map(
+            constraint ->
+                matches.getOrDefault(caseless(constraint), constraint).at(constraint.location()))
+        .toList();
+  }
+
+  private Constraint caseless(Constraint constraint) {
+    Constraint own =
+        constraint.withColumns(Lists.transform(constraint.columns(), platform::columnKey));
+    return own.parent()
+        .map(
+            parent ->
+                own.withParent(parent, Lists.transform(own.parentColumns(), platform::columnKey)))
+        .orElse(own);
+  }
+}

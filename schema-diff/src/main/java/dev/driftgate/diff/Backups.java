@@ -1,0 +1,55 @@
+package dev.driftgate.diff;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import dev.driftgate.model.Namespace;
+import dev.driftgate.model.ObjectKey;
+import dev.driftgate.model.ObjectName;
+import java.util.regex.Pattern;
+
+/** The reserved names of the tables that a rebuild works in or leaves as the way back. */
+public final class Backups {
+  private static final String MARK = "__DRIFTGATE_";
+  private static final int LONGEST_STEM = 200;
+  private static final Pattern RESERVED =
+      Pattern.compile(MARK + "[0-9A-F]{8}$", Pattern.CASE_INSENSITIVE);
+
+  private Backups() {}
+
+  public static boolean isReserved(ObjectKey key) {
+    String name = key.name().simple();
+    return name.contains("__")
+        && key.namespace().equals(Namespace.RELATION)
+        && RESERVED.matcher(name).find();
+  }
+
+  /** A free reserved name beside the changed table. The same change always gets the same one. */
+  public static ObjectName nameFor(Diff diff, Change change) {
+    ObjectName table = change.name();
+    String stem =
+        table
+            .simple()
+            .codePoints()
+            .limit(LONGEST_STEM)
+            .collect(StringBuilder::new, StringBuilder::appendCodePoint, StringBuilder::append)
+            .toString();
+    StringBuilder seed = new StringBuilder(table.toString());
+    change
+        .details()
+        .forEach(
+            detail ->
+                seed.append(detail.path())
+                    .append(detail.attribute())
+                    .append(detail.before())
+                    .append(detail.after()));
+    while (true) {
+      String digest = Hashing.sha256().hashString(seed, UTF_8).toString().substring(0, 8);
+      ObjectName name = table.sibling(stem + diff.project().platform().fold(MARK + digest));
+      if (diff.current(ObjectKey.relation(name)).isEmpty()) {
+        return name;
+      }
+      seed.append('+');
+    }
+  }
+}

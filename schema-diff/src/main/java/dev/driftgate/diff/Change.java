@@ -1,0 +1,77 @@
+package dev.driftgate.diff;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.collect.ImmutableList;
+import dev.driftgate.model.Attribute;
+import dev.driftgate.model.Kind;
+import dev.driftgate.model.Location;
+import dev.driftgate.model.ObjectKey;
+import dev.driftgate.model.ObjectName;
+import dev.driftgate.model.SchemaObject;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * How one object differs.
+ *
+ * @param before the live object; empty for a CREATE
+ * @param after the object as it will be: the project's, with whatever the project leaves unmanaged
+ *     taken from live; empty for a DROP
+ * @param key where the object is once renames are done
+ * @param details empty for a CREATE or DROP
+ */
+public record Change(
+    Action action,
+    ObjectKey key,
+    Optional<SchemaObject> before,
+    Optional<SchemaObject> after,
+    List<Detail> details) {
+
+  public Change {
+    details = ImmutableList.copyOf(details);
+    checkArgument(
+        before.isEmpty() == (action == Action.CREATE) && after.isEmpty() == (action == Action.DROP),
+        "the sides do not fit a %s",
+        action);
+  }
+
+  /** The object after the change, or the one that is dropped. */
+  public SchemaObject object() {
+    return after.orElseGet(before::orElseThrow);
+  }
+
+  public Kind kind() {
+    return object().kind();
+  }
+
+  public ObjectName name() {
+    return object().name();
+  }
+
+  /** Where the project defines the object; for a DROP, where live does. */
+  public Location location() {
+    return object().location();
+  }
+
+  /** The details of one sort. */
+  public <D extends Detail> List<D> details(Class<D> sort) {
+    return details.stream().filter(sort::isInstance).map(sort::cast).toList();
+  }
+
+  /** The details of one attribute: at most one, or one per key of a set of properties. */
+  public List<Detail.OfAttribute> details(Attribute<?> attribute) {
+    return details(Detail.OfAttribute.class).stream()
+        .filter(detail -> detail.declaration().equals(attribute))
+        .toList();
+  }
+
+  public boolean alters(Attribute<?> attribute) {
+    return !details(attribute).isEmpty();
+  }
+
+  @Override
+  public String toString() {
+    return action + " " + object() + (details.isEmpty() ? "" : " " + details);
+  }
+}

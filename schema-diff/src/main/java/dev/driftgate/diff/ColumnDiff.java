@@ -1,0 +1,224 @@
+package dev.driftgate.diff;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import dev.driftgate.diff.Detail.Aspect;
+import dev.driftgate.model.Column;
+import dev.driftgate.model.ColumnPath;
+import dev.driftgate.model.DataType;
+import dev.driftgate.model.Identity;
+import dev.driftgate.model.Kind;
+import dev.driftgate.model.Platform;
+import dev.driftgate.model.SchemaObject;
+import dev.driftgate.model.SqlText;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+
+/** Compares two aligned objects' columns, and the fields nested in them, path by path. */
+final class ColumnDiff {
+  private final Platform platform;
+  private final ColumnRenames renames;
+  private final List<Detail> details = new ArrayList<>();
+
+  ColumnDiff(Platform platform, ColumnRenames renames) {
+    this.platform = platform;
+    this.renames = renames;
+  }
+
+  List<Detail> between(SchemaObject live, SchemaObject target) {
+    boolean bothKnown = !live.columns().isEmpty() && !target.columns().isEmpty();
+    if (target.kind().is(Kind.Trait.HOLDS_DATA) && bothKnown) {
+      siblings(ColumnPath.ROOT, live.columns(), target.columns());
+    } else {
+      outputColumns(live, target);
+    }
+    return details;
+  }
+
+  /** A view's columns come and go with its query, so only what is said about them is compared. */
+  private void outputColumns(SchemaObject live, SchemaObject target) {
+    List<String> before = Lists.transform(live.columns(), Column::name);
+    List<String> after = Lists.transform(target.columns(), Column::name);
+    if (!before.equals(after) && Alignment.sameQuery(live, target)) {
+      details.add(
+          new Detail.OfObject(
+              Detail.OfObject.Part.COLUMNS,
+              ObjectDiff.joined(before, ", "),
+              ObjectDiff.joined(after, ", "),
+              target.location()));
+    }
+    Map<String, Column> present = Maps.uniqueIndex(live.columns(), Column::name);
+    for (Column column : target.columns()) {
+      Column blank = Column.builder(column.name()).type(column.type().orElse(null)).build();
+      column(ColumnPath.of(column.name()), present.getOrDefault(column.name(), blank), column);
+    }
+    if (target.columns().isEmpty()) {
+      // The new query's columns are unknown, so a live column's mask could silently go.
+      live.columns()
+          .forEach(
+              column ->
+                  unknownClauses(
+                      ColumnPath.of(column.name()), column, Column.builder(column.name()).build()));
+    }
+  }
+
+  private void siblings(ColumnPath parent, List<Column> live, List<Column> target) {
+    Map<String, Integer> positions = new HashMap<>();
+    live.forEach(column -> positions.put(column.name(), positions.size()));
+    Set<Integer> staying =
+        longestRun(
+            target.stream()
+                .map(column -> positions.get(column.name()))
+                .filter(Objects::nonNull)
+                .toList());
+    for (int i = 0; i < target.size(); i++) {
+      Column to = target.get(i);
+      ColumnPath path = parent.child(to.name());
+      Integer position = positions.remove(to.name());
+      if (position == null) {
+        add(Action.CREATE, path, Aspect.COLUMN, to, to, Optional.empty(), summary(to));
+        continue;
+      }
+      Column from = live.get(position);
+      String liveName = renames.livePath(path).simple();
+      if (!liveName.equals(to.name())) {
+        add(
+            Action.RENAME,
+            path,
+            Aspect.COLUMN,
+            from,
+            to,
+            Optional.of(liveName),
+            Optional.of(to.name()));
+      }
+      column(path, from, to);
+      if (!staying.contains(position)) {
+        add(Action.ALTER, path, Aspect.POSITION, from, to, place(live, position), place(target, i));
+      }
+    }
+    for (Column from : live) {
+      if (positions.containsKey(from.name())) {
+        add(
+            Action.DROP,
+            parent.child(from.name()),
+            Aspect.COLUMN,
+            from,
+            from,
+            summary(from),
+            Optional.empty());
+      }
+    }
+  }
+
+  private void column(ColumnPath path, Column from, Column to) {
+    if (Alignment.nestAlike(from, to)) {
+      siblings(path, from.children(), to.children());
+    } else if (from.type().isPresent()) {
+      aspect(path, Aspect.TYPE, from, to, ColumnDiff::uncollated, platform::describe);
+      aspect(path, Aspect.COLLATION, from, to, ColumnDiff::collation, Object::toString);
+    }
+    aspect(
+        path,
+        Aspect.NULLABLE,
+        from,
+        to,
+        column -> Optional.of(column.nullable()),
+        Object::toString);
+    aspect(path, Aspect.DEFAULT, from, to, Column::defaultValue, SqlText::text);
+    aspect(path, Aspect.GENERATED, from, to, Column::generated, SqlText::text);
+    aspect(path, Aspect.IDENTITY, from, to, Column::identity, Identity::toString);
+    aspect(
+        path,
+        Aspect.COMMENT,
+        from,
+        to,
+        column -> Optional.of(column.comment()).filter(text -> !text.isEmpty()),
+        Object::toString);
+    unknownClauses(path, from, to);
+  }
+
+  private void unknownClauses(ColumnPath path, Column from, Column to) {
+    if (!ObjectDiff.sameClauses(from.unknownClauses(), to.unknownClauses())) {
+      add(
+          Action.ALTER,
+          path,
+          Aspect.UNKNOWN_CLAUSE,
+          from,
+          to,
+          ObjectDiff.joined(from.unknownClauses(), " "),
+          ObjectDiff.joined(to.unknownClauses(), " "));
+    }
+  }
+
+  private <T> void aspect(
+      ColumnPath path,
+      Aspect aspect,
+      Column from,
+      Column to,
+      Function<Column, Optional<T>> part,
+      Function<T, String> shown) {
+    Optional<T> before = part.apply(from);
+    Optional<T> after = part.apply(to);
+    if (!before.equals(after)) {
+      add(Action.ALTER, path, aspect, from, to, before.map(shown), after.map(shown));
+    }
+  }
+
+  private void add(
+      Action action,
+      ColumnPath path,
+      Aspect aspect,
+      Column from,
+      Column to,
+      Optional<String> before,
+      Optional<String> after) {
+    details.add(new Detail.OfColumn(action, path, aspect, from, to, before, after));
+  }
+
+  private static Optional<DataType> uncollated(Column column) {
+    return column
+        .type()
+        .map(type -> type instanceof DataType.Scalar scalar ? scalar.withCollation("") : type);
+  }
+
+  private static Optional<String> collation(Column column) {
+    return column
+        .type()
+        .map(type -> type instanceof DataType.Scalar scalar ? scalar.collation() : "")
+        .filter(text -> !text.isEmpty());
+  }
+
+  private Optional<String> summary(Column column) {
+    return column
+        .type()
+        .map(type -> platform.describe(type) + (column.nullable() ? "" : " NOT NULL"));
+  }
+
+  private static Optional<String> place(List<Column> columns, int index) {
+    return Optional.of(index == 0 ? "FIRST" : "AFTER " + columns.get(index - 1).name());
+  }
+
+  /** A longest increasing subsequence: the most columns that can stay while the rest move. */
+  private static Set<Integer> longestRun(List<Integer> positions) {
+    TreeSet<Integer> tails = new TreeSet<>();
+    Map<Integer, Integer> previous = new HashMap<>();
+    for (int position : positions) {
+      Optional.ofNullable(tails.lower(position)).ifPresent(lower -> previous.put(position, lower));
+      Optional.ofNullable(tails.higher(position)).ifPresent(tails::remove);
+      tails.add(position);
+    }
+    Set<Integer> run = new HashSet<>();
+    for (Integer at = tails.isEmpty() ? null : tails.last(); at != null; at = previous.get(at)) {
+      run.add(at);
+    }
+    return run;
+  }
+}

@@ -1,0 +1,100 @@
+package dev.driftgate.diff;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import dev.driftgate.model.Column;
+import dev.driftgate.model.ColumnPath;
+import dev.driftgate.model.Kind;
+import dev.driftgate.model.Platform;
+import dev.driftgate.model.SchemaObject;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The declared renames that apply to one table's columns and nested fields. */
+final class ColumnRenames {
+  static final ColumnRenames NONE = new ColumnRenames(List.of());
+
+  /** One rename, by the column's live path and its path afterwards. */
+  record Rename(ColumnPath from, ColumnPath to) {}
+
+  private final ImmutableList<Rename> renames;
+  private final ImmutableMap<ColumnPath, Rename> byNewPath;
+
+  private ColumnRenames(List<Rename> renames) {
+    this.renames = ImmutableList.copyOf(renames);
+    this.byNewPath = Maps.uniqueIndex(renames, Rename::to);
+  }
+
+  static ColumnRenames between(
+      Platform platform, SchemaObject wanted, SchemaObject live, Notes notes) {
+    if (!wanted.kind().is(Kind.Trait.HOLDS_DATA) || !hinted(wanted.columns())) {
+      return NONE;
+    }
+    Search search = new Search(platform, wanted, notes, new ArrayList<>());
+    search.siblings(wanted.columns(), ColumnPath.ROOT, live.columns(), ColumnPath.ROOT);
+    return new ColumnRenames(search.found());
+  }
+
+  private static boolean hinted(List<Column> columns) {
+    for (Column column : columns) {
+      if (column.renamedFrom().isPresent() || hinted(column.children())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Nested fields come before their parents, so each live path still holds when its turn comes. */
+  List<Rename> all() {
+    return renames;
+  }
+
+  /** The live path of the column that will be at {@code path}. */
+  ColumnPath livePath(ColumnPath path) {
+    if (renames.isEmpty() || path.equals(ColumnPath.ROOT)) {
+      return path;
+    }
+    Rename rename = byNewPath.get(path);
+    return rename != null ? rename.from() : livePath(path.parent()).child(path.simple());
+  }
+
+  private record Search(Platform platform, SchemaObject table, Notes notes, List<Rename> found) {
+    void siblings(
+        List<Column> wanted, ColumnPath parent, List<Column> live, ColumnPath liveParent) {
+      Map<String, Column> declared =
+          Maps.uniqueIndex(wanted, column -> platform.columnKey(column.name()));
+      Map<String, Column> present =
+          Maps.uniqueIndex(live, column -> platform.columnKey(column.name()));
+      Map<String, String> hints = new LinkedHashMap<>();
+      declared.forEach(
+          (key, column) ->
+              column.renamedFrom().ifPresent(old -> hints.put(key, platform.columnKey(old))));
+      Hints<String> outcome = Hints.resolve(hints, declared::containsKey, present::containsKey);
+      declared.forEach(
+          (key, column) -> {
+            Column counterpart = present.get(outcome.applied().getOrDefault(key, key));
+            boolean renamed = outcome.applied().containsKey(key);
+            ColumnPath path =
+                parent.child(counterpart == null || renamed ? column.name() : counterpart.name());
+            if (outcome.tangled().contains(key)) {
+              notes.gap(table.key(), Hints.TANGLED, column.location().or(table.location()));
+            }
+            Optional.ofNullable(outcome.ignored().get(key))
+                .ifPresent(reason -> notes.ignore(table, path, column, reason));
+            if (counterpart != null) {
+              ColumnPath livePath = liveParent.child(counterpart.name());
+              if (Alignment.nestAlike(column, counterpart)) {
+                siblings(column.children(), path, counterpart.children(), livePath);
+              }
+              if (renamed) {
+                found.add(new Rename(livePath, path));
+              }
+            }
+          });
+    }
+  }
+}

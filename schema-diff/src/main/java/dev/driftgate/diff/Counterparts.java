@@ -1,0 +1,81 @@
+package dev.driftgate.diff;
+
+import dev.driftgate.model.ObjectKey;
+import dev.driftgate.model.Platform;
+import dev.driftgate.model.SchemaModel;
+import dev.driftgate.model.SchemaObject;
+import dev.driftgate.model.internal.Renaming;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** The live objects as they will be named once every declared rename is done. */
+final class Counterparts {
+  private final ObjectRenames objectRenames;
+  private final Map<ObjectKey, SchemaObject> originals = new LinkedHashMap<>();
+  private final Map<ObjectKey, SchemaObject> renamed = new LinkedHashMap<>();
+  private final Map<ObjectKey, ColumnRenames> columnRenames = new HashMap<>();
+
+  Counterparts(SchemaModel project, SchemaModel live, Predicate<ObjectKey> untouched, Notes notes) {
+    Platform platform = project.platform();
+    objectRenames = new ObjectRenames(project, live, untouched, notes);
+    for (SchemaObject object : live.objects()) {
+      ObjectKey key = objectRenames.after(object.key());
+      originals.put(key, object);
+      project
+          .find(key)
+          .filter(wanted -> wanted.kind().equals(object.kind()) && !untouched.test(key))
+          .map(wanted -> ColumnRenames.between(platform, wanted, object, notes))
+          .filter(renames -> !renames.all().isEmpty())
+          .ifPresent(renames -> columnRenames.put(key, renames));
+    }
+    originals.forEach((key, object) -> renamed.put(key, follow(platform, key, object)));
+  }
+
+  private SchemaObject follow(Platform platform, ObjectKey key, SchemaObject original) {
+    SchemaObject object = original;
+    if (!objectRenames.isEmpty()) {
+      object =
+          Renaming.references(object, name -> objectRenames.after(ObjectKey.relation(name)).name())
+              .toBuilder()
+              .name(key.name())
+              .build();
+    }
+    if (!columnRenames.isEmpty()) {
+      for (ColumnRenames.Rename rename : columnRenames(key).all()) {
+        object = Renaming.column(platform, object, rename.from(), rename.to().simple());
+      }
+      for (ObjectKey parent : object.references()) {
+        for (ColumnRenames.Rename rename : columnRenames(parent).all()) {
+          object =
+              Renaming.parentColumn(
+                  platform, object, parent.name(), rename.from(), rename.to().simple());
+        }
+      }
+    }
+    return object;
+  }
+
+  Collection<SchemaObject> all() {
+    return renamed.values();
+  }
+
+  Optional<SchemaObject> find(ObjectKey key) {
+    return Optional.ofNullable(renamed.get(key));
+  }
+
+  Optional<SchemaObject> original(ObjectKey key) {
+    return Optional.ofNullable(originals.get(key));
+  }
+
+  ObjectRenames objectRenames() {
+    return objectRenames;
+  }
+
+  ColumnRenames columnRenames(ObjectKey key) {
+    return columnRenames.getOrDefault(key, ColumnRenames.NONE);
+  }
+}

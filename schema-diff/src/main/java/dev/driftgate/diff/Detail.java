@@ -1,0 +1,168 @@
+package dev.driftgate.diff;
+
+import dev.driftgate.model.Attribute;
+import dev.driftgate.model.Column;
+import dev.driftgate.model.ColumnPath;
+import dev.driftgate.model.Constraint;
+import dev.driftgate.model.Location;
+import java.util.Optional;
+
+/** One difference within an object. */
+public sealed interface Detail {
+  Action action();
+
+  /** The column or nested field, by its name after the change. */
+  default Optional<ColumnPath> path() {
+    return Optional.empty();
+  }
+
+  /** What differs. Empty only when a column itself is created, dropped or renamed. */
+  Optional<String> attribute();
+
+  /** The live value, for people to read. */
+  Optional<String> before();
+
+  /** The project's value, for people to read. */
+  Optional<String> after();
+
+  Location location();
+
+  /** The parts of a column that can differ. */
+  enum Aspect {
+    /** The column itself is created, dropped or renamed. */
+    COLUMN,
+    TYPE,
+    COLLATION,
+    NULLABLE,
+    DEFAULT,
+    GENERATED,
+    IDENTITY,
+    COMMENT,
+    POSITION,
+    UNKNOWN_CLAUSE
+  }
+
+  /**
+   * A difference in a column or nested field.
+   *
+   * @param from the live column; for one that is created, the same as {@code to}
+   * @param to the project's column; for one that is dropped, the same as {@code from}
+   */
+  record OfColumn(
+      Action action,
+      ColumnPath column,
+      Aspect aspect,
+      Column from,
+      Column to,
+      Optional<String> before,
+      Optional<String> after)
+      implements Detail {
+    /** Whether the column itself is created, dropped or renamed in this way. */
+    public boolean is(Action whole) {
+      return aspect == Aspect.COLUMN && action == whole;
+    }
+
+    @Override
+    public Optional<ColumnPath> path() {
+      return Optional.of(column);
+    }
+
+    @Override
+    public Optional<String> attribute() {
+      return aspect == Aspect.COLUMN
+          ? Optional.empty()
+          : Optional.of(aspect.name().replace('_', ' '));
+    }
+
+    @Override
+    public Location location() {
+      return to.location();
+    }
+
+    @Override
+    public String toString() {
+      return action
+          + " "
+          + column
+          + " "
+          + aspect
+          + " "
+          + before.orElse("")
+          + " -> "
+          + after.orElse("");
+    }
+  }
+
+  /** A key or CHECK that is added, dropped or redefined. */
+  record OfConstraint(Optional<Constraint> from, Optional<Constraint> to) implements Detail {
+    @Override
+    public Action action() {
+      return Action.between(from, to);
+    }
+
+    @Override
+    public Optional<String> attribute() {
+      return Optional.of("CONSTRAINT");
+    }
+
+    @Override
+    public Optional<String> before() {
+      return from.map(Constraint::toString);
+    }
+
+    @Override
+    public Optional<String> after() {
+      return to.map(Constraint::toString);
+    }
+
+    @Override
+    public Location location() {
+      return to.orElseGet(from::orElseThrow).location();
+    }
+  }
+
+  /**
+   * A declared attribute with another value.
+   *
+   * @param property the key, where the attribute is a set of properties
+   */
+  record OfAttribute(
+      Attribute<?> declaration,
+      Optional<String> property,
+      Optional<String> before,
+      Optional<String> after,
+      Location location)
+      implements Detail {
+    @Override
+    public Action action() {
+      return Action.ALTER;
+    }
+
+    @Override
+    public Optional<String> attribute() {
+      return Optional.of(property.orElse(declaration.name()));
+    }
+  }
+
+  /** A difference in the object as a whole that no attribute declares. */
+  record OfObject(Part part, Optional<String> before, Optional<String> after, Location location)
+      implements Detail {
+    /** What differs. */
+    public enum Part {
+      NAME,
+      /** The names of a view's output columns. */
+      COLUMNS,
+      UNKNOWN_CLAUSE
+    }
+
+    @Override
+    public Action action() {
+      return part == Part.NAME ? Action.RENAME : Action.ALTER;
+    }
+
+    @Override
+    public Optional<String> attribute() {
+      return Optional.of(part.name().replace('_', ' '));
+    }
+  }
+}

@@ -1,0 +1,196 @@
+package dev.driftgate.diff;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableListMultimap;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Sets;
+import dev.driftgate.model.ColumnPath;
+import dev.driftgate.model.Gap;
+import dev.driftgate.model.Location;
+import dev.driftgate.model.ObjectKey;
+import dev.driftgate.model.ObjectName;
+import dev.driftgate.model.Problem;
+import dev.driftgate.model.SchemaException;
+import dev.driftgate.model.SchemaModel;
+import dev.driftgate.model.SchemaObject;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/**
+ * The changes that turn live into the project, with the context that planners and rules need.
+ * Objects are looked up by the key that they have once declared renames are done. Immutable.
+ */
+public final class Diff {
+  private final SchemaModel project;
+  private final SchemaModel live;
+  private final Predicate<ObjectKey> untouched;
+  private final ImmutableSet<ObjectKey> postponed;
+  private final Counterparts counterparts;
+  private final Map<ObjectKey, SchemaObject> targets;
+  private final ImmutableList<Change> changes;
+  private final ImmutableList<Gap> gaps;
+  private final ImmutableList<IgnoredHint> ignoredHints;
+  private final Supplier<ImmutableListMultimap<ObjectKey, SchemaObject>> dependents;
+
+  private Diff(
+      SchemaModel project,
+      SchemaModel live,
+      Predicate<ObjectKey> untouched,
+      Set<ObjectKey> postponed) {
+    this.project = project;
+    this.live = live;
+    this.untouched = untouched;
+    Notes notes = new Notes();
+    notes.gaps.addAll(project.gaps());
+    notes.gaps.addAll(live.gaps());
+    counterparts = new Counterparts(project, live, untouched, notes);
+    Differ differ = new Differ(project, live, untouched, counterparts, notes);
+    differ.run();
+    targets = differ.targets;
+    changes = ImmutableList.copyOf(differ.changes);
+    gaps = ImmutableList.copyOf(notes.gaps);
+    ignoredHints = ImmutableList.copyOf(notes.ignoredHints);
+    ImmutableSet.Builder<ObjectKey> waiting = ImmutableSet.<ObjectKey>builder().addAll(postponed);
+    project
+        .gaps()
+        .forEach(
+            gap ->
+                gap.key().filter(key -> counterparts.find(key).isEmpty()).ifPresent(waiting::add));
+    this.postponed = ImmutableSet.copyOf(Sets.difference(waiting.build(), unreadIn(live)));
+    dependents = Suppliers.memoize(this::indexDependents);
+  }
+
+  /**
+   * Compares two models of one platform.
+   *
+   * @throws SchemaException if their platforms differ
+   */
+  public static Diff between(SchemaModel project, SchemaModel live) {
+    if (!project.platform().name().equals(live.platform().name())) {
+      throw new SchemaException(
+          Problem.Code.DIALECT_MISMATCH,
+          Location.NONE,
+          "the project is " + project.platform().name() + " but live is " + live.platform().name(),
+          "use sources of one dialect");
+    }
+    return new Diff(project, live, key -> false, Set.of());
+  }
+
+  private static Set<ObjectKey> unreadIn(SchemaModel model) {
+    return model.gaps().stream()
+        .flatMap(gap -> gap.key().stream())
+        .filter(key -> model.find(key).isEmpty())
+        .collect(toImmutableSet());
+  }
+
+  /**
+   * This comparison with some objects left as they are live. A container that would have been
+   * created, dropped or renamed keeps its contents as they are too.
+   */
+  public Diff leavingUntouched(Set<ObjectKey> keys) {
+    Set<ObjectKey> objects = new HashSet<>(keys);
+    Set<ObjectKey> containers = new HashSet<>();
+    Set<ObjectKey> waiting = new HashSet<>(postponed);
+    Predicate<ObjectKey> left =
+        key -> objects.contains(key) || key.containers().stream().anyMatch(containers::contains);
+    // Containers sort before their contents.
+    for (Change change : changes) {
+      if (left.test(change.key())) {
+        ObjectKey liveKey = change.before().map(SchemaObject::key).orElse(change.key());
+        List<ObjectKey> names =
+            List.of(change.key(), liveKey, counterparts.objectRenames().withContainers(liveKey));
+        objects.addAll(names);
+        if (change.action() != Action.ALTER) {
+          containers.addAll(names);
+        }
+        if (change.action() != Action.DROP) {
+          waiting.add(change.key());
+        }
+      }
+    }
+    return new Diff(project, live, untouched.or(left), waiting);
+  }
+
+  public SchemaModel project() {
+    return project;
+  }
+
+  public SchemaModel live() {
+    return live;
+  }
+
+  /** Sorted by name. An object that becomes another kind is a DROP, then a CREATE. */
+  public List<Change> changes() {
+    return changes;
+  }
+
+  /** What either side could not read, and what could not be compared. */
+  public List<Gap> gaps() {
+    return gaps;
+  }
+
+  public List<IgnoredHint> ignoredHints() {
+    return ignoredHints;
+  }
+
+  /** The live object, with its own name, its columns' and those it refers to as they will be. */
+  public Optional<SchemaObject> current(ObjectKey key) {
+    return counterparts.find(key);
+  }
+
+  /** The object once the changes are made; empty if there will be none. */
+  public Optional<SchemaObject> target(ObjectKey key) {
+    return Optional.ofNullable(targets.get(key));
+  }
+
+  /** The {@link #current} objects that select from this one or point at it. */
+  public List<SchemaObject> dependents(ObjectKey key) {
+    return dependents.get().get(key);
+  }
+
+  /** Every {@link #current} object. */
+  public Collection<SchemaObject> currentObjects() {
+    return Collections.unmodifiableCollection(counterparts.all());
+  }
+
+  /** The live path of the column that will be at {@code path}. */
+  public ColumnPath livePath(ObjectKey table, ColumnPath path) {
+    return counterparts.columnRenames(table).livePath(path);
+  }
+
+  /** A live object's name once its containers are renamed, but before it is itself. */
+  public ObjectName nameInNewContainer(SchemaObject liveObject) {
+    return counterparts.objectRenames().withContainers(liveObject.key()).name();
+  }
+
+  /** Whether an accepted gap forbids any statement on this object. */
+  public boolean isUntouched(ObjectKey key) {
+    return untouched.test(key);
+  }
+
+  /** Whether an accepted gap keeps this object from becoming what the project declares. */
+  public boolean isPostponed(ObjectKey key) {
+    return postponed.contains(key) && untouched.test(key);
+  }
+
+  private ImmutableListMultimap<ObjectKey, SchemaObject> indexDependents() {
+    ImmutableListMultimap.Builder<ObjectKey, SchemaObject> index = ImmutableListMultimap.builder();
+    for (SchemaObject object : counterparts.all()) {
+      for (ObjectKey reference : object.references()) {
+        // A query keeps naming a renamed table by its old name.
+        index.put(counterparts.objectRenames().after(reference), object);
+      }
+    }
+    return index.build();
+  }
+}

@@ -1,0 +1,246 @@
+package dev.driftgate.diff;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Maps;
+import dev.driftgate.model.Attribute;
+import dev.driftgate.model.DataType;
+import dev.driftgate.model.Kind;
+import dev.driftgate.model.ObjectKey;
+import dev.driftgate.model.ObjectName;
+import dev.driftgate.model.SchemaModel;
+import dev.driftgate.model.SchemaObject;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Decides, object by object, what is created, dropped, altered or left alone. */
+final class Differ {
+  private final SchemaModel project;
+  private final SchemaModel live;
+  private final Predicate<ObjectKey> untouched;
+  private final Counterparts counterparts;
+  private final Notes notes;
+  private final Alignment alignment;
+  private final Supplier<Mentions> inProject;
+  private final Supplier<Mentions> inLive;
+
+  final Map<ObjectKey, SchemaObject> targets = new HashMap<>();
+  final List<Change> changes = new ArrayList<>();
+
+  Differ(
+      SchemaModel project,
+      SchemaModel live,
+      Predicate<ObjectKey> untouched,
+      Counterparts counterparts,
+      Notes notes) {
+    this.project = project;
+    this.live = live;
+    this.untouched = untouched;
+    this.counterparts = counterparts;
+    this.notes = notes;
+    alignment = new Alignment(project, live);
+    inProject = Suppliers.memoize(() -> new Mentions(project, project.objects(), key -> key));
+    inLive =
+        Suppliers.memoize(
+            () -> new Mentions(live, counterparts.all(), counterparts.objectRenames()::after));
+  }
+
+  void run() {
+    withholdHalfQualified();
+    counterparts.all().forEach(object -> targets.put(object.key(), object));
+    Set<ObjectKey> dropped = new HashSet<>();
+    for (SchemaObject current : counterparts.all()) {
+      if (!Backups.isReserved(current.key()) && isDropped(current)) {
+        drop(current.key());
+        dropped.add(current.key());
+      }
+    }
+    for (SchemaObject current : counterparts.all()) {
+      if (Backups.isReserved(current.key())
+          && current.key().containers().stream().anyMatch(dropped::contains)) {
+        drop(current.key());
+      }
+    }
+    for (SchemaObject wanted : project.objects()) {
+      if (isManaged(wanted.key()) && !Backups.isReserved(wanted.key())) {
+        Optional<SchemaObject> current =
+            counterparts.find(wanted.key()).filter(object -> object.kind().equals(wanted.kind()));
+        current.ifPresentOrElse(object -> compare(wanted, object), () -> absent(wanted));
+      }
+    }
+    changes.sort(Comparator.comparing(Change::key));
+  }
+
+  private boolean isManaged(ObjectKey key) {
+    return !untouched.test(key)
+        && (notes.withheld.isEmpty()
+            || (!notes.withheld.contains(key)
+                && key.containers().stream().noneMatch(notes.withheld::contains)));
+  }
+
+  /** {@code S.T} on one side and {@code D.S.T} on the other may be one table, or two. */
+  private void withholdHalfQualified() {
+    List<SchemaObject> onlyProject =
+        project.objects().stream()
+            .filter(object -> counterparts.find(object.key()).isEmpty())
+            .toList();
+    List<SchemaObject> onlyLive =
+        counterparts.all().stream().filter(object -> project.find(object.key()).isEmpty()).toList();
+    withholdHalfQualified(onlyProject, onlyLive);
+    withholdHalfQualified(onlyLive, onlyProject);
+  }
+
+  private void withholdHalfQualified(List<SchemaObject> shorter, List<SchemaObject> longer) {
+    Map<ObjectKey, SchemaObject> candidates = Maps.uniqueIndex(shorter, SchemaObject::key);
+    for (SchemaObject object : longer) {
+      List<String> parts = object.name().parts();
+      for (int from = 1; from < parts.size(); from++) {
+        SchemaObject match =
+            candidates.get(
+                object.key().withName(new ObjectName(parts.subList(from, parts.size()))));
+        if (match != null) {
+          notes.withhold(
+              match.key(),
+              object.key(),
+              "it may be "
+                  + object.name()
+                  + " on the other side; qualify the name, or give a default database and schema",
+              match.location());
+        }
+      }
+    }
+  }
+
+  private boolean isDropped(SchemaObject current) {
+    ObjectKey key = current.key();
+    if (!isManaged(key)) {
+      return false;
+    }
+    return project
+        .find(key)
+        .map(wanted -> !wanted.kind().equals(current.kind()))
+        .orElseGet(
+            () ->
+                project.coverage().covers(key)
+                    && !inProject.get().isUnread(key)
+                    && !inProject.get().takesToExist(key));
+  }
+
+  private void drop(ObjectKey key) {
+    targets.remove(key);
+    changes.add(
+        new Change(Action.DROP, key, counterparts.original(key), Optional.empty(), List.of()));
+  }
+
+  private void absent(SchemaObject wanted) {
+    ObjectKey key = wanted.key();
+    boolean free = counterparts.find(key).isEmpty();
+    if (free && inLive.get().isUnread(key)) {
+      return;
+    }
+    if (free && !live.coverage().covers(key)) {
+      notes.gap(
+          key,
+          "it is outside what the live side covers; read live again with this schema in scope",
+          wanted.location());
+    } else if (free && inLive.get().takesToExist(key)) {
+      if (key.namespace().isContainer()) {
+        compare(wanted, implied(wanted));
+      } else {
+        notes.gap(
+            key,
+            "the live side uses it but does not define it; add its schema to the live side",
+            wanted.location());
+      }
+    } else {
+      targets.put(key, wanted);
+      changes.add(new Change(Action.CREATE, key, Optional.empty(), Optional.of(wanted), List.of()));
+    }
+  }
+
+  /** A container that is only named has the defaults, apart from what is fixed at creation. */
+  private static SchemaObject implied(SchemaObject wanted) {
+    SchemaObject.Builder implied =
+        SchemaObject.builder(wanted.kind(), wanted.name()).unknownClauses(wanted.unknownClauses());
+    wanted.kind().attributes().stream()
+        .filter(attribute -> attribute.alteration() == Attribute.Alteration.REPLACE)
+        .forEach(attribute -> implied.copy(attribute, wanted));
+    return implied.build();
+  }
+
+  private void compare(SchemaObject wanted, SchemaObject current) {
+    ObjectKey key = wanted.key();
+    SchemaObject original = counterparts.original(key).orElse(current);
+    boolean moved = !original.name().equals(current.name());
+    SchemaObject target =
+        alignment.align(
+            wanted, moved ? current.toBuilder().name(original.name()).build() : current);
+    targets.put(key, target);
+    ColumnRenames renames = counterparts.columnRenames(key);
+    if (!moved && renames.all().isEmpty() && target.equals(current)) {
+      return;
+    }
+    List<Detail> details = new ArrayList<>();
+    boolean renamed = !counterparts.objectRenames().withContainers(original.key()).equals(key);
+    if (renamed) {
+      details.add(
+          new Detail.OfObject(
+              Detail.OfObject.Part.NAME,
+              Optional.of(original.name().toString()),
+              Optional.of(key.toString()),
+              wanted.location()));
+    }
+    if (hasUnknownColumns(current, target)) {
+      notes.gap(
+          key,
+          "the live side does not say what its columns are; use a source that lists them",
+          wanted.location());
+      target = target.toBuilder().columns(current.columns()).build();
+    }
+    details.addAll(ObjectDiff.between(project.platform(), current, target, renames));
+    for (Detail detail : details) {
+      if (isUnknown(detail)) {
+        notes.gap(
+            key,
+            "a clause or type that Driftgate does not understand differs"
+                + detail.path().map(path -> " on " + path).orElse("")
+                + "; make that change by hand, then compare again",
+            detail.location().or(wanted.location()));
+      }
+    }
+    if (!details.isEmpty()) {
+      changes.add(
+          new Change(
+              renamed ? Action.RENAME : Action.ALTER,
+              key,
+              Optional.of(original),
+              Optional.of(target),
+              details));
+    }
+  }
+
+  private static boolean hasUnknownColumns(SchemaObject current, SchemaObject target) {
+    return target.kind().is(Kind.Trait.HOLDS_DATA)
+        && current.columns().stream().allMatch(column -> column.type().isEmpty())
+        && target.columns().stream().anyMatch(column -> column.type().isPresent());
+  }
+
+  private static boolean isUnknown(Detail detail) {
+    if (detail instanceof Detail.OfColumn column) {
+      return column.aspect() == Detail.Aspect.UNKNOWN_CLAUSE
+          || (column.aspect() == Detail.Aspect.TYPE
+              && Stream.of(column.from(), column.to())
+                  .anyMatch(side -> side.type().orElseThrow() instanceof DataType.Opaque));
+    }
+    return detail instanceof Detail.OfObject object
+        && object.part() == Detail.OfObject.Part.UNKNOWN_CLAUSE;
+  }
+}

@@ -1,0 +1,112 @@
+package dev.driftgate.diff;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Sets;
+import dev.driftgate.model.Attribute;
+import dev.driftgate.model.Constraint;
+import dev.driftgate.model.Platform;
+import dev.driftgate.model.SchemaObject;
+import dev.driftgate.model.SqlText;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The details in which two aligned objects differ. */
+final class ObjectDiff {
+  private ObjectDiff() {}
+
+  static List<Detail> between(
+      Platform platform, SchemaObject live, SchemaObject target, ColumnRenames renames) {
+    List<Detail> details = new ArrayList<>(new ColumnDiff(platform, renames).between(live, target));
+    constraints(live, target, details);
+    for (Attribute<?> attribute : target.kind().attributes()) {
+      if (attribute.omission() != Attribute.Omission.CREATE_ONLY) {
+        attribute(attribute, live, target, details);
+      }
+    }
+    if (!sameClauses(live.unknownClauses(), target.unknownClauses())) {
+      details.add(
+          new Detail.OfObject(
+              Detail.OfObject.Part.UNKNOWN_CLAUSE,
+              joined(live.unknownClauses(), " "),
+              joined(target.unknownClauses(), " "),
+              target.location()));
+    }
+    return details;
+  }
+
+  private static void constraints(SchemaObject live, SchemaObject target, List<Detail> details) {
+    Set<Constraint> gone = new LinkedHashSet<>(live.constraints());
+    List<Constraint> added =
+        target.constraints().stream().filter(constraint -> !gone.remove(constraint)).toList();
+    Map<String, Constraint> goneByName = new HashMap<>();
+    gone.forEach(
+        constraint -> constraint.name().ifPresent(name -> goneByName.put(name, constraint)));
+    for (Constraint constraint : added) {
+      Optional<Constraint> earlier = constraint.name().map(goneByName::get);
+      earlier.ifPresent(gone::remove);
+      details.add(new Detail.OfConstraint(earlier, Optional.of(constraint)));
+    }
+    gone.forEach(
+        constraint ->
+            details.add(new Detail.OfConstraint(Optional.of(constraint), Optional.empty())));
+  }
+
+  private static <T> void attribute(
+      Attribute<T> attribute, SchemaObject live, SchemaObject target, List<Detail> details) {
+    if (live.declared(attribute).equals(target.declared(attribute))) {
+      return;
+    }
+    if (attribute.shape() != Attribute.Shape.PROPERTIES) {
+      details.add(
+          new Detail.OfAttribute(
+              attribute,
+              Optional.empty(),
+              shown(attribute, live),
+              shown(attribute, target),
+              target.location()));
+      return;
+    }
+    Map<?, ?> before = (Map<?, ?>) live.get(attribute);
+    Map<?, ?> after = (Map<?, ?>) target.get(attribute);
+    for (Object key : Sets.union(after.keySet(), before.keySet())) {
+      Optional<String> from = Optional.ofNullable((String) before.get(key));
+      Optional<String> to = Optional.ofNullable((String) after.get(key));
+      if (!from.equals(to)) {
+        details.add(
+            new Detail.OfAttribute(
+                attribute, Optional.of((String) key), from, to, target.location()));
+      }
+    }
+  }
+
+  private static Optional<String> shown(Attribute<?> attribute, SchemaObject object) {
+    Optional<?> value =
+        attribute.omission() == Attribute.Omission.INHERITED
+            ? object.declared(attribute)
+            : object.find(attribute);
+    return value
+        .flatMap(
+            found ->
+                found instanceof List<?> items
+                    ? joined(items, ", ")
+                    : Optional.of(found.toString()))
+        .filter(text -> !text.isEmpty());
+  }
+
+  static boolean sameClauses(List<SqlText> one, List<SqlText> other) {
+    return one.equals(other) || ImmutableSet.copyOf(one).equals(ImmutableSet.copyOf(other));
+  }
+
+  static Optional<String> joined(List<?> items, String separator) {
+    return items.isEmpty()
+        ? Optional.empty()
+        : Optional.of(items.stream().map(Object::toString).collect(joining(separator)));
+  }
+}

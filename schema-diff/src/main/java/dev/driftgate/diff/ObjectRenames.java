@@ -1,0 +1,86 @@
+package dev.driftgate.diff;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.driftgate.model.Kind;
+import dev.driftgate.model.ObjectKey;
+import dev.driftgate.model.ObjectName;
+import dev.driftgate.model.SchemaModel;
+import dev.driftgate.model.SchemaObject;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/** Where each live object will be once the project's declared renames are done. */
+final class ObjectRenames {
+  private final Map<ObjectKey, ObjectName> newNames = new HashMap<>();
+
+  /** Containers go first, since a renamed one takes its contents along. */
+  ObjectRenames(
+      SchemaModel project, SchemaModel live, Predicate<ObjectKey> untouched, Notes notes) {
+    for (int depth = 1; depth <= 3; depth++) {
+      Map<ObjectKey, ObjectKey> hints = new LinkedHashMap<>();
+      for (SchemaObject object : project.objects()) {
+        if (object.key().namespace().depth() == depth && !untouched.test(object.key())) {
+          object
+              .renamedFrom()
+              .ifPresent(
+                  old -> hints.put(object.key(), withContainers(object.key().withName(old))));
+        }
+      }
+      if (!hints.isEmpty()) {
+        resolve(hints, project, live, notes);
+      }
+    }
+  }
+
+  private void resolve(
+      Map<ObjectKey, ObjectKey> hints, SchemaModel project, SchemaModel live, Notes notes) {
+    Map<ObjectKey, SchemaObject> present = new HashMap<>();
+    live.objects().forEach(object -> present.put(after(object.key()), object));
+    Hints<ObjectKey> outcome =
+        Hints.resolve(hints, key -> project.find(key).isPresent(), present::containsKey);
+    for (ObjectKey key : outcome.tangled()) {
+      notes.withhold(
+          key,
+          requireNonNull(hints.get(key)),
+          Hints.TANGLED,
+          project.find(key).orElseThrow().location());
+    }
+    outcome
+        .ignored()
+        .forEach((key, reason) -> notes.ignore(project.find(key).orElseThrow(), reason));
+    outcome
+        .applied()
+        .forEach(
+            (key, old) -> {
+              SchemaObject object = project.find(key).orElseThrow();
+              Kind liveKind = requireNonNull(present.get(old)).kind();
+              if (liveKind.equals(object.kind())) {
+                newNames.put(old, key.name());
+              } else {
+                notes.ignore(object, old + " is a " + liveKind + ", not a " + object.kind());
+              }
+            });
+  }
+
+  boolean isEmpty() {
+    return newNames.isEmpty();
+  }
+
+  ObjectKey after(ObjectKey key) {
+    ObjectKey moved = withContainers(key);
+    ObjectName name = newNames.get(moved);
+    return name == null ? moved : key.withName(name);
+  }
+
+  /** The key once its containers are renamed, but not the object itself. */
+  ObjectKey withContainers(ObjectKey key) {
+    return isEmpty()
+        ? key
+        : key.container()
+            .map(container -> key.withName(after(container).name().child(key.name().simple())))
+            .orElse(key);
+  }
+}

@@ -1,0 +1,5 @@
+/** What differs between two models. Pure: no I/O and no clock. */
+@NullMarked
+package dev.driftgate.diff;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,139 @@
+package dev.driftgate.plan;
+
+import com.google.common.collect.Sets;
+import dev.driftgate.diff.Action;
+import dev.driftgate.diff.Change;
+import dev.driftgate.diff.Detail;
+import dev.driftgate.diff.Diff;
+import dev.driftgate.model.ColumnPath;
+import dev.driftgate.model.Gap;
+import dev.driftgate.model.ObjectKey;
+import dev.driftgate.model.SchemaObject;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Collects the steps, effects and gaps of one change while a {@link Planner} runs. Not thread-safe.
+ */
+public final class ChangePlan {
+  private final Diff diff;
+  private final Change change;
+  private final List<Step> steps = new ArrayList<>();
+  private final List<Effect> effects = new ArrayList<>();
+  private final Set<Gap> gaps = new LinkedHashSet<>();
+  private final Set<Detail> classified = Sets.newIdentityHashSet();
+
+  ChangePlan(Diff diff, Change change) {
+    this.diff = diff;
+    this.change = change;
+  }
+
+  public Diff diff() {
+    return diff;
+  }
+
+  public Change change() {
+    return change;
+  }
+
+  /** The live object under its new names; for a container that live only implies, its defaults. */
+  public SchemaObject current() {
+    return diff.current(change.key()).orElseGet(change::object);
+  }
+
+  /** The object as it will be; for a DROP, the live one. */
+  public SchemaObject target() {
+    return change.after().orElseGet(this::current);
+  }
+
+  /** The path that a column has until it is renamed. */
+  public ColumnPath livePath(ColumnPath path) {
+    return diff.livePath(change.key(), path);
+  }
+
+  public void step(Phase phase, String sql) {
+    steps.add(new Step(sql, change.kind(), change.key(), phase));
+  }
+
+  /** A step that this change needs on another object, such as dropping its foreign key. */
+  public void stepOn(SchemaObject other, Phase phase, String sql) {
+    if (diff.isUntouched(other.key())) {
+      gap("changing it means changing " + other + ", which an accepted gap leaves untouched");
+    }
+    steps.add(new Step(sql, other.kind(), other.key(), phase));
+  }
+
+  /** Says that this change relies on {@code other} being as the project declares it. */
+  public void needs(ObjectKey other) {
+    if (diff.isPostponed(other)) {
+      gap("it needs " + other + ", which an accepted gap leaves untouched");
+    }
+  }
+
+  /** An effect on the changed object as a whole. */
+  public void effect(Effect.Type type, String what, Recovery recovery) {
+    effectOn(change.object(), type, what, recovery);
+  }
+
+  /** The effect of one detail. */
+  public void effect(Detail detail, Effect.Type type, String what, Recovery recovery) {
+    classified.add(detail);
+    effects.add(
+        new Effect(
+            type,
+            change.object(),
+            detail.path(),
+            what,
+            recovery,
+            detail.location().or(change.location())));
+  }
+
+  /** A side effect on another object. */
+  public void effectOn(SchemaObject other, Effect.Type type, String what, Recovery recovery) {
+    effects.add(new Effect(type, other, Optional.empty(), what, recovery, other.location()));
+  }
+
+  /** Declares that a detail does no harm beyond the effects already recorded. */
+  public void safe(Detail detail) {
+    classified.add(detail);
+  }
+
+  /** Says that no safe SQL is known. The change's steps are then discarded. */
+  public void gap(String reason) {
+    gaps.add(Gap.on(change.key(), reason, change.location()));
+  }
+
+  List<Step> steps() {
+    return steps;
+  }
+
+  List<Effect> effects() {
+    return effects;
+  }
+
+  Set<Gap> gaps() {
+    return gaps;
+  }
+
+  /** What is left of the change once everything declared safe or given an effect is taken out. */
+  Optional<Change> unclassified() {
+    List<Detail> open =
+        change.details().stream()
+            .filter(detail -> !classified.contains(detail))
+            .filter(
+                detail ->
+                    !(detail instanceof Detail.OfAttribute value
+                        && value.declaration().isHarmless()))
+            .toList();
+    boolean silentDrop =
+        change.action() == Action.DROP
+            && effects.stream().noneMatch(effect -> effect.object().equals(change.object()));
+    return open.isEmpty() && !silentDrop
+        ? Optional.empty()
+        : Optional.of(
+            new Change(change.action(), change.key(), change.before(), change.after(), open));
+  }
+}

@@ -1,0 +1,101 @@
+package dev.driftgate.plan;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.MultimapBuilder;
+import com.google.common.graph.Traverser;
+import dev.driftgate.diff.Diff;
+import dev.driftgate.model.Gap;
+import dev.driftgate.model.Kind;
+import dev.driftgate.model.Location;
+import dev.driftgate.model.ObjectKey;
+import dev.driftgate.model.SchemaObject;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/**
+ * Orders steps by one graph. A node is what one object does in one phase. Nodes are visited by
+ * phase and name, each after everything that it must follow, so the result is deterministic.
+ */
+final class DependencyOrder {
+  private record Node(ObjectKey key, Kind kind, Phase phase) {}
+
+  /** Containers are made outermost first, and dropped innermost first. */
+  private static final Comparator<Node> PREFERRED =
+      Comparator.comparing(Node::phase)
+          .thenComparingInt(
+              node -> node.key().namespace().depth() * (node.phase() == Phase.DROP ? -1 : 1))
+          .thenComparing(Node::key);
+
+  private final Diff diff;
+  private final ListMultimap<Node, Step> steps =
+      MultimapBuilder.linkedHashKeys().arrayListValues().build();
+  private final Map<Node, List<Node>> edges = new HashMap<>();
+
+  DependencyOrder(Diff diff, List<Step> unordered) {
+    this.diff = diff;
+    unordered.forEach(step -> steps.put(new Node(step.object(), step.kind(), step.phase()), step));
+  }
+
+  ImmutableList<Step> sort(Consumer<Gap> cycles) {
+    Traverser<Node> graph =
+        Traverser.forGraph(node -> edges.computeIfAbsent(node, this::prerequisites));
+    Set<Node> done = new HashSet<>();
+    ImmutableList.Builder<Step> ordered = ImmutableList.builder();
+    for (Node node :
+        graph.depthFirstPostOrder(ImmutableList.sortedCopyOf(PREFERRED, steps.keySet()))) {
+      for (Node first : edges.getOrDefault(node, List.of())) {
+        // Tables that point at each other can be dropped in any order.
+        if (node.phase() != Phase.DROP && !done.contains(first)) {
+          cycles.accept(
+              Gap.on(
+                  node.key(),
+                  "it and " + first.key() + " depend on each other; break the cycle",
+                  diff.target(node.key()).map(SchemaObject::location).orElse(Location.NONE)));
+        }
+      }
+      done.add(node);
+      ordered.addAll(steps.get(node));
+    }
+    return ordered.build();
+  }
+
+  private List<Node> prerequisites(Node node) {
+    List<Node> first = new ArrayList<>();
+    for (Phase phase : Phase.values()) {
+      if (phase.compareTo(node.phase()) < 0) {
+        addIfPlanned(first, new Node(node.key(), node.kind(), phase));
+      }
+    }
+    if (node.phase() == Phase.DROP) {
+      for (SchemaObject dependent : diff.dependents(node.key())) {
+        addIfPlanned(first, new Node(dependent.key(), dependent.kind(), Phase.UNLINK));
+        addIfPlanned(first, new Node(dependent.key(), dependent.kind(), Phase.DROP));
+      }
+      return first;
+    }
+    diff.current(node.key())
+        .filter(holder -> !holder.kind().equals(node.kind()) && diff.target(node.key()).isPresent())
+        .ifPresent(holder -> addIfPlanned(first, new Node(node.key(), holder.kind(), Phase.DROP)));
+    if (node.phase() == Phase.DERIVE) {
+      // An unchanged view has no steps, but passes on what it reads.
+      for (ObjectKey source : diff.target(node.key()).map(SchemaObject::sources).orElse(Set.of())) {
+        diff.target(source)
+            .ifPresent(object -> first.add(new Node(source, object.kind(), Phase.DERIVE)));
+      }
+    }
+    return first;
+  }
+
+  private void addIfPlanned(List<Node> nodes, Node node) {
+    if (steps.containsKey(node)) {
+      nodes.add(node);
+    }
+  }
+}

@@ -1,0 +1,48 @@
+package dev.driftgate.plan;
+
+import dev.driftgate.model.ColumnPath;
+import dev.driftgate.model.Location;
+import dev.driftgate.model.SchemaObject;
+import java.util.Optional;
+
+/**
+ * Something that running a plan does to data or to its users. Rules judge effects, because the
+ * danger lies in how a change is made.
+ *
+ * @param what one clause on what happens in this case
+ */
+public record Effect(
+    Type type,
+    SchemaObject object,
+    Optional<ColumnPath> path,
+    String what,
+    Recovery recovery,
+    Location location) {
+  /** The sorts of effect. */
+  public enum Type {
+    TABLE_DROPPED,
+    OBJECT_DROPPED,
+    /** A stream is dropped, replaced or made stale, and its unread changes go. */
+    CURSOR_LOST,
+    /** A table is emptied and filled again from whatever its source still holds. */
+    FULL_REFRESH,
+    LOCATION_CHANGED,
+    COLUMN_DROPPED,
+    TYPE_NARROWED,
+    TABLE_REBUILT,
+    HISTORY_LOST,
+    PROTECTION_REMOVED,
+    DATA_REWRITTEN,
+    RENAMED,
+    COLUMN_MADE_REQUIRED,
+    REQUIRED_COLUMN_ADDED,
+    WRITES_RESTRICTED,
+    CONSTRAINT_DROPPED,
+    DEFAULT_DROPPED,
+    COLUMNS_REORDERED,
+    PROTOCOL_UPGRADED,
+    READERS_DISTURBED,
+    REFRESH_STARTED,
+    GRANTS_LOST
+  }
+}

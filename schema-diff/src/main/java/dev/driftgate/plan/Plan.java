@@ -1,0 +1,83 @@
+package dev.driftgate.plan;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+import com.google.common.collect.ImmutableList;
+import dev.driftgate.diff.Change;
+import dev.driftgate.diff.Diff;
+import dev.driftgate.model.Gap;
+import dev.driftgate.model.ObjectKey;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** The steps that make a diff's changes, with their effects. This is what safety rules judge. */
+public final class Plan {
+  private final Diff diff;
+  private final ImmutableList<Step> steps;
+  private final ImmutableList<Effect> effects;
+  private final ImmutableList<Gap> gaps;
+  private final ImmutableList<Change> unclassified;
+
+  private Plan(Diff diff, List<ChangePlan> plans) {
+    this.diff = diff;
+    Set<Gap> found = new LinkedHashSet<>(diff.gaps());
+    Set<ObjectKey> unsure =
+        found.stream().flatMap(gap -> gap.key().stream()).collect(toImmutableSet());
+    List<Step> unordered = new ArrayList<>();
+    ImmutableList.Builder<Change> open = ImmutableList.builder();
+    for (ChangePlan plan : plans) {
+      boolean known = !unsure.contains(plan.change().key());
+      if (known && plan.steps().isEmpty() && plan.gaps().isEmpty()) {
+        plan.gap(
+            "no statement is known that makes this change; make it by hand, then compare again");
+      }
+      found.addAll(plan.gaps());
+      if (known && plan.gaps().isEmpty()) {
+        unordered.addAll(plan.steps());
+        plan.unclassified().ifPresent(open::add);
+      }
+    }
+    steps = new DependencyOrder(diff, unordered).sort(found::add);
+    effects = plans.stream().flatMap(plan -> plan.effects().stream()).collect(toImmutableList());
+    gaps = ImmutableList.copyOf(found);
+    unclassified = open.build();
+  }
+
+  /** Runs a planner over a diff, and orders the steps. */
+  public static Plan of(Diff diff, Planner planner) {
+    List<ChangePlan> plans =
+        diff.changes().stream().map(change -> new ChangePlan(diff, change)).toList();
+    planner.plan(diff, plans);
+    return new Plan(diff, plans);
+  }
+
+  public Diff diff() {
+    return diff;
+  }
+
+  public List<Change> changes() {
+    return diff.changes();
+  }
+
+  /** In the order in which they run. A change with a gap has none. */
+  public List<Step> steps() {
+    return steps;
+  }
+
+  public List<Effect> effects() {
+    return effects;
+  }
+
+  /** The diff's gaps, and the changes for which no safe SQL is known. */
+  public List<Gap> gaps() {
+    return gaps;
+  }
+
+  /** Changes, cut down to the details that have no effect and that nothing declares safe. */
+  public List<Change> unclassified() {
+    return unclassified;
+  }
+}

@@ -1,0 +1,175 @@
+package dev.driftgate.model;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column's type with its aliases and defaults resolved. Get one from {@link Platform#parseType}.
+ */
+public sealed interface DataType {
+  /** How deeply types may nest. */
+  int MAX_DEPTH = 100;
+
+  <R> R accept(Visitor<R> visitor);
+
+  /**
+   * What is nested directly inside: a struct's fields, an array's {@code element}, or a map's
+   * {@code key} and {@code value}.
+   */
+  default List<Column> children() {
+    return List.of();
+  }
+
+  /** The same shape of type around other {@link #children}. */
+  default DataType withChildren(List<Column> children) {
+    return this;
+  }
+
+  /** Whether both are structs, both arrays or both maps, so that they compare child by child. */
+  default boolean nestsLike(DataType other) {
+    return !(this instanceof Scalar) && !(this instanceof Opaque) && getClass() == other.getClass();
+  }
+
+  /** One method per shape of type. */
+  interface Visitor<R> {
+    R scalar(Scalar type);
+
+    R array(ArrayOf type);
+
+    R map(MapOf type);
+
+    R struct(Struct type);
+
+    R opaque(Opaque type);
+  }
+
+  /**
+   * A type with nothing nested in it.
+   *
+   * @param collation empty if none is stated
+   * @param bare whether the arguments were left to the platform; no part of equality
+   */
+  record Scalar(String name, List<String> arguments, String collation, boolean bare)
+      implements DataType {
+    public Scalar {
+      requireNonNull(name, "name");
+      requireNonNull(collation, "collation");
+      arguments = ImmutableList.copyOf(arguments);
+    }
+
+    public static Scalar of(String name, String... arguments) {
+      return new Scalar(name, ImmutableList.copyOf(arguments), "", false);
+    }
+
+    /** A numeric argument, such as a length, precision or scale. */
+    public int number(int index) {
+      return Integer.parseInt(arguments.get(index));
+    }
+
+    public Scalar withCollation(String other) {
+      return other.equals(collation) ? this : new Scalar(name, arguments, other, bare);
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.scalar(this);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Scalar that
+          && name.equals(that.name)
+          && arguments.equals(that.arguments)
+          && collation.equals(that.collation);
+    }
+
+    @Override
+    public int hashCode() {
+      return Objects.hash(name, arguments, collation);
+    }
+
+    /** The name and arguments, without the collation. */
+    @Override
+    public String toString() {
+      return arguments.isEmpty() ? name : name + "(" + String.join(",", arguments) + ")";
+    }
+  }
+
+  /** An array with typed elements. */
+  record ArrayOf(DataType element, boolean elementNullable) implements DataType {
+    @Override
+    public List<Column> children() {
+      return List.of(Column.builder("element").type(element).nullable(elementNullable).build());
+    }
+
+    @Override
+    public DataType withChildren(List<Column> children) {
+      return new ArrayOf(children.get(0).type().orElseThrow(), children.get(0).nullable());
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.array(this);
+    }
+  }
+
+  /** A map with typed keys and values. */
+  record MapOf(DataType key, DataType value, boolean valueNullable) implements DataType {
+    @Override
+    public List<Column> children() {
+      return List.of(
+          Column.of("key", key),
+          Column.builder("value").type(value).nullable(valueNullable).build());
+    }
+
+    @Override
+    public DataType withChildren(List<Column> children) {
+      Column values = children.get(1);
+      return new MapOf(
+          children.get(0).type().orElseThrow(), values.type().orElseThrow(), values.nullable());
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.map(this);
+    }
+  }
+
+  /** Named fields, whose order is part of the type. */
+  record Struct(List<Column> fields) implements DataType {
+    public Struct {
+      fields = ImmutableList.copyOf(fields);
+      for (Column field : fields) {
+        checkArgument(field.type().isPresent(), "field %s has no type", field.name());
+      }
+    }
+
+    @Override
+    public List<Column> children() {
+      return fields;
+    }
+
+    @Override
+    public DataType withChildren(List<Column> children) {
+      return new Struct(children);
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.struct(this);
+    }
+  }
+
+  /** A type that the dialect does not know. It is written back as it is, and never converted. */
+  record Opaque(SqlText text) implements DataType {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.opaque(this);
+    }
+  }
+}

@@ -1,0 +1,136 @@
+package dev.driftgate.model;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Sets;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Puts a model's objects in canonical form, and refuses those that contradict themselves. */
+final class Definitions {
+  private final Platform platform;
+  private final Map<ObjectKey, SchemaObject> objects;
+  private final Map<ObjectKey, Map<String, String>> spellings = new HashMap<>();
+  private final List<Problem> problems = new ArrayList<>();
+
+  private Definitions(Platform platform, Map<ObjectKey, SchemaObject> objects) {
+    this.platform = platform;
+    this.objects = objects;
+  }
+
+  static ImmutableMap<ObjectKey, SchemaObject> settle(
+      Platform platform, Map<ObjectKey, SchemaObject> objects) {
+    Definitions definitions = new Definitions(platform, objects);
+    ImmutableMap.Builder<ObjectKey, SchemaObject> settled = ImmutableMap.builder();
+    for (SchemaObject object :
+        ImmutableList.sortedCopyOf(Comparator.comparing(SchemaObject::key), objects.values())) {
+      definitions.checkNames(object, object.columns());
+      settled.put(object.key(), platform.normalize(definitions.resolveConstraints(object)));
+    }
+    if (!definitions.problems.isEmpty()) {
+      throw new SchemaException(definitions.problems);
+    }
+    return settled.buildOrThrow();
+  }
+
+  private void checkNames(SchemaObject object, List<Column> columns) {
+    Set<String> seen = Sets.newHashSetWithExpectedSize(columns.size());
+    for (Column column : columns) {
+      if (!seen.add(platform.columnKey(column.name()))) {
+        invalid(
+            object,
+            column.location(),
+            "has the column " + column.name() + " twice",
+            "remove or rename one of them");
+      }
+      if (!column.children().isEmpty()) {
+        checkNames(object, column.children());
+      }
+    }
+  }
+
+  private SchemaObject resolveConstraints(SchemaObject table) {
+    if (table.constraints().isEmpty()) {
+      return table;
+    }
+    Set<String> names = new HashSet<>();
+    boolean hasPrimaryKey = false;
+    List<Constraint> resolved = new ArrayList<>();
+    for (Constraint constraint : table.constraints()) {
+      if (constraint.name().filter(name -> !names.add(name)).isPresent()) {
+        invalid(
+            table,
+            constraint.location(),
+            "has two constraints named " + constraint.name().get(),
+            "remove or rename one of them");
+      } else if (constraint.type() == Constraint.Type.PRIMARY_KEY && hasPrimaryKey) {
+        invalid(
+            table,
+            constraint.location(),
+            "has two primary keys",
+            "list all columns in one PRIMARY KEY (...)");
+      }
+      hasPrimaryKey |= constraint.type() == Constraint.Type.PRIMARY_KEY;
+      for (String column : constraint.columns()) {
+        if (!table.columns().isEmpty()
+            && !spellings(table).containsKey(platform.columnKey(column))) {
+          invalid(
+              table,
+              constraint.location(),
+              "has no column " + column + " for its " + constraint.type().keyword(),
+              "correct the name or add the column");
+        }
+      }
+      resolved.add(resolveParent(constraint.withColumns(spelled(table, constraint.columns()))));
+    }
+    return table.toBuilder().constraints(resolved).build();
+  }
+
+  private Constraint resolveParent(Constraint constraint) {
+    SchemaObject parent =
+        constraint.parent().map(ObjectKey::relation).map(objects::get).orElse(null);
+    if (parent == null) {
+      return constraint;
+    }
+    List<String> columns = constraint.parentColumns();
+    for (Constraint key : parent.constraints()) {
+      if (columns.isEmpty() && key.type() == Constraint.Type.PRIMARY_KEY) {
+        columns = key.columns();
+      }
+    }
+    return constraint.withParent(parent.name(), spelled(parent, columns));
+  }
+
+  /** Key columns are matched exactly even where other column names ignore case. */
+  private List<String> spelled(SchemaObject table, List<String> columns) {
+    return columns.stream()
+        .map(column -> spellings(table).getOrDefault(platform.columnKey(column), column))
+        .toList();
+  }
+
+  private Map<String, String> spellings(SchemaObject table) {
+    return spellings.computeIfAbsent(
+        table.key(),
+        key -> {
+          Map<String, String> names = new HashMap<>();
+          table
+              .columns()
+              .forEach(column -> names.put(platform.columnKey(column.name()), column.name()));
+          return names;
+        });
+  }
+
+  private void invalid(SchemaObject object, Location location, String cause, String remedy) {
+    problems.add(
+        new Problem(
+            Problem.Code.INVALID_DEFINITION,
+            location.or(object.location()),
+            object + " " + cause,
+            remedy));
+  }
+}

@@ -1,0 +1,28 @@
+package dev.driftgate.model;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * A set of kinds within which a name can be used once.
+ *
+ * @param depth how many parts a complete name has: 1 in the account, 2 in a database, 3 in a schema
+ */
+public record Namespace(String name, int depth) {
+  /** The outermost containers: databases or catalogs. */
+  public static final Namespace DATABASE = new Namespace("DATABASE", 1);
+
+  public static final Namespace SCHEMA = new Namespace("SCHEMA", 2);
+
+  /** Everything that a query can select from. */
+  public static final Namespace RELATION = new Namespace("RELATION", 3);
+
+  public Namespace {
+    requireNonNull(name, "name");
+    checkArgument(depth >= 1 && depth <= 3, "depth is 1, 2 or 3, not %s", depth);
+  }
+
+  public boolean isContainer() {
+    return equals(DATABASE) || equals(SCHEMA);
+  }
+}

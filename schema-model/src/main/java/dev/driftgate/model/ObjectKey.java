@@ -1,0 +1,51 @@
+package dev.driftgate.model;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** What identifies an object. A table and a view of one name have the same key. */
+public record ObjectKey(Namespace namespace, ObjectName name) implements Comparable<ObjectKey> {
+  public ObjectKey {
+    checkArgument(name.parts().size() <= namespace.depth(), "%s has too many parts", name);
+  }
+
+  public static ObjectKey relation(ObjectName name) {
+    return new ObjectKey(Namespace.RELATION, name);
+  }
+
+  /** The schema or database that holds the object, if its name says so. */
+  public Optional<ObjectKey> container() {
+    if (name.parts().size() == 1) {
+      return Optional.empty();
+    }
+    Namespace outer = namespace.depth() == 3 ? Namespace.SCHEMA : Namespace.DATABASE;
+    return Optional.of(new ObjectKey(outer, new ObjectName(name.qualifier())));
+  }
+
+  /** Every known container, innermost first. */
+  public List<ObjectKey> containers() {
+    List<ObjectKey> containers = new ArrayList<>(2);
+    for (Optional<ObjectKey> at = container(); at.isPresent(); at = at.get().container()) {
+      containers.add(at.get());
+    }
+    return containers;
+  }
+
+  public ObjectKey withName(ObjectName other) {
+    return new ObjectKey(namespace, other);
+  }
+
+  @Override
+  public int compareTo(ObjectKey other) {
+    int order = name.compareTo(other.name);
+    return order != 0 ? order : namespace.name().compareTo(other.namespace.name());
+  }
+
+  @Override
+  public String toString() {
+    return name.toString();
+  }
+}

@@ -1,0 +1,84 @@
+package dev.driftgate.model;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.collect.ImmutableList;
+import java.util.List;
+import java.util.StringJoiner;
+
+/**
+ * An object's name as the platform stores it, qualified as far as known. The parts carry no quotes.
+ * Use {@link Platform#parseName} to get one from SQL text.
+ */
+public record ObjectName(List<String> parts) implements Comparable<ObjectName> {
+  public ObjectName {
+    parts = ImmutableList.copyOf(parts);
+    checkArgument(!parts.isEmpty() && !parts.contains(""), "a name has no empty part: %s", parts);
+  }
+
+  /** A name from parts that are already in their stored letter case. */
+  public static ObjectName of(String... parts) {
+    return new ObjectName(ImmutableList.copyOf(parts));
+  }
+
+  /** The last part. */
+  public String simple() {
+    return parts.get(parts.size() - 1);
+  }
+
+  /** Every part but the last. */
+  public List<String> qualifier() {
+    return parts.subList(0, parts.size() - 1);
+  }
+
+  /** The name of {@code simple} inside this container. */
+  public ObjectName child(String simple) {
+    return of(simple).qualifiedBy(parts, parts.size() + 1);
+  }
+
+  /** The name of {@code simple} in the same container. */
+  public ObjectName sibling(String simple) {
+    return of(simple).qualifiedBy(qualifier(), parts.size());
+  }
+
+  /**
+   * Fills in missing leading parts.
+   *
+   * @param container the container that bare names live in, itself qualified as far as known
+   * @param depth how many parts a complete name has
+   */
+  public ObjectName qualifiedBy(List<String> container, int depth) {
+    int usable = container.size() - (parts.size() - 1);
+    if (parts.size() >= depth || usable <= 0) {
+      return this;
+    }
+    return new ObjectName(
+        ImmutableList.<String>builder().addAll(container.subList(0, usable)).addAll(parts).build());
+  }
+
+  @Override
+  public int compareTo(ObjectName other) {
+    for (int i = 0; i < parts.size() && i < other.parts.size(); i++) {
+      int order = parts.get(i).compareTo(other.parts.get(i));
+      if (order != 0) {
+        return order;
+      }
+    }
+    return Integer.compare(parts.size(), other.parts.size());
+  }
+
+  /** The parts joined by dots. Only a part that holds a dot or a double quote is quoted. */
+  @Override
+  public String toString() {
+    return dotted(parts);
+  }
+
+  static String dotted(List<String> parts) {
+    StringJoiner text = new StringJoiner(".");
+    for (String part : parts) {
+      boolean plain = part.indexOf('.') < 0 && part.indexOf('"') < 0;
+      text.add(plain ? part : '"' + part.replace("\"", "\"\"") + '"');
+    }
+    return text.toString();
+  }
+}

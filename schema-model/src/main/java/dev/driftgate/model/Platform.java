@@ -1,0 +1,67 @@
+package dev.driftgate.model;
+
+import java.util.List;
+
+/**
+ * What a model needs to know of its warehouse: the kinds, and how names, types and SQL are spelled.
+ * Implementations are immutable and thread-safe.
+ */
+public interface Platform {
+  /** The lower-case name used in snapshots and on the command line. */
+  String name();
+
+  List<Kind> kinds();
+
+  /** The stored form of an object name that was written without quotes. */
+  String fold(String bareName);
+
+  /** A form of a column's stored name that is the same for all names of that column. */
+  String columnKey(String columnName);
+
+  /**
+   * Reads a name such as {@code shop.core.orders}.
+   *
+   * @throws SchemaException if the text is not one name
+   */
+  ObjectName parseName(String sql);
+
+  /**
+   * Reads a type such as {@code DECIMAL(10, 2)}.
+   *
+   * @throws SchemaException if the text is not one type
+   */
+  DataType parseType(String sql);
+
+  /**
+   * Reads an expression, a query or a clause.
+   *
+   * @throws SchemaException if the text is empty, unbalanced or more than one statement
+   */
+  SqlText parseSql(String sql);
+
+  /** The type in the platform's spelling, for people to read. */
+  String describe(DataType type);
+
+  /** The expression with {@code column}, a column or nested field, called {@code newName}. */
+  SqlText renameColumn(SqlText expression, ColumnPath column, String newName);
+
+  /** The one canonical form of a definition. Applying it twice changes nothing. */
+  default SchemaObject normalize(SchemaObject object) {
+    return object;
+  }
+
+  /**
+   * Takes from {@code live} whatever {@code wanted} leaves to the platform in ways that no {@link
+   * Attribute} can declare, so that what still differs is a real change. The two have the same
+   * kind, and matching columns already have the same names.
+   */
+  default SchemaObject align(
+      SchemaObject wanted, SchemaModel project, SchemaObject live, SchemaModel liveModel) {
+    return wanted;
+  }
+
+  /** Whether the platform creates this schema by itself in every database. */
+  default boolean isBuiltIn(ObjectKey schema) {
+    return false;
+  }
+}

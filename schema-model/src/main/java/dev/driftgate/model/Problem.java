@@ -1,0 +1,22 @@
+package dev.driftgate.model;
+
+/** One thing wrong with the input: where it is, what it is and how to put it right. */
+public record Problem(Code code, Location location, String cause, String remedy) {
+  /** The class of a problem, for programs that react to it. */
+  public enum Code {
+    SYNTAX,
+    DUPLICATE_OBJECT,
+    MISSING_OBJECT,
+    INVALID_DEFINITION,
+    UNREADABLE_SOURCE,
+    EMPTY_PROJECT,
+    INVALID_SNAPSHOT,
+    DIALECT_MISMATCH,
+    LIMIT_EXCEEDED
+  }
+
+  @Override
+  public String toString() {
+    return (location.equals(Location.NONE) ? "" : location + ": ") + cause + "; " + remedy;
+  }
+}

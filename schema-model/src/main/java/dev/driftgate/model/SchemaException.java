@@ -1,0 +1,27 @@
+package dev.driftgate.model;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.ImmutableList;
+import java.util.List;
+
+/** Input that cannot be used. The message has one line per {@link Problem}. */
+public final class SchemaException extends RuntimeException {
+  private final ImmutableList<Problem> problems;
+
+  public SchemaException(Problem.Code code, Location location, String cause, String remedy) {
+    this(List.of(new Problem(code, location, cause, remedy)));
+  }
+
+  public SchemaException(List<Problem> problems) {
+    super(problems.stream().map(Problem::toString).collect(joining("\n")));
+    checkArgument(!problems.isEmpty(), "no problems");
+    this.problems = ImmutableList.copyOf(problems);
+  }
+
+  /** The independent problems that were found together; never empty. */
+  public List<Problem> problems() {
+    return problems;
+  }
+}

@@ -1,0 +1,170 @@
+package dev.driftgate.model;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The objects of a project, a snapshot or a warehouse, with what could not be read. Immutable and
+ * thread-safe. {@code equals} is structural; whether two models mean the same is a question for a
+ * comparison.
+ */
+public final class SchemaModel {
+  private final Platform platform;
+  private final ImmutableMap<ObjectKey, SchemaObject> objects;
+  private final ImmutableList<Gap> gaps;
+  private final ImmutableList<Skipped> skipped;
+  private final Scope coverage;
+
+  private SchemaModel(Builder builder) {
+    platform = builder.platform;
+    objects = Definitions.settle(platform, builder.objects);
+    gaps =
+        ImmutableList.sortedCopyOf(
+            Comparator.comparing(Gap::object).thenComparing(Gap::reason), builder.gaps);
+    skipped = ImmutableList.copyOf(builder.skipped);
+    coverage = builder.coverage;
+  }
+
+  /** Starts a model in code. */
+  public static Builder builder(Platform platform) {
+    return new Builder(platform);
+  }
+
+  public Platform platform() {
+    return platform;
+  }
+
+  /** Every object, sorted by name. */
+  public List<SchemaObject> objects() {
+    return objects.values().asList();
+  }
+
+  public Optional<SchemaObject> find(ObjectKey key) {
+    return Optional.ofNullable(objects.get(key));
+  }
+
+  public Optional<SchemaObject> find(Kind kind, ObjectName name) {
+    return find(new ObjectKey(kind.namespace(), name)).filter(object -> object.kind().equals(kind));
+  }
+
+  /** The attribute as the nearest of the object's containers declares it. */
+  public <T> Optional<T> inherited(ObjectKey key, Attribute<T> attribute) {
+    return key.containers().stream()
+        .flatMap(container -> find(container).flatMap(found -> found.declared(attribute)).stream())
+        .findFirst();
+  }
+
+  /** What the source holds but could not be read. */
+  public List<Gap> gaps() {
+    return gaps;
+  }
+
+  /** The source's statements that are not schema. */
+  public List<Skipped> skipped() {
+    return skipped;
+  }
+
+  /** Where an object's absence from this model means that it does not exist. */
+  public Scope coverage() {
+    return coverage;
+  }
+
+  /** The schemas that this model declares or has objects in. */
+  public Scope scope() {
+    return Scope.ofSchemas(
+        objects.keySet().stream()
+            .flatMap(key -> Scope.schemaOf(key).stream())
+            .collect(toImmutableSet()));
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof SchemaModel that
+        && platform.name().equals(that.platform.name())
+        && objects.equals(that.objects)
+        && Lists.transform(gaps, Gap::object).equals(Lists.transform(that.gaps, Gap::object))
+        && coverage.equals(that.coverage);
+  }
+
+  @Override
+  public int hashCode() {
+    return objects.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return platform.name() + " model of " + objects.size() + " objects";
+  }
+
+  /** Collects a model's parts. Not thread-safe. */
+  public static final class Builder {
+    private final Platform platform;
+    private final Map<ObjectKey, SchemaObject> objects = new HashMap<>();
+    private final List<Gap> gaps = new ArrayList<>();
+    private final List<Skipped> skipped = new ArrayList<>();
+    private Scope coverage = Scope.EVERYTHING;
+
+    private Builder(Platform platform) {
+      this.platform = requireNonNull(platform, "platform");
+    }
+
+    /**
+     * Adds an object. An identical repeat is fine.
+     *
+     * @throws SchemaException if another object has its name, or its kind is another platform's
+     */
+    public Builder add(SchemaObject object) {
+      if (!platform.kinds().contains(object.kind())) {
+        throw new SchemaException(
+            Problem.Code.DIALECT_MISMATCH,
+            object.location(),
+            object + " is not of a " + platform.name() + " kind",
+            "use the kinds of one dialect");
+      }
+      SchemaObject first = objects.putIfAbsent(object.key(), object);
+      if (first != null && !first.equals(object)) {
+        throw new SchemaException(
+            Problem.Code.DUPLICATE_OBJECT,
+            object.location(),
+            object.name() + " is already defined differently at " + first.location(),
+            "remove or rename one of them");
+      }
+      return this;
+    }
+
+    public Builder gap(Gap gap) {
+      gaps.add(gap);
+      return this;
+    }
+
+    public Builder skipped(Skipped statement) {
+      skipped.add(statement);
+      return this;
+    }
+
+    public Builder coverage(Scope value) {
+      coverage = value;
+      return this;
+    }
+
+    /**
+     * Normalises and checks every object.
+     *
+     * @throws SchemaException if a definition contradicts itself
+     */
+    public SchemaModel build() {
+      return new SchemaModel(this);
+    }
+  }
+}

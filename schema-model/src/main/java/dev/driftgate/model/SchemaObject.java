@@ -1,0 +1,307 @@
+package dev.driftgate.model;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.ImmutableSortedMap;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One table, view, schema or other object. Equality covers the definition alone: not the location,
+ * the hints or the observed facts.
+ */
+public final class SchemaObject {
+  private static final Comparator<Constraint> CONSTRAINT_ORDER =
+      Comparator.comparing(Constraint::type)
+          .thenComparing(constraint -> constraint.name().orElse(""))
+          .thenComparing(
+              constraint ->
+                  constraint.condition().map(SqlText::canonical).orElseGet(constraint::toString));
+
+  private final Kind kind;
+  private final ObjectKey key;
+  private final ImmutableMap<Attribute<?>, Object> values;
+  private final ImmutableList<Column> columns;
+  private final ImmutableList<Constraint> constraints;
+  private final ImmutableList<SqlText> unknownClauses;
+  private final ImmutableSortedMap<String, String> facts;
+  private final @Nullable ObjectName renamedFrom;
+  private final ImmutableList<ObjectName> dependsOn;
+  private final Location location;
+
+  private SchemaObject(Builder builder) {
+    kind = builder.kind;
+    key = new ObjectKey(kind.namespace(), builder.name);
+    values = ImmutableMap.copyOf(builder.values);
+    columns = ImmutableList.copyOf(builder.columns);
+    constraints =
+        ImmutableList.sortedCopyOf(CONSTRAINT_ORDER, ImmutableSet.copyOf(builder.constraints));
+    unknownClauses = ImmutableList.copyOf(builder.unknownClauses);
+    facts = ImmutableSortedMap.copyOf(builder.facts);
+    renamedFrom = builder.renamedFrom;
+    dependsOn = ImmutableList.copyOf(builder.dependsOn);
+    location = builder.location;
+    checkArgument(
+        columns.isEmpty() || kind.is(Kind.Trait.HAS_COLUMNS), "a %s has no columns", kind);
+  }
+
+  public static Builder builder(Kind kind, ObjectName name) {
+    return new Builder(kind, name);
+  }
+
+  public Kind kind() {
+    return kind;
+  }
+
+  public ObjectKey key() {
+    return key;
+  }
+
+  public ObjectName name() {
+    return key.name();
+  }
+
+  /** The attribute's value, if the definition states one that says more than leaving it out. */
+  public <T> Optional<T> declared(Attribute<T> attribute) {
+    return Optional.ofNullable(values.get(attribute)).map(attribute::cast);
+  }
+
+  /** The declared value, else the default. */
+  public <T> Optional<T> find(Attribute<T> attribute) {
+    return declared(attribute).or(attribute::defaultValue);
+  }
+
+  /**
+   * The declared value, else the default.
+   *
+   * @throws java.util.NoSuchElementException if there is neither
+   */
+  public <T> T get(Attribute<T> attribute) {
+    return find(attribute).orElseThrow();
+  }
+
+  /** Empty where the definition leaves the columns to a query or to existing files. */
+  public List<Column> columns() {
+    return columns;
+  }
+
+  public List<Constraint> constraints() {
+    return constraints;
+  }
+
+  /** Clauses that the dialect keeps as text. They are written back, and never altered. */
+  public List<SqlText> unknownClauses() {
+    return unknownClauses;
+  }
+
+  /** What was observed of a live object but is not managed, such as its effective retention. */
+  public Map<String, String> facts() {
+    return facts;
+  }
+
+  /** The earlier name that a {@code @renamed-from} hint declares. */
+  public Optional<ObjectName> renamedFrom() {
+    return Optional.ofNullable(renamedFrom);
+  }
+
+  /** The relations that {@code @depends-on} hints declare. */
+  public List<ObjectName> dependsOn() {
+    return dependsOn;
+  }
+
+  public Location location() {
+    return location;
+  }
+
+  /** The relations that must exist before this object can be created. Foreign keys do not count. */
+  public Set<ObjectKey> sources() {
+    Set<ObjectKey> sources = new TreeSet<>();
+    Consumer<ObjectName> add =
+        name -> sources.add(ObjectKey.relation(name.qualifiedBy(name().qualifier(), 3)));
+    dependsOn.forEach(add);
+    for (Object value : values.values()) {
+      if (value instanceof ObjectName relation) {
+        sources.add(ObjectKey.relation(relation));
+      } else if (value instanceof SqlText sql) {
+        sql.relations().forEach(add);
+      }
+    }
+    sources.remove(key);
+    return Collections.unmodifiableSet(sources);
+  }
+
+  /** The {@link #sources}, and the tables that this object's foreign keys point at. */
+  public Set<ObjectKey> references() {
+    Set<ObjectKey> references = new TreeSet<>(sources());
+    constraints.forEach(
+        constraint -> constraint.parent().map(ObjectKey::relation).ifPresent(references::add));
+    return Collections.unmodifiableSet(references);
+  }
+
+  public Builder toBuilder() {
+    Builder copy = new Builder(kind, name());
+    copy.values.putAll(values);
+    copy.columns.addAll(columns);
+    copy.constraints.addAll(constraints);
+    copy.unknownClauses.addAll(unknownClauses);
+    copy.facts.putAll(facts);
+    copy.renamedFrom = renamedFrom;
+    copy.dependsOn.addAll(dependsOn);
+    copy.location = location;
+    return copy;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof SchemaObject that
+        && kind.equals(that.kind)
+        && key.equals(that.key)
+        && values.equals(that.values)
+        && columns.equals(that.columns)
+        && constraints.equals(that.constraints)
+        && unknownClauses.equals(that.unknownClauses);
+  }
+
+  @Override
+  public int hashCode() {
+    return key.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return kind + " " + name();
+  }
+
+  /** Collects an object's parts. Not thread-safe. */
+  public static final class Builder {
+    private final Kind kind;
+    private ObjectName name;
+    private final Map<Attribute<?>, Object> values = new LinkedHashMap<>();
+    private final List<Column> columns = new ArrayList<>();
+    private final List<Constraint> constraints = new ArrayList<>();
+    private final List<SqlText> unknownClauses = new ArrayList<>();
+    private final Map<String, String> facts = new HashMap<>();
+    private @Nullable ObjectName renamedFrom;
+    private final List<ObjectName> dependsOn = new ArrayList<>();
+    private Location location = Location.NONE;
+
+    private Builder(Kind kind, ObjectName name) {
+      this.kind = requireNonNull(kind, "kind");
+      this.name = requireNonNull(name, "name");
+    }
+
+    public Kind kind() {
+      return kind;
+    }
+
+    public ObjectName name() {
+      return name;
+    }
+
+    public Builder name(ObjectName value) {
+      name = value;
+      return this;
+    }
+
+    /** Sets an attribute of this object's kind. Null leaves it out. */
+    public <T> Builder set(Attribute<T> attribute, @Nullable T value) {
+      checkArgument(kind.has(attribute), "a %s has no attribute %s", kind, attribute);
+      boolean defaultSaysSomething =
+          attribute.omission() == Attribute.Omission.INHERITED
+              && attribute.shape() != Attribute.Shape.PROPERTIES;
+      if (value == null
+          || (!defaultSaysSomething && attribute.defaultValue().equals(Optional.of(value)))) {
+        values.remove(attribute);
+      } else {
+        values.put(attribute, attribute.cast(value));
+      }
+      return this;
+    }
+
+    /** Sets an attribute whose type is known only at run time. */
+    public <T> Builder setUnchecked(Attribute<T> attribute, Object value) {
+      return set(attribute, attribute.cast(value));
+    }
+
+    /** Takes an attribute from another object, or leaves it out as that object does. */
+    public <T> Builder copy(Attribute<T> attribute, SchemaObject from) {
+      return set(attribute, from.declared(attribute).orElse(null));
+    }
+
+    public Builder column(Column column) {
+      columns.add(column);
+      return this;
+    }
+
+    /** Replaces all columns. */
+    public Builder columns(List<Column> all) {
+      columns.clear();
+      columns.addAll(all);
+      return this;
+    }
+
+    public Builder constraint(Constraint constraint) {
+      constraints.add(constraint);
+      return this;
+    }
+
+    /** Replaces all constraints. */
+    public Builder constraints(List<Constraint> all) {
+      constraints.clear();
+      constraints.addAll(all);
+      return this;
+    }
+
+    public Builder unknownClause(SqlText clause) {
+      unknownClauses.add(clause);
+      return this;
+    }
+
+    /** Replaces all unknown clauses. */
+    public Builder unknownClauses(List<SqlText> all) {
+      unknownClauses.clear();
+      unknownClauses.addAll(all);
+      return this;
+    }
+
+    public Builder fact(String fact, String value) {
+      facts.put(fact, value);
+      return this;
+    }
+
+    /** Declares the earlier name. A partial name is taken to be in this object's container. */
+    public Builder renamedFrom(@Nullable ObjectName value) {
+      renamedFrom =
+          value == null ? null : value.qualifiedBy(name.qualifier(), kind.namespace().depth());
+      return this;
+    }
+
+    public Builder dependsOn(ObjectName relation) {
+      dependsOn.add(relation);
+      return this;
+    }
+
+    public Builder location(Location value) {
+      location = value;
+      return this;
+    }
+
+    public SchemaObject build() {
+      return new SchemaObject(this);
+    }
+  }
+}

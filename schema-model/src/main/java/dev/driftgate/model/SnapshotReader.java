@@ -1,0 +1,346 @@
+package dev.driftgate.model;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.collect.ImmutableSet;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Reads the snapshot format one object at a time. It is strict: a key that it does not know could
+ * be a misspelt one, and ignoring that would hide a difference.
+ */
+final class SnapshotReader {
+  private static final ObjectMapper MAPPER =
+      new ObjectMapper(
+          JsonFactory.builder()
+              .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+              .streamReadConstraints(
+                  com.fasterxml.jackson.core.StreamReadConstraints.builder()
+                      .maxNestingDepth(2 * DataType.MAX_DEPTH + 10)
+                      .maxStringLength(Integer.MAX_VALUE)
+                      .build())
+              .build());
+  private static final Pattern NAME_PART =
+      Pattern.compile("\\G(?:\"((?:[^\"]|\"\")++)\"|([^.\"]++))(?:\\.(?!\\z)|\\z)");
+  private static final String REMEDY = "take the snapshot again with `driftgate snapshot`";
+
+  private final Platform platform;
+  private final String file;
+  private final Map<String, DataType> types = new HashMap<>();
+  private Location at;
+
+  SnapshotReader(Platform platform, String file) {
+    this.platform = platform;
+    this.file = file;
+    this.at = Location.of(file);
+  }
+
+  static String platformOf(String json, String file) {
+    try (JsonParser parser = MAPPER.createParser(json)) {
+      int version = 0;
+      String dialect = null;
+      boolean object = parser.nextToken() == JsonToken.START_OBJECT;
+      while (object
+          && (version == 0 || dialect == null)
+          && parser.nextToken() == JsonToken.FIELD_NAME) {
+        switch (parser.currentName()) {
+          case "formatVersion" -> version = parser.nextIntValue(0);
+          case "dialect" -> dialect = parser.nextTextValue();
+          default -> parser.nextToken();
+        }
+        parser.skipChildren();
+      }
+      if (version < 1 || dialect == null) {
+        throw invalid(
+            Location.of(file), "this is not a snapshot: it needs a formatVersion and a dialect");
+      }
+      if (version > Snapshots.FORMAT_VERSION) {
+        throw new SchemaException(
+            Problem.Code.INVALID_SNAPSHOT,
+            Location.of(file),
+            "snapshot format " + version + " is newer than this release can open",
+            "upgrade Driftgate");
+      }
+      return dialect;
+    } catch (IOException e) {
+      throw malformed(file, e);
+    }
+  }
+
+  SchemaModel read(String json) {
+    String dialect = platformOf(json, file);
+    if (!dialect.equals(platform.name())) {
+      throw new SchemaException(
+          Problem.Code.DIALECT_MISMATCH,
+          at,
+          "this is a snapshot of the " + dialect + " dialect, not of " + platform.name(),
+          "use sources of one dialect");
+    }
+    SchemaModel.Builder model = SchemaModel.builder(platform);
+    Set<String> seen = new HashSet<>();
+    try (JsonParser parser = MAPPER.createParser(json)) {
+      parser.nextToken();
+      while (parser.nextToken() == JsonToken.FIELD_NAME) {
+        String field = parser.currentName();
+        seen.add(field);
+        parser.nextToken();
+        at = locate(file, parser.currentTokenLocation());
+        switch (field) {
+          case "formatVersion", "dialect" -> {}
+          case "coverage" ->
+              model.coverage(
+                  Scope.ofSchemas(ImmutableSet.copyOf(list(MAPPER.readTree(parser), this::name))));
+          case "objects" -> each(parser, node -> model.add(object(node)));
+          case "gaps" -> each(parser, node -> model.gap(gap(node)));
+          default -> throw new IllegalArgumentException("unknown key " + field);
+        }
+      }
+      checkArgument(parser.nextToken() == null, "more text follows its end");
+      checkArgument(
+          seen.contains("objects") && seen.contains("gaps"), "it needs both objects and gaps");
+      return model.build();
+    } catch (IOException e) {
+      throw malformed(file, e);
+    } catch (IllegalArgumentException e) {
+      throw invalid(at, "the snapshot is damaged: " + e.getMessage());
+    }
+  }
+
+  private void each(JsonParser parser, Consumer<JsonNode> action) throws IOException {
+    checkArgument(parser.isExpectedStartArrayToken(), "expected a list");
+    while (parser.nextToken() != JsonToken.END_ARRAY) {
+      at = locate(file, parser.currentTokenLocation());
+      action.accept(MAPPER.readTree(parser));
+    }
+  }
+
+  private Gap gap(JsonNode node) {
+    only(node, "object", "reason", "namespace", "depth");
+    String reason = text(node.path("reason"));
+    if (!node.has("namespace")) {
+      return Gap.named(text(node.path("object")), reason, at);
+    }
+    Namespace namespace = new Namespace(text(node.path("namespace")), node.path("depth").asInt());
+    return Gap.on(new ObjectKey(namespace, name(node.path("object"))), reason, at);
+  }
+
+  private SchemaObject object(JsonNode node) {
+    only(
+        node,
+        "kind",
+        "name",
+        "attributes",
+        "columns",
+        "constraints",
+        "unknownClauses",
+        "renamedFrom",
+        "dependsOn",
+        "facts");
+    String keyword = text(node.path("kind"));
+    Kind kind =
+        platform.kinds().stream()
+            .filter(candidate -> candidate.keyword().equals(keyword))
+            .findFirst()
+            .orElseThrow(() -> new IllegalArgumentException("unknown kind " + keyword));
+    SchemaObject.Builder object = SchemaObject.builder(kind, name(node.path("name"))).location(at);
+    map(node.path("attributes"), value -> value)
+        .forEach(
+            (name, value) -> {
+              Attribute<?> attribute =
+                  kind.attribute(name)
+                      .orElseThrow(() -> new IllegalArgumentException("unknown attribute " + name));
+              object.setUnchecked(attribute, value(attribute.shape(), value));
+            });
+    object.columns(list(node.path("columns"), this::column));
+    object.constraints(list(node.path("constraints"), this::constraint));
+    object.unknownClauses(list(node.path("unknownClauses"), this::sql));
+    object.renamedFrom(optional(node, "renamedFrom", this::name).orElse(null));
+    list(node.path("dependsOn"), this::name).forEach(object::dependsOn);
+    map(node.path("facts"), SnapshotReader::text).forEach(object::fact);
+    return object.build();
+  }
+
+  private Object value(Attribute.Shape shape, JsonNode node) {
+    return switch (shape) {
+      case TEXT, WORD -> text(node);
+      case FLAG -> flag(node);
+      case NUMBER -> number(node);
+      case RELATION -> name(node);
+      case SQL -> sql(node);
+      case EXPRESSIONS -> list(node, this::sql);
+      case PROPERTIES -> map(node, SnapshotReader::text);
+    };
+  }
+
+  private Column column(JsonNode node) {
+    only(
+        node,
+        "name",
+        "type",
+        "collation",
+        "children",
+        "nullable",
+        "default",
+        "generated",
+        "identity",
+        "comment",
+        "unknownClauses",
+        "renamedFrom");
+    Column.Builder column =
+        Column.builder(text(node.path("name")))
+            .type(node.has("type") ? type(node) : null)
+            .nullable(optional(node, "nullable", SnapshotReader::flag).orElse(true))
+            .defaultValue(optional(node, "default", this::sql).orElse(null))
+            .generated(optional(node, "generated", this::sql).orElse(null))
+            .identity(optional(node, "identity", SnapshotReader::identity).orElse(null))
+            .comment(optional(node, "comment", SnapshotReader::text).orElse(""))
+            .renamedFrom(optional(node, "renamedFrom", SnapshotReader::text).orElse(null))
+            .location(at);
+    list(node.path("unknownClauses"), this::sql).forEach(column::unknownClause);
+    return column.build();
+  }
+
+  private DataType type(JsonNode column) {
+    String name = text(column.path("type"));
+    if (!column.has("children")) {
+      DataType type = types.computeIfAbsent(name, text -> parsed(text, platform::parseType));
+      return type instanceof DataType.Scalar scalar && column.has("collation")
+          ? scalar.withCollation(text(column.path("collation")))
+          : type;
+    }
+    List<Column> children = list(column.path("children"), this::column);
+    DataType.Struct struct = new DataType.Struct(children);
+    if (name.equals("ARRAY") && children.size() == 1) {
+      return new DataType.ArrayOf(struct, true).withChildren(children);
+    }
+    if (name.equals("MAP") && children.size() == 2) {
+      return new DataType.MapOf(struct, struct, true).withChildren(children);
+    }
+    checkArgument(name.equals("STRUCT"), "the children do not fit the type %s", name);
+    return struct;
+  }
+
+  private static Identity identity(JsonNode node) {
+    only(node, "start", "increment", "always", "ordered");
+    return new Identity(
+        number(node.path("start")),
+        number(node.path("increment")),
+        flag(node.path("always")),
+        optional(node, "ordered", SnapshotReader::flag));
+  }
+
+  private Constraint constraint(JsonNode node) {
+    only(node, "type", "name", "columns", "parent", "parentColumns", "condition", "options");
+    return new Constraint(
+        Constraint.Type.valueOf(text(node.path("type")).replace(' ', '_')),
+        optional(node, "name", SnapshotReader::text),
+        list(node.path("columns"), SnapshotReader::text),
+        optional(node, "parent", this::name),
+        list(node.path("parentColumns"), SnapshotReader::text),
+        optional(node, "condition", this::sql),
+        list(node.path("options"), SnapshotReader::text),
+        at);
+  }
+
+  /** The inverse of {@link ObjectName#toString}. */
+  private ObjectName name(JsonNode node) {
+    String text = text(node);
+    List<String> parts = new ArrayList<>();
+    int end = 0;
+    for (Matcher part = NAME_PART.matcher(text); part.find(); end = part.end()) {
+      parts.add(part.group(1) == null ? part.group(2) : part.group(1).replace("\"\"", "\""));
+    }
+    checkArgument(end == text.length() && parts.size() <= 3, "%s is not a name", text);
+    return new ObjectName(parts);
+  }
+
+  private SqlText sql(JsonNode node) {
+    return parsed(text(node), platform::parseSql);
+  }
+
+  private static <T> T parsed(String text, Function<String, T> parser) {
+    try {
+      return parser.apply(text);
+    } catch (SchemaException e) {
+      throw new IllegalArgumentException(e.problems().get(0).cause(), e);
+    }
+  }
+
+  private static String text(JsonNode node) {
+    checkArgument(node.isTextual(), "a string is missing");
+    return node.textValue();
+  }
+
+  private static boolean flag(JsonNode node) {
+    checkArgument(node.isBoolean(), "expected true or false");
+    return node.booleanValue();
+  }
+
+  private static long number(JsonNode node) {
+    checkArgument(node.isIntegralNumber() && node.canConvertToLong(), "expected a whole number");
+    return node.longValue();
+  }
+
+  private static <T> Optional<T> optional(
+      JsonNode node, String field, Function<JsonNode, T> reader) {
+    return Optional.ofNullable(node.get(field)).map(reader);
+  }
+
+  private static <T> List<T> list(JsonNode node, Function<JsonNode, T> reader) {
+    checkArgument(node.isArray() || node.isMissingNode(), "expected a list");
+    List<T> items = new ArrayList<>();
+    node.forEach(item -> items.add(reader.apply(item)));
+    return items;
+  }
+
+  private static <T> Map<String, T> map(JsonNode node, Function<JsonNode, T> reader) {
+    checkArgument(node.isObject() || node.isMissingNode(), "expected an object");
+    Map<String, T> entries = new LinkedHashMap<>();
+    node.properties().forEach(entry -> entries.put(entry.getKey(), reader.apply(entry.getValue())));
+    return entries;
+  }
+
+  private static void only(JsonNode node, String... fields) {
+    checkArgument(node.isObject(), "expected an object");
+    node.fieldNames()
+        .forEachRemaining(
+            field -> checkArgument(Arrays.asList(fields).contains(field), "unknown key %s", field));
+  }
+
+  private static Location locate(String file, JsonLocation location) {
+    return new Location(file, location.getLineNr(), location.getColumnNr());
+  }
+
+  /** Jackson's message quotes the input, which could be any file, so it is not passed on. */
+  private static SchemaException malformed(String file, IOException e) {
+    JsonLocation location = e instanceof JsonProcessingException json ? json.getLocation() : null;
+    return invalid(
+        location == null ? Location.of(file) : locate(file, location),
+        "the snapshot is not valid JSON, repeats a key or nests too deeply");
+  }
+
+  private static SchemaException invalid(Location location, String cause) {
+    return new SchemaException(Problem.Code.INVALID_SNAPSHOT, location, cause, REMEDY);
+  }
+}

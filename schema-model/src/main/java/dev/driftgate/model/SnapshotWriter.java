@@ -1,0 +1,177 @@
+package dev.driftgate.model;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.driftgate.model.internal.Json;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Writes the snapshot format, leaving out whatever has its default value. */
+final class SnapshotWriter {
+  private final JsonGenerator json;
+
+  SnapshotWriter(JsonGenerator json) {
+    this.json = json;
+  }
+
+  void model(SchemaModel model) throws IOException {
+    json.writeStartObject();
+    json.writeNumberField("formatVersion", Snapshots.FORMAT_VERSION);
+    json.writeStringField("dialect", model.platform().name());
+    if (model.coverage().schemas().isPresent()) {
+      Json.array(json, "coverage", model.coverage().schemas().get(), this::name);
+    }
+    Json.array(json, "objects", model.objects(), this::object);
+    Json.array(json, "gaps", model.gaps(), this::gap);
+    json.writeEndObject();
+  }
+
+  private void gap(Gap gap) throws IOException {
+    json.writeStartObject();
+    json.writeStringField("object", gap.object());
+    json.writeStringField("reason", gap.reason());
+    if (gap.key().isPresent()) {
+      json.writeStringField("namespace", gap.key().get().namespace().name());
+      json.writeNumberField("depth", gap.key().get().namespace().depth());
+    }
+    json.writeEndObject();
+  }
+
+  private void object(SchemaObject object) throws IOException {
+    json.writeStartObject();
+    json.writeStringField("kind", object.kind().keyword());
+    json.writeStringField("name", object.name().toString());
+    Map<Attribute<?>, Object> declared = new LinkedHashMap<>();
+    for (Attribute<?> attribute : object.kind().attributes()) {
+      object.declared(attribute).ifPresent(value -> declared.put(attribute, value));
+    }
+    if (!declared.isEmpty()) {
+      json.writeFieldName("attributes");
+      value(declared);
+    }
+    list("columns", object.columns(), this::column);
+    list("constraints", object.constraints(), this::constraint);
+    list("unknownClauses", object.unknownClauses(), this::value);
+    optional("renamedFrom", object.renamedFrom());
+    list("dependsOn", object.dependsOn(), this::name);
+    optional("facts", Optional.of(object.facts()).filter(facts -> !facts.isEmpty()));
+    json.writeEndObject();
+  }
+
+  private void column(Column column) throws IOException {
+    json.writeStartObject();
+    json.writeStringField("name", column.name());
+    if (column.type().isPresent()) {
+      type(column.type().get());
+    }
+    if (!column.nullable()) {
+      json.writeBooleanField("nullable", false);
+    }
+    optional("default", column.defaultValue());
+    optional("generated", column.generated());
+    if (column.identity().isPresent()) {
+      Identity identity = column.identity().get();
+      json.writeObjectFieldStart("identity");
+      json.writeNumberField("start", identity.start());
+      json.writeNumberField("increment", identity.increment());
+      json.writeBooleanField("always", identity.always());
+      optional("ordered", identity.ordered());
+      json.writeEndObject();
+    }
+    optional("comment", Optional.of(column.comment()).filter(comment -> !comment.isEmpty()));
+    list("unknownClauses", column.unknownClauses(), this::value);
+    optional("renamedFrom", column.renamedFrom());
+    json.writeEndObject();
+  }
+
+  private void type(DataType type) throws IOException {
+    json.writeStringField("type", type.accept(new TypeName()));
+    if (type instanceof DataType.Scalar scalar) {
+      optional(
+          "collation", Optional.of(scalar.collation()).filter(collation -> !collation.isEmpty()));
+    } else if (!(type instanceof DataType.Opaque)) {
+      Json.array(json, "children", type.children(), this::column);
+    }
+  }
+
+  private void constraint(Constraint constraint) throws IOException {
+    json.writeStartObject();
+    json.writeStringField("type", constraint.type().keyword());
+    optional("name", constraint.name());
+    list("columns", constraint.columns(), this::value);
+    optional("parent", constraint.parent());
+    list("parentColumns", constraint.parentColumns(), this::value);
+    optional("condition", constraint.condition());
+    list("options", constraint.options(), this::value);
+    json.writeEndObject();
+  }
+
+  private void name(ObjectName name) throws IOException {
+    json.writeString(name.toString());
+  }
+
+  private <T> void list(String field, List<T> items, Json.Item<T> item) throws IOException {
+    if (!items.isEmpty()) {
+      Json.array(json, field, items, item);
+    }
+  }
+
+  private void optional(String field, Optional<?> value) throws IOException {
+    if (value.isPresent()) {
+      json.writeFieldName(field);
+      value(value.get());
+    }
+  }
+
+  private void value(Object value) throws IOException {
+    if (value instanceof Boolean flag) {
+      json.writeBoolean(flag);
+    } else if (value instanceof Long number) {
+      json.writeNumber(number);
+    } else if (value instanceof List<?> items) {
+      json.writeStartArray();
+      for (Object item : items) {
+        value(item);
+      }
+      json.writeEndArray();
+    } else if (value instanceof Map<?, ?> entries) {
+      json.writeStartObject();
+      for (Map.Entry<?, ?> entry : entries.entrySet()) {
+        json.writeFieldName(entry.getKey().toString());
+        value(entry.getValue());
+      }
+      json.writeEndObject();
+    } else {
+      json.writeString(value.toString());
+    }
+  }
+
+  private static final class TypeName implements DataType.Visitor<String> {
+    @Override
+    public String scalar(DataType.Scalar type) {
+      return type.bare() ? type.name() : type.toString();
+    }
+
+    @Override
+    public String array(DataType.ArrayOf type) {
+      return "ARRAY";
+    }
+
+    @Override
+    public String map(DataType.MapOf type) {
+      return "MAP";
+    }
+
+    @Override
+    public String struct(DataType.Struct type) {
+      return "STRUCT";
+    }
+
+    @Override
+    public String opaque(DataType.Opaque type) {
+      return type.text().text();
+    }
+  }
+}

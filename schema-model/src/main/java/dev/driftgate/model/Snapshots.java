@@ -1,0 +1,41 @@
+package dev.driftgate.model;
+
+import dev.driftgate.model.internal.Json;
+import java.io.IOException;
+import java.io.Writer;
+
+/** Saves a model as versioned JSON, and opens it again. The same model gives the same bytes. */
+public final class Snapshots {
+  /** The format that {@link #write} produces. */
+  public static final int FORMAT_VERSION = 1;
+
+  private Snapshots() {}
+
+  /** Writes the model, and leaves {@code out} open. */
+  public static void write(SchemaModel model, Writer out) throws IOException {
+    Json.write(out, json -> new SnapshotWriter(json).model(model));
+  }
+
+  public static String toJson(SchemaModel model) {
+    return Json.toString(json -> new SnapshotWriter(json).model(model));
+  }
+
+  /**
+   * Opens a snapshot.
+   *
+   * @param file what locations and errors call the source
+   * @throws SchemaException if it is damaged, too new or of another platform
+   */
+  public static SchemaModel read(Platform platform, String json, String file) {
+    return new SnapshotReader(platform, file).read(json);
+  }
+
+  /**
+   * The name of the platform that a snapshot belongs to.
+   *
+   * @throws SchemaException if the text is not a snapshot that this release can open
+   */
+  public static String platformOf(String json, String file) {
+    return SnapshotReader.platformOf(json, file);
+  }
+}

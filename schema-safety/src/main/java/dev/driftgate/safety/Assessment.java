@@ -1,0 +1,48 @@
+package dev.driftgate.safety;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import dev.driftgate.diff.Diff;
+import dev.driftgate.model.Gap;
+import dev.driftgate.plan.Plan;
+import dev.driftgate.plan.Planner;
+import java.util.List;
+
+/**
+ * A plan judged under a policy.
+ *
+ * @param plan what would run, with the objects of accepted gaps left out
+ * @param findings worst first, then by name
+ * @param gaps the gaps that are still open
+ */
+public record Assessment(
+    Plan plan,
+    List<Finding> findings,
+    List<Gap> gaps,
+    List<Gap> acceptedGaps,
+    List<Waiver> unusedWaivers) {
+  public Assessment {
+    findings = ImmutableList.copyOf(findings);
+    gaps = ImmutableList.copyOf(gaps);
+    acceptedGaps = ImmutableList.copyOf(acceptedGaps);
+    unusedWaivers = ImmutableList.copyOf(unusedWaivers);
+  }
+
+  /** Plans a diff and judges it by the built-in rules, the platform's and the policy's. */
+  public static Assessment of(
+      Diff diff, Planner planner, List<SafetyRule> platformRules, Policy policy) {
+    return new Assessor(diff.project().platform(), policy)
+        .assess(
+            diff,
+            planner,
+            ImmutableList.copyOf(
+                Iterables.concat(BuiltInRules.all(), platformRules, policy.rules())));
+  }
+
+  public Verdict verdict() {
+    if (findings.stream().anyMatch(Finding::blocked)) {
+      return Verdict.BLOCKED;
+    }
+    return gaps.isEmpty() ? Verdict.PASS : Verdict.INCOMPLETE;
+  }
+}

@@ -1,0 +1,123 @@
+package dev.driftgate.safety;
+
+import com.google.common.collect.Sets;
+import dev.driftgate.diff.Diff;
+import dev.driftgate.model.ColumnPath;
+import dev.driftgate.model.Gap;
+import dev.driftgate.model.Location;
+import dev.driftgate.model.ObjectKey;
+import dev.driftgate.model.Platform;
+import dev.driftgate.plan.Plan;
+import dev.driftgate.plan.Planner;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Applies one policy to one diff, and keeps track of the waivers that it uses. */
+final class Assessor {
+  private static final Comparator<Finding> WORST_FIRST =
+      Comparator.comparing(Finding::tier).thenComparing(Finding::object);
+
+  private final Policy policy;
+  private final Map<Waiver, NamePattern> patterns = new LinkedHashMap<>();
+  private final Set<Waiver> used = new HashSet<>();
+
+  Assessor(Platform platform, Policy policy) {
+    this.policy = policy;
+    policy
+        .waivers()
+        .forEach(waiver -> patterns.put(waiver, new NamePattern(platform, waiver.pattern())));
+  }
+
+  Assessment assess(Diff diff, Planner planner, List<SafetyRule> rules) {
+    Set<Gap> accepted = new LinkedHashSet<>();
+    Plan plan = planAroundAcceptedGaps(diff, planner, accepted);
+    List<Gap> gaps = new ArrayList<>(plan.gaps());
+    gaps.removeAll(accepted);
+    List<Finding> findings = new ArrayList<>();
+    for (SafetyRule rule : rules) {
+      try {
+        rule.check(plan).forEach(finding -> findings.add(decide(finding)));
+      } catch (RuntimeException | AssertionError | LinkageError | StackOverflowError e) {
+        // The message is left out: it could hold anything that the rule had in hand.
+        Gap gap =
+            Gap.named(
+                "rule " + rule.code(),
+                "the rule threw "
+                    + e.getClass().getName()
+                    + ", so the plan is not fully checked; fix the rule",
+                Location.NONE);
+        (isAccepted(gap) ? accepted : gaps).add(gap);
+      }
+    }
+    findings.sort(WORST_FIRST);
+    return new Assessment(
+        plan,
+        findings,
+        gaps,
+        List.copyOf(accepted),
+        List.copyOf(Sets.difference(patterns.keySet(), used)));
+  }
+
+  /** Leaving an object untouched can strand a change that needs it, which is a new gap. */
+  private Plan planAroundAcceptedGaps(Diff whole, Planner planner, Set<Gap> accepted) {
+    Diff diff = whole;
+    Set<ObjectKey> untouched = new HashSet<>();
+    while (true) {
+      Plan plan = Plan.of(diff, planner);
+      Set<ObjectKey> more = new HashSet<>();
+      for (Gap gap : plan.gaps()) {
+        if (isAccepted(gap)) {
+          accepted.add(gap);
+          gap.key().filter(untouched::add).ifPresent(more::add);
+        }
+      }
+      if (more.isEmpty()) {
+        return plan;
+      }
+      diff = diff.leavingUntouched(more);
+    }
+  }
+
+  private boolean isAccepted(Gap gap) {
+    return waives(waiver -> waiver.gate().isEmpty(), List.of(gap.object()));
+  }
+
+  private Finding decide(Finding finding) {
+    List<String> names = new ArrayList<>(List.of(finding.object().toString()));
+    for (ColumnPath path = finding.path().orElse(ColumnPath.ROOT);
+        !path.equals(ColumnPath.ROOT);
+        path = path.parent()) {
+      names.add(finding.object() + "." + path);
+    }
+    List<Gate> closed = new ArrayList<>();
+    for (Gate gate : finding.gates()) {
+      boolean waived =
+          waives(
+              waiver ->
+                  waiver.gate().filter(its -> its.equals(gate) || its.equals(Gate.ALL)).isPresent(),
+              names);
+      if (!waived && !policy.isOpen(gate)) {
+        closed.add(gate);
+      }
+    }
+    return finding.withClosedGates(closed);
+  }
+
+  private boolean waives(Predicate<Waiver> relevant, List<String> names) {
+    List<Waiver> matching =
+        patterns.entrySet().stream()
+            .filter(
+                entry -> relevant.test(entry.getKey()) && names.stream().anyMatch(entry.getValue()))
+            .map(Map.Entry::getKey)
+            .toList();
+    used.addAll(matching);
+    return !matching.isEmpty();
+  }
+}

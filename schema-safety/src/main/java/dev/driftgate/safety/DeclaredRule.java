@@ -1,0 +1,154 @@
+package dev.driftgate.safety;
+
+import com.google.common.collect.ImmutableList;
+import dev.driftgate.diff.Change;
+import dev.driftgate.diff.Detail;
+import dev.driftgate.plan.Effect;
+import dev.driftgate.plan.Plan;
+import dev.driftgate.plan.Recovery;
+import java.util.List;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * A rule made of a condition and the wording of its findings. Start one with {@link
+ * SafetyRule#named}. Immutable: each method returns a new rule.
+ */
+public final class DeclaredRule implements SafetyRule {
+  private final String code;
+  private final Function<Plan, Stream<Occurrence>> condition;
+  private final Tier tier;
+  private final ImmutableList<Gate> gates;
+  private final boolean breaking;
+  private final Wording wording;
+
+  private record Wording(
+      String reason, String remedy, List<String> alternatives, String recovery) {}
+
+  private DeclaredRule(
+      String code,
+      Function<Plan, Stream<Occurrence>> condition,
+      Tier tier,
+      ImmutableList<Gate> gates,
+      boolean breaking,
+      Wording wording) {
+    this.code = code;
+    this.condition = condition;
+    this.tier = tier;
+    this.gates = gates;
+    this.breaking = breaking;
+    this.wording = wording;
+  }
+
+  /** A rule that has a code, and needs its condition. */
+  public static final class Unconditioned {
+    private final String code;
+
+    Unconditioned(String code) {
+      this.code = code;
+    }
+
+    /** Reports each change that passes the test. */
+    public DeclaredRule whenChange(Predicate<Change> test) {
+      return when(
+          plan ->
+              plan.changes().stream()
+                  .filter(test)
+                  .map(change -> Occurrence.of(change.object(), "")));
+    }
+
+    /** Reports each detail of an altered or renamed object that passes the test. */
+    public DeclaredRule whenDetail(BiPredicate<Change, Detail> test) {
+      return when(
+          plan ->
+              plan.changes().stream()
+                  .flatMap(
+                      change ->
+                          change.details().stream()
+                              .filter(detail -> test.test(change, detail))
+                              .map(detail -> Occurrence.of(change, detail, ""))));
+    }
+
+    /** Reports each effect that passes the test. */
+    public DeclaredRule whenEffect(Predicate<Effect> test) {
+      return when(plan -> plan.effects().stream().filter(test).map(Occurrence::of));
+    }
+
+    /** Reports whatever a search of the whole plan finds. */
+    public DeclaredRule when(Function<Plan, Stream<Occurrence>> search) {
+      return new DeclaredRule(
+          code,
+          search,
+          Tier.WARNING,
+          ImmutableList.of(),
+          false,
+          new Wording(
+              "it breaks the rule " + code, "review the change", List.of(), "reverse the change"));
+    }
+  }
+
+  /** Sets the tier, which is WARNING until then, and the gates that the finding needs. */
+  public DeclaredRule reports(Tier level, Gate... needed) {
+    return new DeclaredRule(
+        code, condition, level, ImmutableList.copyOf(needed), breaking, wording);
+  }
+
+  /** Marks the findings as able to stop readers or writers. */
+  public DeclaredRule breaking() {
+    return new DeclaredRule(code, condition, tier, gates, true, wording);
+  }
+
+  public DeclaredRule because(String reason) {
+    return with(new Wording(reason, wording.remedy(), wording.alternatives(), wording.recovery()));
+  }
+
+  public DeclaredRule remedy(String remedy) {
+    return with(new Wording(wording.reason(), remedy, wording.alternatives(), wording.recovery()));
+  }
+
+  public DeclaredRule alternatives(String... saferWays) {
+    return with(
+        new Wording(wording.reason(), wording.remedy(), List.of(saferWays), wording.recovery()));
+  }
+
+  /** The recovery note for occurrences that bring none of their own. */
+  public DeclaredRule recovery(String note) {
+    return with(new Wording(wording.reason(), wording.remedy(), wording.alternatives(), note));
+  }
+
+  private DeclaredRule with(Wording other) {
+    return new DeclaredRule(code, condition, tier, gates, breaking, other);
+  }
+
+  @Override
+  public String code() {
+    return code;
+  }
+
+  @Override
+  public List<Finding> check(Plan plan) {
+    return condition.apply(plan).map(this::finding).toList();
+  }
+
+  private Finding finding(Occurrence found) {
+    Recovery recovery = found.recovery().orElse(Recovery.by(wording.recovery()));
+    boolean destructive = tier == Tier.DESTRUCTIVE;
+    List<Gate> needed = destructive && gates.isEmpty() ? List.of(new Gate(code)) : gates;
+    return new Finding(
+        code,
+        destructive && !recovery.dependable() ? Tier.UNRECOVERABLE : tier,
+        found.object().kind(),
+        found.object().name(),
+        found.path(),
+        needed,
+        needed,
+        breaking,
+        found.what().isEmpty() ? wording.reason() : found.what() + ": " + wording.reason(),
+        wording.remedy(),
+        wording.alternatives(),
+        recovery.note(),
+        found.location());
+  }
+}

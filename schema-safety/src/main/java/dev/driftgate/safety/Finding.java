@@ -1,0 +1,77 @@
+package dev.driftgate.safety;
+
+import com.google.common.collect.ImmutableList;
+import dev.driftgate.model.ColumnPath;
+import dev.driftgate.model.Kind;
+import dev.driftgate.model.Location;
+import dev.driftgate.model.ObjectName;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * What a rule has to say about one object or column.
+ *
+ * @param code the rule's stable code
+ * @param gates every gate that must be open. An UNRECOVERABLE finding always has {@code
+ *     unrecoverable-drop}, and a DESTRUCTIVE one that names no gate gets one named after its code.
+ * @param closedGates those of them that the policy leaves closed for this object
+ * @param breaking whether readers or writers may stop working
+ * @param alternatives safer ways to the same end
+ * @param recovery the way back and its window, or why there is none
+ */
+public record Finding(
+    String code,
+    Tier tier,
+    Kind kind,
+    ObjectName object,
+    Optional<ColumnPath> path,
+    List<Gate> gates,
+    List<Gate> closedGates,
+    boolean breaking,
+    String reason,
+    String remedy,
+    List<String> alternatives,
+    String recovery,
+    Location location) {
+
+  public Finding {
+    Set<Gate> needed = new LinkedHashSet<>(gates);
+    if (tier == Tier.UNRECOVERABLE) {
+      needed.add(Gate.UNRECOVERABLE_DROP);
+    } else if (tier == Tier.DESTRUCTIVE && needed.isEmpty()) {
+      needed.add(new Gate(code));
+    }
+    gates = ImmutableList.copyOf(needed);
+    closedGates = ImmutableList.copyOf(closedGates);
+    alternatives = ImmutableList.copyOf(alternatives);
+  }
+
+  /** Whether this finding stops the script. */
+  public boolean blocked() {
+    return !closedGates.isEmpty();
+  }
+
+  /** The object's name, followed by the column's path if there is one. */
+  public String subject() {
+    return object + path.map(column -> "." + column).orElse("");
+  }
+
+  Finding withClosedGates(List<Gate> closed) {
+    return new Finding(
+        code,
+        tier,
+        kind,
+        object,
+        path,
+        gates,
+        closed,
+        breaking,
+        reason,
+        remedy,
+        alternatives,
+        recovery,
+        location);
+  }
+}

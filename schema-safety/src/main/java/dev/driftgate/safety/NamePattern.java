@@ -1,0 +1,44 @@
+package dev.driftgate.safety;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Splitter;
+import dev.driftgate.model.Platform;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A waiver's pattern, matched against canonical names. */
+final class NamePattern implements Predicate<String> {
+  private static final Pattern SEGMENT = Pattern.compile("\"([^\"]*)\"|`([^`]*)`|[^\"`]+");
+
+  private final Platform platform;
+  private final Pattern regex;
+
+  /** The pattern matches as it is typed, so that a name can be pasted from a report, or folded. */
+  NamePattern(Platform platform, String pattern) {
+    this.platform = platform;
+    String folded =
+        SEGMENT
+            .matcher(pattern)
+            .replaceAll(
+                part ->
+                    Matcher.quoteReplacement(
+                        part.group(1) != null
+                            ? part.group(1)
+                            : part.group(2) != null ? part.group(2) : platform.fold(part.group())));
+    regex = Pattern.compile(glob(pattern) + "|" + glob(folded), Pattern.DOTALL);
+  }
+
+  private String glob(String pattern) {
+    return Splitter.on('*')
+        .splitToStream(platform.columnKey(pattern))
+        .map(Pattern::quote)
+        .collect(joining(".*"));
+  }
+
+  @Override
+  public boolean test(String name) {
+    return regex.matcher(platform.columnKey(name)).matches();
+  }
+}

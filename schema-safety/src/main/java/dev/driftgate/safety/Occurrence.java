@@ -1,0 +1,51 @@
+package dev.driftgate.safety;
+
+import dev.driftgate.diff.Change;
+import dev.driftgate.diff.Detail;
+import dev.driftgate.model.ColumnPath;
+import dev.driftgate.model.Location;
+import dev.driftgate.model.SchemaObject;
+import dev.driftgate.plan.Effect;
+import dev.driftgate.plan.Recovery;
+import java.util.Optional;
+
+/**
+ * A place where a declared rule's condition holds.
+ *
+ * @param what one clause on what happens here, which opens the finding's reason; may be empty
+ * @param recovery if there is none that is dependable, a DESTRUCTIVE finding is UNRECOVERABLE
+ */
+public record Occurrence(
+    SchemaObject object,
+    Optional<ColumnPath> path,
+    String what,
+    Optional<Recovery> recovery,
+    Location location) {
+  public static Occurrence of(SchemaObject object, String what) {
+    return new Occurrence(object, Optional.empty(), what, Optional.empty(), object.location());
+  }
+
+  public static Occurrence of(
+      SchemaObject object, ColumnPath path, Location location, String what) {
+    return new Occurrence(
+        object, Optional.of(path), what, Optional.empty(), location.or(object.location()));
+  }
+
+  static Occurrence of(Change change, Detail detail, String what) {
+    return new Occurrence(
+        change.object(),
+        detail.path(),
+        what,
+        Optional.empty(),
+        detail.location().or(change.location()));
+  }
+
+  static Occurrence of(Effect effect) {
+    return new Occurrence(
+        effect.object(),
+        effect.path(),
+        effect.what(),
+        Optional.of(effect.recovery()),
+        effect.location());
+  }
+}

@@ -1,0 +1,20 @@
+package dev.driftgate.safety;
+
+import dev.driftgate.plan.Plan;
+import java.util.List;
+
+/**
+ * Judges a plan. Rules report, and the {@link Policy} decides. The built-in rules implement this
+ * same interface. A rule must be thread-safe; if it throws, that is a gap.
+ */
+public interface SafetyRule {
+  /** A stable name: lower-case words joined by hyphens. */
+  String code();
+
+  List<Finding> check(Plan plan);
+
+  /** Starts the declaration of a rule, which is enough for most. */
+  static DeclaredRule.Unconditioned named(String code) {
+    return new DeclaredRule.Unconditioned(new Gate(code).name());
+  }
+}

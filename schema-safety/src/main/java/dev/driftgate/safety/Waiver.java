@@ -1,0 +1,25 @@
+package dev.driftgate.safety;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import java.util.Optional;
+
+/**
+ * Opens one gate, or accepts gaps, for some names only.
+ *
+ * @param gate empty for a waiver that accepts gaps
+ * @param pattern a name, or a name and a column path, where {@code *} stands for any text. Letter
+ *     case follows the platform's rules for names, so quote a part to match it exactly.
+ */
+public record Waiver(Optional<Gate> gate, String pattern, String reason) {
+  public Waiver {
+    checkArgument(!pattern.isBlank(), "a waiver needs a name pattern");
+    checkArgument(!reason.isBlank(), "a waiver needs a reason");
+  }
+
+  /** As the command line spells it. */
+  @Override
+  public String toString() {
+    return gate.map(Gate::name).orElse("gap") + ":" + pattern;
+  }
+}
