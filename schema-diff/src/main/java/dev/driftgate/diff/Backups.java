@@ -26,6 +26,11 @@ public final class Backups {
 
   /** A free reserved name beside the changed table. The same change always gets the same one. */
   public static ObjectName nameFor(Diff diff, Change change) {
+    return nameFor(diff, change, "");
+  }
+
+  /** Another such name, for a change that needs more than one. */
+  public static ObjectName nameFor(Diff diff, Change change, String role) {
     ObjectName table = change.name();
     String stem =
         table
@@ -34,7 +39,7 @@ public final class Backups {
             .limit(LONGEST_STEM)
             .collect(StringBuilder::new, StringBuilder::appendCodePoint, StringBuilder::append)
             .toString();
-    StringBuilder seed = new StringBuilder(table.toString());
+    StringBuilder seed = new StringBuilder(role + table);
     change
         .details()
         .forEach(

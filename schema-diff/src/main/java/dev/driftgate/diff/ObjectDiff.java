@@ -1,8 +1,8 @@
 package dev.driftgate.diff;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
 import dev.driftgate.model.Attribute;
 import dev.driftgate.model.Constraint;
@@ -101,7 +101,14 @@ final class ObjectDiff {
   }
 
   static boolean sameClauses(List<SqlText> one, List<SqlText> other) {
-    return one.equals(other) || ImmutableSet.copyOf(one).equals(ImmutableSet.copyOf(other));
+    return one.equals(other) || meanings(one).equals(meanings(other));
+  }
+
+  /** Clauses may come in any order, and a WITH before one is optional. */
+  private static Set<String> meanings(List<SqlText> clauses) {
+    return clauses.stream()
+        .map(clause -> clause.canonical().replaceFirst("^WITH ", ""))
+        .collect(toImmutableSet());
   }
 
   static Optional<String> joined(List<?> items, String separator) {

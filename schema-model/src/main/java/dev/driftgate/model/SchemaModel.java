@@ -25,6 +25,8 @@ public final class SchemaModel {
   private final ImmutableList<Gap> gaps;
   private final ImmutableList<Skipped> skipped;
   private final Scope coverage;
+  private final Location origin;
+  private final Mandate mandate;
 
   private SchemaModel(Builder builder) {
     platform = builder.platform;
@@ -34,6 +36,18 @@ public final class SchemaModel {
             Comparator.comparing(Gap::object).thenComparing(Gap::reason), builder.gaps);
     skipped = ImmutableList.copyOf(builder.skipped);
     coverage = builder.coverage;
+    origin = builder.origin;
+    mandate = Mandate.DEFAULT;
+  }
+
+  private SchemaModel(SchemaModel model, Mandate mandate) {
+    platform = model.platform;
+    objects = model.objects;
+    gaps = model.gaps;
+    skipped = model.skipped;
+    coverage = model.coverage;
+    origin = model.origin;
+    this.mandate = mandate;
   }
 
   /** Starts a model in code. */
@@ -80,8 +94,25 @@ public final class SchemaModel {
     return coverage;
   }
 
-  /** The schemas that this model declares or has objects in. */
+  /** What this model manages when it is the project of a comparison. */
+  public Mandate mandate() {
+    return mandate;
+  }
+
+  public SchemaModel withMandate(Mandate other) {
+    return new SchemaModel(this, other);
+  }
+
+  /** The folder, file or warehouse that this model was read from. */
+  public Location origin() {
+    return origin;
+  }
+
+  /** The schemas of the mandate, else those that this model declares or has objects in. */
   public Scope scope() {
+    if (mandate.scope().schemas().isPresent()) {
+      return mandate.scope();
+    }
     return Scope.ofSchemas(
         objects.keySet().stream()
             .flatMap(key -> Scope.schemaOf(key).stream())
@@ -114,6 +145,7 @@ public final class SchemaModel {
     private final List<Gap> gaps = new ArrayList<>();
     private final List<Skipped> skipped = new ArrayList<>();
     private Scope coverage = Scope.EVERYTHING;
+    private Location origin = Location.NONE;
 
     private Builder(Platform platform) {
       this.platform = requireNonNull(platform, "platform");
@@ -150,6 +182,11 @@ public final class SchemaModel {
 
     public Builder skipped(Skipped statement) {
       skipped.add(statement);
+      return this;
+    }
+
+    public Builder origin(Location value) {
+      origin = value;
       return this;
     }
 

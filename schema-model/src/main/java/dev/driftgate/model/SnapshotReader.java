@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -36,7 +37,7 @@ final class SnapshotReader {
           JsonFactory.builder()
               .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
               .streamReadConstraints(
-                  com.fasterxml.jackson.core.StreamReadConstraints.builder()
+                  StreamReadConstraints.builder()
                       .maxNestingDepth(2 * DataType.MAX_DEPTH + 10)
                       .maxStringLength(Integer.MAX_VALUE)
                       .build())
@@ -97,7 +98,7 @@ final class SnapshotReader {
           "this is a snapshot of the " + dialect + " dialect, not of " + platform.name(),
           "use sources of one dialect");
     }
-    SchemaModel.Builder model = SchemaModel.builder(platform);
+    SchemaModel.Builder model = SchemaModel.builder(platform).origin(at);
     Set<String> seen = new HashSet<>();
     try (JsonParser parser = MAPPER.createParser(json)) {
       parser.nextToken();

@@ -1,0 +1,50 @@
+package dev.driftgate.databricks;
+
+import dev.driftgate.Dialect;
+import dev.driftgate.model.SchemaModel;
+import dev.driftgate.model.SchemaObject;
+import dev.driftgate.plan.Planner;
+import dev.driftgate.sql.DdlWriter;
+import dev.driftgate.sql.Grammar;
+
+/** The Databricks dialect. Its kinds and attributes are in {@link DatabricksKinds}. */
+public final class Databricks implements Dialect {
+  private static final DatabricksGrammar GRAMMAR = new DatabricksGrammar();
+  private static final DatabricksWriter WRITER = new DatabricksWriter(GRAMMAR);
+
+  public static final Dialect DIALECT = new Databricks();
+
+  /** For {@link java.util.ServiceLoader}. Use {@link #DIALECT}. */
+  public Databricks() {}
+
+  @Override
+  public String name() {
+    return "databricks";
+  }
+
+  @Override
+  public Grammar grammar() {
+    return GRAMMAR;
+  }
+
+  @Override
+  public DdlWriter writer() {
+    return WRITER;
+  }
+
+  @Override
+  public Planner planner() {
+    return (diff, changes) -> new DatabricksPlanner(diff, WRITER).plan(changes);
+  }
+
+  @Override
+  public SchemaObject align(
+      SchemaObject wanted, SchemaModel project, SchemaObject live, SchemaModel liveModel) {
+    return new DatabricksAlignment(project, liveModel).align(wanted, live);
+  }
+
+  @Override
+  public String toString() {
+    return name();
+  }
+}

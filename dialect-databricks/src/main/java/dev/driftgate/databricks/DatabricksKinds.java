@@ -1,0 +1,158 @@
+package dev.driftgate.databricks;
+
+import static dev.driftgate.model.Attribute.Alteration.CUSTOM;
+import static dev.driftgate.model.Attribute.Alteration.SET;
+import static dev.driftgate.model.Attribute.Omission.CREATE_ONLY;
+import static dev.driftgate.model.Attribute.Omission.INHERITED;
+import static dev.driftgate.model.Attribute.Placement.BODY;
+import static dev.driftgate.model.Attribute.Placement.CLAUSE;
+import static dev.driftgate.model.Attribute.Placement.MODIFIER;
+import static dev.driftgate.model.Kind.Trait.HAS_COLUMNS;
+import static dev.driftgate.model.Kind.Trait.HOLDS_DATA;
+import static dev.driftgate.model.Kind.Trait.ORDERED_COLUMNS;
+import static dev.driftgate.model.Kind.Trait.RENAMABLE;
+
+import com.google.common.collect.ImmutableList;
+import dev.driftgate.model.Attribute;
+import dev.driftgate.model.Kind;
+import dev.driftgate.model.Namespace;
+import dev.driftgate.model.SqlText;
+import java.util.List;
+import java.util.Map;
+
+/** Databricks' kinds and their attributes, for building models in code and for writing rules. */
+public final class DatabricksKinds {
+  public static final Attribute<String> COMMENT =
+      Attribute.text("COMMENT").written(CLAUSE).changedBy(SET).harmless();
+
+  /** Applies to columns that are made later. */
+  public static final Attribute<String> DEFAULT_COLLATION =
+      Attribute.word("DEFAULT COLLATION")
+          .byDefault("UTF8_BINARY")
+          .written(CLAUSE)
+          .whenOmitted(INHERITED)
+          .changedBy(SET)
+          .harmless();
+
+  /** Applies to managed tables that are made later. */
+  public static final Attribute<String> MANAGED_LOCATION =
+      Attribute.text("MANAGED LOCATION").written(CLAUSE).whenOmitted(INHERITED).changedBy(SET);
+
+  /** How long a dropped managed table can be undropped. */
+  public static final Attribute<Long> RETAIN_DROPPED_HOURS =
+      Attribute.number("RETAIN DROPPED", 168)
+          .written(Attribute.Placement.CUSTOM)
+          .whenOmitted(INHERITED)
+          .changedBy(CUSTOM);
+
+  public static final Attribute<Map<String, String>> SCHEMA_PROPERTIES =
+      Attribute.properties("DBPROPERTIES")
+          .written(CLAUSE, "WITH DBPROPERTIES", "DBPROPERTIES", "PROPERTIES")
+          .whenOmitted(INHERITED)
+          .changedBy(CUSTOM)
+          .harmless();
+
+  public static final Attribute<String> FORMAT =
+      Attribute.word("USING").byDefault("DELTA").written(Attribute.Placement.CUSTOM);
+  public static final Attribute<Map<String, String>> OPTIONS =
+      Attribute.properties("OPTIONS").written(CLAUSE).whenOmitted(INHERITED);
+  public static final Attribute<List<SqlText>> PARTITIONED_BY =
+      Attribute.expressions("PARTITIONED BY").written(CLAUSE);
+  public static final Attribute<List<SqlText>> CLUSTER_BY =
+      Attribute.expressions("CLUSTER BY").written(CLAUSE).changedBy(CUSTOM);
+
+  /** The platform then picks the clustering keys itself. */
+  public static final Attribute<Boolean> CLUSTER_BY_AUTO =
+      Attribute.flag("CLUSTER BY AUTO").written(CLAUSE).changedBy(CUSTOM);
+
+  /** A table with a location is external. */
+  public static final Attribute<String> LOCATION =
+      Attribute.text("LOCATION").written(CLAUSE).changedBy(CUSTOM);
+
+  /** The platform keeps adding keys of its own, so only those that the project declares count. */
+  public static final Attribute<Map<String, String>> PROPERTIES =
+      Attribute.properties("TBLPROPERTIES")
+          .written(CLAUSE)
+          .whenOmitted(INHERITED)
+          .changedBy(CUSTOM);
+
+  /** The query that first fills a table whose columns it alone decides. */
+  public static final Attribute<SqlText> AS_SELECT =
+      Attribute.sql("AS SELECT").written(BODY, "AS").whenOmitted(CREATE_ONLY);
+
+  public static final Attribute<SqlText> QUERY =
+      Attribute.sql("QUERY").written(BODY, "AS").harmless();
+
+  /** How a view follows its tables: {@code BINDING}, {@code COMPENSATION} or an evolution. */
+  public static final Attribute<String> SCHEMA_MODE =
+      Attribute.word("SCHEMA MODE")
+          .byDefault("COMPENSATION")
+          .written(Attribute.Placement.CUSTOM, "WITH SCHEMA")
+          .changedBy(SET)
+          .harmless();
+
+  /** A whole {@code SCHEDULE} or {@code TRIGGER ON UPDATE} clause. */
+  public static final Attribute<SqlText> SCHEDULE =
+      Attribute.sql("SCHEDULE")
+          .written(Attribute.Placement.CUSTOM, "SCHEDULE", "TRIGGER ON UPDATE")
+          .changedBy(CUSTOM)
+          .harmless();
+
+  static final Attribute<Boolean> EXTERNAL =
+      Attribute.flag("EXTERNAL").written(MODIFIER).whenOmitted(CREATE_ONLY);
+
+  public static final Kind CATALOG =
+      Kind.of("CATALOG", Namespace.DATABASE)
+          .with(
+              Attribute.sql("USING SHARE").written(CLAUSE),
+              MANAGED_LOCATION,
+              RETAIN_DROPPED_HOURS,
+              COMMENT,
+              DEFAULT_COLLATION);
+
+  public static final Kind SCHEMA =
+      Kind.of("SCHEMA", Namespace.SCHEMA)
+          .with(
+              COMMENT,
+              DEFAULT_COLLATION,
+              Attribute.text("LOCATION").written(CLAUSE).whenOmitted(INHERITED),
+              MANAGED_LOCATION,
+              RETAIN_DROPPED_HOURS,
+              SCHEMA_PROPERTIES);
+
+  public static final Kind TABLE =
+      Kind.of("TABLE", Namespace.RELATION, HOLDS_DATA, HAS_COLUMNS, ORDERED_COLUMNS, RENAMABLE)
+          .with(
+              EXTERNAL,
+              FORMAT,
+              OPTIONS,
+              PARTITIONED_BY,
+              CLUSTER_BY,
+              CLUSTER_BY_AUTO,
+              COMMENT,
+              DEFAULT_COLLATION,
+              PROPERTIES,
+              LOCATION,
+              AS_SELECT);
+
+  public static final Kind VIEW =
+      Kind.of("VIEW", Namespace.RELATION, HAS_COLUMNS, RENAMABLE)
+          .with(SCHEMA_MODE, COMMENT, DEFAULT_COLLATION, PROPERTIES, QUERY);
+
+  public static final Kind STREAMING_TABLE =
+      Kind.of("STREAMING TABLE", Namespace.RELATION, HOLDS_DATA, HAS_COLUMNS, ORDERED_COLUMNS)
+          .with(
+              PARTITIONED_BY,
+              CLUSTER_BY,
+              CLUSTER_BY_AUTO,
+              COMMENT,
+              DEFAULT_COLLATION,
+              PROPERTIES,
+              SCHEDULE,
+              QUERY);
+
+  static final ImmutableList<Kind> ALL =
+      ImmutableList.of(CATALOG, SCHEMA, TABLE, VIEW, STREAMING_TABLE);
+
+  private DatabricksKinds() {}
+}

@@ -1,0 +1,57 @@
+package dev.driftgate.databricks;
+
+import dev.driftgate.model.Location;
+import dev.driftgate.model.SqlText;
+import dev.driftgate.sql.Cursor;
+import dev.driftgate.sql.Parser;
+import java.util.stream.Stream;
+
+/** Reads a refresh schedule into one spelling. */
+final class Schedules {
+  private Schedules() {}
+
+  static SqlText read(Parser parser) {
+    Location location = parser.location();
+    return parser
+        .fragments()
+        .parse(parser.accept("TRIGGER ON UPDATE") ? trigger(parser) : schedule(parser), location);
+  }
+
+  private static String trigger(Parser parser) {
+    if (!parser.accept("AT MOST EVERY")) {
+      return "TRIGGER ON UPDATE";
+    }
+    parser.expect("INTERVAL");
+    return "TRIGGER ON UPDATE AT MOST EVERY INTERVAL " + period(parser);
+  }
+
+  private static String schedule(Parser parser) {
+    parser.expect("SCHEDULE");
+    parser.skip("REFRESH");
+    if (parser.accept("EVERY")) {
+      return "SCHEDULE EVERY " + period(parser);
+    }
+    parser.expect("CRON");
+    String cron = "SCHEDULE CRON " + parser.lexicon().literal(parser.string());
+    String zone = parser.accept("AT TIME ZONE") ? parser.string() : "UTC";
+    return zone.equals("UTC") || zone.equals("Etc/UTC")
+        ? cron
+        : cron + " AT TIME ZONE " + parser.lexicon().literal(zone);
+  }
+
+  private static String period(Parser parser) {
+    Cursor amount =
+        parser.atString()
+            ? Cursor.over(parser.lexicon(), parser.string(), parser.location())
+            : parser;
+    long count = amount.number();
+    Cursor unit = amount.atEnd() ? parser : amount;
+    return count
+        + " "
+        + Stream.of("SECOND", "MINUTE", "HOUR", "DAY", "WEEK")
+            .filter(name -> unit.acceptAny(name, name + "S"))
+            .findFirst()
+            .orElseThrow(() -> unit.expected("a unit, such as HOURS,"))
+        + "S";
+  }
+}

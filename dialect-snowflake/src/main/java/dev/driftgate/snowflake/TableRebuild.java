@@ -1,0 +1,106 @@
+package dev.driftgate.snowflake;
+
+import static dev.driftgate.snowflake.SnowflakeKinds.AS_SELECT;
+import static dev.driftgate.snowflake.SnowflakeKinds.TRANSIENT;
+
+import com.google.common.base.Suppliers;
+import dev.driftgate.diff.Backups;
+import dev.driftgate.diff.Detail;
+import dev.driftgate.model.ObjectName;
+import dev.driftgate.model.SchemaObject;
+import dev.driftgate.plan.ChangePlan;
+import dev.driftgate.plan.Effect;
+import dev.driftgate.plan.Phase;
+import dev.driftgate.plan.Recovery;
+import dev.driftgate.sql.plan.ConstraintSteps;
+import java.util.List;
+import java.util.function.Supplier;
+
+/**
+ * Builds the new table beside the old one, proves that it holds the same rows, and swaps the two.
+ * The old table stays, under a reserved name, as the way back.
+ */
+final class TableRebuild {
+  private final ChangePlan plan;
+  private final SnowflakeWriter writer;
+  private final ConstraintSteps constraints;
+  private final Supplier<ObjectName> backup;
+
+  TableRebuild(ChangePlan plan, SnowflakeWriter writer, ConstraintSteps constraints) {
+    this.plan = plan;
+    this.writer = writer;
+    this.constraints = constraints;
+    this.backup = Suppliers.memoize(() -> Backups.nameFor(plan.diff(), plan.change()));
+  }
+
+  Recovery recovery() {
+    return Recovery.by(
+        "the old table is kept as " + backup.get() + " until you drop it; swap it back");
+  }
+
+  void plan(String reason) {
+    plan.effect(Effect.Type.TABLE_REBUILT, reason, recovery());
+    TableAlteration.declareClustering(plan);
+    for (Detail detail : plan.change().details(TRANSIENT)) {
+      plan.safe(detail);
+    }
+    SnowflakeRowCopy copy = new SnowflakeRowCopy(plan, writer);
+    if (Protections.mayHideData(plan)) {
+      plan.gap(
+          reason
+              + ", and a rebuild would store only what its policies or tags let the deploying role see; rebuild it by hand");
+    } else if (copy.copied().isEmpty()) {
+      plan.gap(
+          reason
+              + ", and no known column is kept to carry its rows; make the change in two releases, or declare its columns");
+    } else {
+      steps(copy);
+    }
+  }
+
+  private void steps(SnowflakeRowCopy copy) {
+    SchemaObject table = plan.target();
+    String name = writer.name(table.name());
+    String work = writer.name(backup.get());
+    List<String> fits = copy.fitAssertions();
+    fits.forEach(assertion -> plan.step(Phase.VERIFY, assertion));
+
+    constraints.detach(plan);
+    SchemaObject definition =
+        constraints.deferring(plan, copy.relaxed(table), constraint -> true).toBuilder()
+            .name(backup.get())
+            .set(AS_SELECT, null)
+            .build();
+    // A swap moves grants with their table, and only a copy or a replacement can take them over.
+    plan.step(
+        Phase.EXPAND,
+        "CREATE "
+            + (plan.current().get(TRANSIENT) ? "TRANSIENT " : "")
+            + "TABLE "
+            + work
+            + " LIKE "
+            + name
+            + " COPY GRANTS");
+    plan.step(Phase.EXPAND, IdentityCarryOver.write(writer, definition, copy, table.name()));
+    plan.step(Phase.EXPAND, copy.insertInto(backup.get()));
+    table.columns().stream()
+        .filter(copy::isUnfilled)
+        .forEach(
+            column ->
+                plan.step(
+                    Phase.EXPAND,
+                    writer.alter(
+                        definition,
+                        "ALTER COLUMN " + writer.quote(column.name()) + " SET NOT NULL")));
+
+    fits.forEach(assertion -> plan.step(Phase.ALTER, assertion));
+    plan.step(
+        Phase.ALTER,
+        writer.failIf(
+            copy.checksum(copy::value, name)
+                + " <> "
+                + copy.checksum(column -> writer.quote(column.name()), work),
+            "Driftgate: " + table.name() + " changed while it was copied"));
+    plan.step(Phase.ALTER, writer.alter(table, "SWAP WITH " + work));
+  }
+}

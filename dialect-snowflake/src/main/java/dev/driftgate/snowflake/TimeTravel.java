@@ -1,0 +1,158 @@
+package dev.driftgate.snowflake;
+
+import static dev.driftgate.snowflake.SnowflakeKinds.CHANGE_TRACKING;
+import static dev.driftgate.snowflake.SnowflakeKinds.ERROR_LOGGING;
+import static dev.driftgate.snowflake.SnowflakeKinds.MAX_EXTENSION_DAYS;
+import static dev.driftgate.snowflake.SnowflakeKinds.RETENTION_DAYS;
+import static dev.driftgate.snowflake.SnowflakeKinds.ROW_TIMESTAMP;
+import static dev.driftgate.snowflake.SnowflakeKinds.SOURCE;
+import static dev.driftgate.snowflake.SnowflakeKinds.STREAM;
+import static dev.driftgate.snowflake.SnowflakeKinds.TRANSIENT;
+
+import com.google.common.primitives.Longs;
+import dev.driftgate.diff.Action;
+import dev.driftgate.diff.Detail;
+import dev.driftgate.model.Attribute;
+import dev.driftgate.model.ObjectKey;
+import dev.driftgate.model.SchemaObject;
+import dev.driftgate.plan.ChangePlan;
+import dev.driftgate.plan.Effect;
+import dev.driftgate.plan.Phase;
+import dev.driftgate.plan.Recovery;
+import dev.driftgate.sql.DdlWriter;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** How long Snowflake keeps an object's history, and the changes that shorten it. */
+final class TimeTravel {
+  /** The observed fact that holds a live object's effective retention, in days. */
+  static final String RETENTION_FACT = "retentionDays";
+
+  private TimeTravel() {}
+
+  /** The way back from a drop. A dropped container keeps its contents for its own retention. */
+  static Recovery ofDrop(ChangePlan plan) {
+    long days = liveValue(plan, RETENTION_DAYS);
+    for (ObjectKey container : plan.change().key().containers()) {
+      if (plan.diff().target(container).isEmpty() && plan.diff().current(container).isPresent()) {
+        days = Math.min(days, effective(plan.diff()::current, container, RETENTION_DAYS));
+      }
+    }
+    return within(days, "UNDROP " + plan.change().kind());
+  }
+
+  /** The way back to a table's earlier columns and rows. */
+  static Recovery ofColumns(ChangePlan plan) {
+    return within(
+        Math.min(
+            liveValue(plan, RETENTION_DAYS),
+            effective(plan.diff()::target, plan.change().key(), RETENTION_DAYS)),
+        "clone the table from Time Travel, BEFORE the statement,");
+  }
+
+  private static Recovery within(long days, String way) {
+    return days == 0
+        ? Recovery.none("none: its Time Travel retention is 0 days")
+        : Recovery.by(way + " within " + days + (days == 1 ? " day" : " days"));
+  }
+
+  private static long liveValue(ChangePlan plan, Attribute<Long> attribute) {
+    Optional<String> observed =
+        Optional.ofNullable(plan.current().facts().get(RETENTION_FACT))
+            .filter(fact -> attribute.equals(RETENTION_DAYS));
+    return observed
+        .map(fact -> Objects.requireNonNullElse(Longs.tryParse(fact), 0L))
+        .orElseGet(() -> effective(plan.diff()::current, plan.change().key(), attribute));
+  }
+
+  /** The object's own value, else the nearest container's, else the default. */
+  private static long effective(
+      Function<ObjectKey, Optional<SchemaObject>> side, ObjectKey key, Attribute<Long> attribute) {
+    List<SchemaObject> chain =
+        Stream.concat(Stream.of(key), key.containers().stream())
+            .flatMap(at -> side.apply(at).stream())
+            .toList();
+    long days =
+        chain.stream()
+            .flatMap(object -> object.declared(attribute).stream())
+            .findFirst()
+            .or(attribute::defaultValue)
+            .orElseThrow();
+    return attribute.equals(RETENTION_DAYS)
+            && chain.stream().anyMatch(object -> object.get(TRANSIENT))
+        ? Math.min(days, 1)
+        : days;
+  }
+
+  /**
+   * Plans the settings that keep history. One that deletes history goes last, so that it takes no
+   * way back from the steps before it.
+   *
+   * @param restated whether a new CREATE already carries the values
+   */
+  static void planSettings(ChangePlan plan, DdlWriter writer, Phase phase, boolean restated) {
+    for (Attribute<?> attribute :
+        List.of(
+            RETENTION_DAYS, MAX_EXTENSION_DAYS, CHANGE_TRACKING, ERROR_LOGGING, ROW_TIMESTAMP)) {
+      for (Detail.OfAttribute detail : plan.change().details(attribute)) {
+        Optional<String> loss = loss(plan, attribute);
+        plan.safe(detail);
+        loss.ifPresent(
+            what ->
+                plan.effect(
+                    detail,
+                    Effect.Type.HISTORY_LOST,
+                    what,
+                    Recovery.none("none: setting it again brings nothing back")));
+        if (!restated) {
+          plan.step(loss.isPresent() ? Phase.FINISH : phase, writer.set(plan.target(), attribute));
+        }
+      }
+    }
+    // Moving an object to another container changes what it inherits.
+    if (plan.change().kind().has(RETENTION_DAYS)
+        && plan.change().action() == Action.RENAME
+        && !plan.change().alters(RETENTION_DAYS)) {
+      SchemaObject live = plan.change().before().orElseThrow();
+      if (effective(plan.diff()::target, plan.change().key(), RETENTION_DAYS)
+              < effective(plan.diff().live()::find, live.key(), RETENTION_DAYS)
+          && !plan.diff()
+              .nameInNewContainer(live)
+              .qualifier()
+              .equals(plan.change().name().qualifier())) {
+        plan.effect(
+            Effect.Type.HISTORY_LOST,
+            "it inherits a shorter retention where it moves to",
+            Recovery.none("none: moving it back brings nothing back"));
+      }
+    }
+  }
+
+  private static Optional<String> loss(ChangePlan plan, Attribute<?> attribute) {
+    if (attribute.shape() == Attribute.Shape.FLAG) {
+      return plan.target().get(attribute).equals(false)
+          ? Optional.of(attribute + " is switched off")
+          : Optional.empty();
+    }
+    Attribute<Long> days = attribute.equals(RETENTION_DAYS) ? RETENTION_DAYS : MAX_EXTENSION_DAYS;
+    long before = liveValue(plan, days);
+    long after = effective(plan.diff()::target, plan.change().key(), days);
+    boolean matters = days.equals(RETENTION_DAYS) || feedsStream(plan);
+    return after < before && matters
+        ? Optional.of(days + " falls from " + before + " to " + after)
+        : Optional.empty();
+  }
+
+  /** The extension only keeps history for streams. */
+  private static boolean feedsStream(ChangePlan plan) {
+    ObjectKey key = plan.change().key();
+    return key.namespace().isContainer()
+        ? plan.diff().currentObjects().stream()
+            .filter(object -> object.kind().equals(STREAM))
+            .anyMatch(stream -> ObjectKey.relation(stream.get(SOURCE)).containers().contains(key))
+        : !Fallout.streamsOver(plan.diff(), key).isEmpty();
+  }
+}

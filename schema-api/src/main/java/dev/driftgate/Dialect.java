@@ -1,0 +1,111 @@
+package dev.driftgate;
+
+import dev.driftgate.model.ColumnPath;
+import dev.driftgate.model.DataType;
+import dev.driftgate.model.Kind;
+import dev.driftgate.model.Location;
+import dev.driftgate.model.Namespace;
+import dev.driftgate.model.ObjectKey;
+import dev.driftgate.model.ObjectName;
+import dev.driftgate.model.Platform;
+import dev.driftgate.model.SchemaObject;
+import dev.driftgate.model.SqlText;
+import dev.driftgate.plan.Planner;
+import dev.driftgate.safety.SafetyRule;
+import dev.driftgate.sql.Cursor;
+import dev.driftgate.sql.DdlWriter;
+import dev.driftgate.sql.Grammar;
+import dev.driftgate.sql.Queries;
+import dev.driftgate.sql.Secrets;
+import dev.driftgate.sql.Session;
+import java.util.Comparator;
+import java.util.List;
+import java.util.ServiceLoader;
+import java.util.function.Function;
+
+/**
+ * Everything about one platform: its kinds, grammar, planner and rules. Register an implementation
+ * as a {@link java.util.ServiceLoader} service to make it known by name. Implementations are
+ * immutable and thread-safe.
+ */
+public interface Dialect extends Platform {
+  Grammar grammar();
+
+  DdlWriter writer();
+
+  Planner planner();
+
+  /** Rules for this platform alone, beside the built-in ones. */
+  default List<SafetyRule> rules() {
+    return List.of();
+  }
+
+  /** The dialects on the class path, sorted by name. */
+  static List<Dialect> available() {
+    return ServiceLoader.load(Dialect.class, Dialect.class.getClassLoader()).stream()
+        .map(ServiceLoader.Provider::get)
+        .sorted(Comparator.comparing(Dialect::name))
+        .toList();
+  }
+
+  @Override
+  default List<Kind> kinds() {
+    return grammar().kindNames().kinds();
+  }
+
+  @Override
+  default String fold(String bareName) {
+    return grammar().lexicon().fold(bareName);
+  }
+
+  @Override
+  default String columnKey(String columnName) {
+    return grammar().lexicon().columnKey(columnName);
+  }
+
+  @Override
+  default ObjectName parseName(String sql) {
+    return whole(sql, cursor -> cursor.dottedName(grammar().defaultSchema()));
+  }
+
+  @Override
+  default DataType parseType(String sql) {
+    return whole(sql, grammar().types()::read);
+  }
+
+  @Override
+  default SqlText parseSql(String sql) {
+    return grammar().fragments().parse(sql, Location.NONE);
+  }
+
+  @Override
+  default String describe(DataType type) {
+    return grammar().types().write(type, name -> name);
+  }
+
+  @Override
+  default SqlText renameColumn(SqlText expression, ColumnPath column, String newName) {
+    return grammar().fragments().renameColumn(expression, column, newName);
+  }
+
+  @Override
+  default SchemaObject normalize(SchemaObject object) {
+    return Secrets.mask(
+        grammar(),
+        Queries.withOutputColumns(grammar(), grammar().finish(object, new Session(grammar()))));
+  }
+
+  @Override
+  default boolean isBuiltIn(ObjectKey schema) {
+    String name = schema.name().simple();
+    return schema.namespace().equals(Namespace.SCHEMA)
+        && (name.equals(grammar().defaultSchema()) || name.equals(fold("INFORMATION_SCHEMA")));
+  }
+
+  private <T> T whole(String sql, Function<Cursor, T> reader) {
+    Cursor cursor = Cursor.over(grammar().lexicon(), sql, Location.NONE);
+    T value = reader.apply(cursor);
+    cursor.expectEnd();
+    return value;
+  }
+}

@@ -1,0 +1,65 @@
+package dev.driftgate;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import dev.driftgate.diff.Change;
+import dev.driftgate.diff.Diff;
+import dev.driftgate.model.Gap;
+import dev.driftgate.model.Skipped;
+import dev.driftgate.safety.Assessment;
+import dev.driftgate.safety.Finding;
+import dev.driftgate.safety.Verdict;
+import dev.driftgate.safety.Waiver;
+import java.util.List;
+
+/** A comparison judged under a policy. Immutable and thread-safe. */
+public final class Review {
+  private final Dialect dialect;
+  private final Diff diff;
+  private final Assessment assessment;
+
+  Review(Dialect dialect, Diff diff, Assessment assessment) {
+    this.dialect = dialect;
+    this.diff = diff;
+    this.assessment = assessment;
+  }
+
+  public Verdict verdict() {
+    return assessment.verdict();
+  }
+
+  /** Every difference, those that an accepted gap leaves undone included. */
+  public List<Change> changes() {
+    return diff.changes();
+  }
+
+  /** Worst first, then by name. A safe change has none. */
+  public List<Finding> findings() {
+    return assessment.findings();
+  }
+
+  /** The gaps that the policy does not accept. */
+  public List<Gap> gaps() {
+    return assessment.gaps();
+  }
+
+  /** The gaps that the policy accepts. The script leaves their objects untouched. */
+  public List<Gap> acceptedGaps() {
+    return assessment.acceptedGaps();
+  }
+
+  /** The policy's waivers that matched nothing. */
+  public List<Waiver> unusedWaivers() {
+    return assessment.unusedWaivers();
+  }
+
+  /** The statements of the project, then of live, that are not schema. */
+  public List<Skipped> skipped() {
+    return ImmutableList.copyOf(Iterables.concat(diff.project().skipped(), diff.live().skipped()));
+  }
+
+  /** The script. Unless the verdict is PASS, it is one that cannot change anything. */
+  public Script render() {
+    return new Script(dialect.writer(), assessment);
+  }
+}

@@ -1,0 +1,102 @@
+package dev.driftgate;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Splitter;
+import dev.driftgate.plan.Step;
+import dev.driftgate.safety.Assessment;
+import dev.driftgate.safety.Finding;
+import dev.driftgate.safety.Gate;
+import dev.driftgate.safety.Verdict;
+import dev.driftgate.sql.DdlWriter;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The SQL that makes a review's changes, or its refusal. Immutable and thread-safe. */
+public final class Script {
+  private static final int MOST_REASONS = 3;
+
+  private final DdlWriter writer;
+  private final Assessment assessment;
+
+  Script(DdlWriter writer, Assessment assessment) {
+    this.writer = writer;
+    this.assessment = assessment;
+  }
+
+  /**
+   * The script as text, which is empty if there is nothing to do. Unless the verdict is PASS, every
+   * change is commented out, and the one live statement fails with the reason.
+   */
+  public String sql() {
+    Stream<String> statements = assessment.plan().steps().stream().map(step -> step.sql() + ";\n");
+    if (assessment.verdict() == Verdict.PASS) {
+      return statements.collect(joining("\n"));
+    }
+    // The failure comes first, so that no way of splitting or commenting can get past it.
+    return writer.failIf("TRUE", refusal())
+        + ";\n"
+        + reasons().map(Script::commentedOut).collect(joining("", "\n", ""))
+        + statements.map(Script::commentedOut).map(comment -> "\n" + comment).collect(joining());
+  }
+
+  /**
+   * The statements to run, in order, one per call and without semicolons.
+   *
+   * @throws RefusedException unless the verdict is PASS
+   */
+  public List<String> statements() {
+    return steps().stream().map(Step::sql).toList();
+  }
+
+  /**
+   * The statements, each with its object, phase and parameters.
+   *
+   * @throws RefusedException unless the verdict is PASS
+   */
+  public List<Step> steps() {
+    if (assessment.verdict() != Verdict.PASS) {
+      throw new RefusedException(assessment.verdict(), refusal());
+    }
+    return assessment.plan().steps();
+  }
+
+  private Stream<String> reasons() {
+    return Stream.concat(
+        assessment.findings().stream()
+            .filter(Finding::blocked)
+            .map(
+                finding ->
+                    finding.code()
+                        + " on "
+                        + finding.subject()
+                        + " needs "
+                        + finding.closedGates().stream().map(Gate::name).collect(joining(" and "))),
+        assessment.gaps().stream().map(gap -> "gap on " + gap.object() + ": " + gap.reason()));
+  }
+
+  private String refusal() {
+    long more = reasons().count() - MOST_REASONS;
+    String text =
+        "Driftgate refused this script ("
+            + assessment.verdict()
+            + "): "
+            + reasons().limit(MOST_REASONS).collect(joining(", "))
+            + (more > 0 ? ", and " + more + " more" : "");
+    // Tools that split on semicolons without reading strings must still see one statement.
+    return text.replace(';', ',');
+  }
+
+  /** Some clients end a line at characters other than LF, so each of them starts a new comment. */
+  private static String commentedOut(String text) {
+    return Splitter.onPattern("\\R")
+        .splitToStream(text.stripTrailing())
+        .map(line -> "-- " + line + "\n")
+        .collect(joining());
+  }
+
+  @Override
+  public String toString() {
+    return sql();
+  }
+}

@@ -1,0 +1,120 @@
+package dev.driftgate;
+
+import dev.driftgate.model.Location;
+import dev.driftgate.model.Problem;
+import dev.driftgate.model.SchemaException;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.FileSystemLoopException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Finds and reads the user's files, and turns every failure into a {@link SchemaException}. */
+final class SourceFiles {
+  /** The largest file that is read. */
+  static final long LARGEST_FILE = 512L << 20;
+
+  private SourceFiles() {}
+
+  /** The {@code .sql} files below a folder, sorted. Hidden files and folders are left out. */
+  static List<Path> sqlFiles(Path folder) {
+    Map<String, Path> files = new TreeMap<>();
+    try {
+      Files.walkFileTree(
+          folder,
+          EnumSet.of(FileVisitOption.FOLLOW_LINKS),
+          Integer.MAX_VALUE,
+          new SimpleFileVisitor<>() {
+            @Override
+            public FileVisitResult preVisitDirectory(
+                Path directory, BasicFileAttributes attributes) {
+              return !directory.equals(folder) && isHidden(directory)
+                  ? FileVisitResult.SKIP_SUBTREE
+                  : FileVisitResult.CONTINUE;
+            }
+
+            @Override
+            public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+              if (!isHidden(file) && hasExtension(file, ".sql")) {
+                files.put(file.toString(), file);
+              }
+              return FileVisitResult.CONTINUE;
+            }
+          });
+    } catch (IOException e) {
+      throw unreadable(
+          e instanceof FileSystemException failed
+              ? String.valueOf(failed.getFile())
+              : folder.toString(),
+          e);
+    }
+    return List.copyOf(files.values());
+  }
+
+  private static boolean isHidden(Path path) {
+    return String.valueOf(path.getFileName()).startsWith(".");
+  }
+
+  static boolean hasExtension(Path file, String extension) {
+    String name = file.toString();
+    return name.regionMatches(
+        true, name.length() - extension.length(), extension, 0, extension.length());
+  }
+
+  /** The file's text, without a byte order mark. */
+  static String read(Path file) {
+    try {
+      if (Files.size(file) > LARGEST_FILE) {
+        throw new SchemaException(
+            Problem.Code.LIMIT_EXCEEDED,
+            Location.of(file.toString()),
+            "the file is larger than " + (LARGEST_FILE >> 20) + " MB",
+            "split it");
+      }
+      String text = Files.readString(file);
+      return text.startsWith("\uFEFF") ? text.substring(1) : text;
+    } catch (IOException e) {
+      throw unreadable(file.toString(), e);
+    }
+  }
+
+  private static SchemaException unreadable(String file, IOException e) {
+    Location location = Location.of(file);
+    if (e instanceof CharacterCodingException) {
+      return new SchemaException(
+          Problem.Code.UNREADABLE_SOURCE, location, "the file is not UTF-8", "save it as UTF-8");
+    }
+    if (e instanceof NoSuchFileException) {
+      return new SchemaException(
+          Problem.Code.UNREADABLE_SOURCE,
+          location,
+          "no such file or folder exists",
+          "check the path");
+    }
+    if (e instanceof FileSystemLoopException) {
+      return new SchemaException(
+          Problem.Code.UNREADABLE_SOURCE,
+          location,
+          "this link leads back to a folder that holds it",
+          "remove the link");
+    }
+    return new SchemaException(
+        Problem.Code.UNREADABLE_SOURCE,
+        location,
+        "it cannot be read ("
+            + (e instanceof AccessDeniedException ? "permission denied" : e.getMessage())
+            + ")",
+        "check the path and its permissions");
+  }
+}

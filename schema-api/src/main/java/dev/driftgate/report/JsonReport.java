@@ -1,0 +1,124 @@
+package dev.driftgate.report;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.driftgate.Review;
+import dev.driftgate.diff.Change;
+import dev.driftgate.diff.Detail;
+import dev.driftgate.model.Gap;
+import dev.driftgate.model.Location;
+import dev.driftgate.model.Skipped;
+import dev.driftgate.model.internal.Json;
+import dev.driftgate.plan.Step;
+import dev.driftgate.safety.Finding;
+import dev.driftgate.safety.Verdict;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+
+/** Writes a review as JSON. */
+final class JsonReport {
+  private final JsonGenerator json;
+
+  JsonReport(JsonGenerator json) {
+    this.json = json;
+  }
+
+  void review(Review review) throws IOException {
+    json.writeStartObject();
+    json.writeNumberField("formatVersion", Reports.FORMAT_VERSION);
+    json.writeStringField("verdict", review.verdict().name());
+    Json.array(json, "changes", review.changes(), this::change);
+    Json.array(json, "findings", review.findings(), this::finding);
+    Json.array(
+        json,
+        "steps",
+        review.verdict() == Verdict.PASS ? review.render().steps() : List.of(),
+        this::step);
+    Json.array(json, "gaps", review.gaps(), this::gap);
+    Json.array(json, "acceptedGaps", review.acceptedGaps(), this::gap);
+    strings("unusedWaivers", review.unusedWaivers());
+    Json.array(json, "skipped", review.skipped(), this::skipped);
+    json.writeEndObject();
+  }
+
+  private void change(Change change) throws IOException {
+    json.writeStartObject();
+    json.writeStringField("action", change.action().name());
+    json.writeStringField("kind", change.kind().keyword());
+    json.writeStringField("name", change.name().toString());
+    Json.array(json, "details", change.details(), this::detail);
+    location(change.location());
+    json.writeEndObject();
+  }
+
+  private void detail(Detail detail) throws IOException {
+    json.writeStartObject();
+    json.writeStringField("action", detail.action().name());
+    nullable("path", detail.path());
+    if (detail.attribute().isPresent()) {
+      json.writeStringField("attribute", detail.attribute().get());
+    }
+    nullable("before", detail.before());
+    nullable("after", detail.after());
+    json.writeEndObject();
+  }
+
+  private void finding(Finding finding) throws IOException {
+    json.writeStartObject();
+    json.writeStringField("code", finding.code());
+    json.writeStringField("tier", finding.tier().name());
+    json.writeStringField("kind", finding.kind().keyword());
+    json.writeStringField("object", finding.object().toString());
+    nullable("path", finding.path());
+    strings("gates", finding.gates());
+    strings("closedGates", finding.closedGates());
+    json.writeBooleanField("blocked", finding.blocked());
+    json.writeBooleanField("breaking", finding.breaking());
+    json.writeStringField("reason", finding.reason());
+    json.writeStringField("remedy", finding.remedy());
+    strings("alternatives", finding.alternatives());
+    json.writeStringField("recovery", finding.recovery());
+    location(finding.location());
+    json.writeEndObject();
+  }
+
+  private void step(Step step) throws IOException {
+    json.writeStartObject();
+    json.writeStringField("sql", step.sql());
+    json.writeStringField("object", step.object().toString());
+    json.writeStringField("phase", step.phase().name());
+    strings("parameters", step.parameters());
+    json.writeEndObject();
+  }
+
+  private void gap(Gap gap) throws IOException {
+    json.writeStartObject();
+    json.writeStringField("object", gap.object());
+    json.writeStringField("reason", gap.reason());
+    location(gap.location());
+    json.writeEndObject();
+  }
+
+  private void skipped(Skipped skipped) throws IOException {
+    json.writeStartObject();
+    json.writeStringField("statement", skipped.statement());
+    location(skipped.location());
+    json.writeEndObject();
+  }
+
+  private void location(Location location) throws IOException {
+    json.writeObjectFieldStart("location");
+    json.writeStringField("file", location.file());
+    json.writeNumberField("line", location.line());
+    json.writeNumberField("column", location.column());
+    json.writeEndObject();
+  }
+
+  private void nullable(String field, Optional<?> value) throws IOException {
+    json.writeStringField(field, value.map(Object::toString).orElse(null));
+  }
+
+  private void strings(String field, List<?> values) throws IOException {
+    Json.array(json, field, values, value -> json.writeString(value.toString()));
+  }
+}

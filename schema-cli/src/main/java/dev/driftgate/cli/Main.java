@@ -1,0 +1,130 @@
+package dev.driftgate.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.io.Resources;
+import dev.driftgate.model.SchemaException;
+import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ScopeType;
+
+/** The {@code driftgate} command. */
+@Command(
+    name = "driftgate",
+    description =
+        "Compares warehouse schemas, refuses dangerous changes and writes SQL for the rest.",
+    mixinStandardHelpOptions = true,
+    scope = ScopeType.INHERIT,
+    versionProvider = Main.Version.class,
+    subcommands = {CompareCommand.class, SnapshotCommand.class},
+    exitCodeListHeading = "%nExit codes:%n",
+    exitCodeList = {
+      "0:PASS",
+      "1:BLOCKED: a finding lacks its gate",
+      "2:Bad input, or a failure",
+      "3:INCOMPLETE: there is a gap"
+    })
+public final class Main {
+  static final int BAD_INPUT = 2;
+
+  private final boolean terminal;
+
+  private Main(boolean terminal) {
+    this.terminal = terminal;
+  }
+
+  public static void main(String[] arguments) {
+    // The launcher knows whether standard output is a terminal; Java 17 knows only of all streams.
+    String told = System.getProperty("driftgate.terminal");
+    boolean terminal =
+        (told == null ? CommandLine.Help.Ansi.AUTO.enabled() : told.equals("true"))
+            && System.getenv().getOrDefault("NO_COLOR", "").isEmpty()
+            && !"dumb".equals(System.getenv("TERM"));
+    System.exit(run(writer(FileDescriptor.out), writer(FileDescriptor.err), terminal, arguments));
+  }
+
+  private static PrintWriter writer(FileDescriptor stream) {
+    return new PrintWriter(
+        new BufferedWriter(new OutputStreamWriter(new FileOutputStream(stream), UTF_8), 1 << 16));
+  }
+
+  /**
+   * Runs one command, and gives its exit code.
+   *
+   * @param terminal whether {@code out} shows colours
+   */
+  public static int run(PrintWriter out, PrintWriter err, boolean terminal, String... arguments) {
+    CommandLine commandLine =
+        new CommandLine(new Main(terminal))
+            .setOut(out)
+            .setErr(err)
+            .setExpandAtFiles(false)
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setColorScheme(
+                CommandLine.Help.defaultColorScheme(
+                    terminal ? CommandLine.Help.Ansi.ON : CommandLine.Help.Ansi.OFF))
+            .setParameterExceptionHandler(
+                (e, given) ->
+                    fail(
+                        err,
+                        e.getMessage()
+                            + "\nTry '"
+                            + e.getCommandLine().getCommandSpec().qualifiedName()
+                            + " --help'."))
+            .setExecutionExceptionHandler(
+                (e, command, parsed) ->
+                    fail(err, e instanceof SchemaException ? e.getMessage() : internal(e)));
+    int code;
+    try {
+      code = commandLine.execute(arguments);
+    } catch (OutOfMemoryError e) {
+      code = fail(err, "Driftgate ran out of memory; give it more with JAVA_OPTS=-Xmx4g");
+    } catch (StackOverflowError | LinkageError | AssertionError e) {
+      code = fail(err, internal(e));
+    }
+    if (out.checkError()) {
+      code = fail(err, "the output could not be written in full; check where it goes");
+    }
+    err.flush();
+    return code;
+  }
+
+  boolean isTerminal() {
+    return terminal;
+  }
+
+  private static String internal(Throwable e) {
+    return "Driftgate failed with "
+        + e.getClass().getName()
+        + Stream.of(e.getStackTrace())
+            .filter(frame -> frame.getClassName().startsWith("dev.driftgate"))
+            .findFirst()
+            .map(frame -> " in " + frame.getFileName() + " line " + frame.getLineNumber())
+            .orElse("")
+        + "; please report it, with the input if you can";
+  }
+
+  private static int fail(PrintWriter err, @Nullable String message) {
+    err.println(message);
+    return BAD_INPUT;
+  }
+
+  /** Reads the version that the build wrote. */
+  static final class Version implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() throws IOException {
+      return new String[] {
+        "driftgate "
+            + Resources.toString(Resources.getResource(Main.class, "version.txt"), UTF_8).strip()
+      };
+    }
+  }
+}

@@ -1,0 +1,51 @@
+package dev.driftgate.cli;
+
+import dev.driftgate.model.Gap;
+import dev.driftgate.model.SchemaModel;
+import dev.driftgate.model.Snapshots;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "snapshot",
+    description = "Prints SOURCE as JSON, which any command can read as a source.")
+@SuppressWarnings("NullAway.Init") // picocli fills the fields.
+final class SnapshotCommand implements Callable<Integer> {
+  enum Format {
+    JSON
+  }
+
+  @Spec private CommandSpec command;
+  @Mixin private SourceOptions sources;
+
+  @Parameters(
+      paramLabel = "SOURCE",
+      converter = SourcePath.class,
+      description = "A folder, a .sql file or a snapshot.")
+  private Path source;
+
+  @Option(names = "--format", paramLabel = "FORMAT", description = "json, the only format.")
+  private Format format = Format.JSON;
+
+  @Override
+  public Integer call() throws IOException {
+    SchemaModel model = sources.read(sources.dialect(source), source);
+    switch (format) {
+      case JSON -> Snapshots.write(model, command.commandLine().getOut());
+    }
+    for (Gap gap : model.gaps()) {
+      command
+          .commandLine()
+          .getErr()
+          .println(gap.location() + ": gap on " + gap.object() + ": " + gap.reason());
+    }
+    return 0;
+  }
+}

@@ -1,0 +1,34 @@
+package dev.driftgate.model;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSortedSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * What a project manages, where that is not everything.
+ *
+ * @param scope objects outside it are neither compared nor dropped
+ * @param sharedSchemas schemas that others use too, from which nothing is dropped
+ * @param exclusions patterns for the names of objects that are left out; {@code *} is any text
+ * @param grantees whose grants are managed; empty for those that the project names
+ * @param claimedKinds the keywords of the account-level kinds that may be dropped from a live read
+ */
+public record Mandate(
+    Scope scope,
+    Set<ObjectName> sharedSchemas,
+    List<String> exclusions,
+    Optional<Set<ObjectName>> grantees,
+    Set<String> claimedKinds) {
+  /** The mandate of a project with no manifest. */
+  public static final Mandate DEFAULT =
+      new Mandate(Scope.EVERYTHING, Set.of(), List.of(), Optional.empty(), Set.of());
+
+  public Mandate {
+    sharedSchemas = ImmutableSortedSet.copyOf(sharedSchemas);
+    exclusions = ImmutableList.copyOf(exclusions);
+    grantees = grantees.map(ImmutableSortedSet::copyOf);
+    claimedKinds = ImmutableSortedSet.copyOf(claimedKinds);
+  }
+}

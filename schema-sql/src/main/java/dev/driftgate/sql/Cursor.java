@@ -1,0 +1,309 @@
+package dev.driftgate.sql;
+
+import com.google.common.primitives.Longs;
+import dev.driftgate.model.ColumnPath;
+import dev.driftgate.model.Location;
+import dev.driftgate.model.ObjectName;
+import dev.driftgate.model.SchemaException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+
+/** A position in one statement's tokens, with the steps that every grammar rule needs. */
+public class Cursor {
+  private final Lexicon lexicon;
+  private final Source source;
+  private final List<Token> tokens;
+  private final Token end;
+  private int position;
+
+  public Cursor(Lexicon lexicon, Source source, List<Token> tokens) {
+    this.lexicon = lexicon;
+    this.source = source;
+    this.tokens = tokens;
+    int offset = tokens.isEmpty() ? 0 : tokens.get(tokens.size() - 1).end();
+    this.end = new Token(Token.Type.END, "", "", offset, offset, Integer.MAX_VALUE);
+  }
+
+  /** A cursor over a fragment, whose errors are reported at {@code location}. */
+  public static Cursor over(Lexicon lexicon, String sql, Location location) {
+    Source source = Source.derived(sql, offset -> location);
+    return new Cursor(lexicon, source, new Lexer(lexicon, source).rest());
+  }
+
+  /** A second cursor over the tokens from {@code from} up to {@code to}. */
+  public final Cursor slice(int from, int to) {
+    return new Cursor(lexicon, source, tokens.subList(from, to));
+  }
+
+  /** A cursor over a hint's argument, and whatever else its comment holds that can be lexed. */
+  public final Cursor inside(Hint hint) {
+    List<Token> argument = new ArrayList<>();
+    Lexer lexer = new Lexer(lexicon, source, hint.start(), hint.end());
+    try {
+      for (Token token = lexer.next(); token.type() != Token.Type.END; token = lexer.next()) {
+        argument.add(token);
+      }
+    } catch (SchemaException e) {
+      // Prose may follow the name, apostrophes and all.
+    }
+    if (argument.isEmpty()) {
+      throw source.syntaxError(
+          hint.start(), "this hint names nothing", "put the name after it, on the same line");
+    }
+    return new Cursor(lexicon, source, argument);
+  }
+
+  public final Lexicon lexicon() {
+    return lexicon;
+  }
+
+  public final Source source() {
+    return source;
+  }
+
+  public final int position() {
+    return position;
+  }
+
+  public final int size() {
+    return tokens.size();
+  }
+
+  public final void seek(int index) {
+    position = index;
+  }
+
+  /** The token at an absolute index; END outside the statement. */
+  public final Token token(int index) {
+    return index >= 0 && index < tokens.size() ? tokens.get(index) : end;
+  }
+
+  public final Token peek() {
+    return token(position);
+  }
+
+  public final Token peek(int ahead) {
+    return token(position + ahead);
+  }
+
+  public final Token next() {
+    if (atEnd()) {
+      throw expected("more");
+    }
+    return tokens.get(position++);
+  }
+
+  public final boolean atEnd() {
+    return position >= tokens.size();
+  }
+
+  public final Location location() {
+    return source.locate(peek().start());
+  }
+
+  /** Whether these upper-case words or symbols, separated by single spaces, come next. */
+  public final boolean at(String phrase) {
+    return match(phrase) > 0;
+  }
+
+  public final boolean atAny(Collection<String> phrases) {
+    for (String phrase : phrases) {
+      if (at(phrase)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  public final boolean accept(String phrase) {
+    int length = match(phrase);
+    position += length;
+    return length > 0;
+  }
+
+  /** Accepts the first of the phrases that comes next. */
+  public final boolean acceptAny(String... phrases) {
+    for (String phrase : phrases) {
+      if (accept(phrase)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Steps over a phrase that changes nothing, if it is there. */
+  public final void skip(String phrase) {
+    position += match(phrase);
+  }
+
+  public final void expect(String phrase) {
+    if (!accept(phrase)) {
+      throw expected("'" + phrase + "'");
+    }
+  }
+
+  public final void expectEnd() {
+    if (!atEnd()) {
+      throw expected("the end of the statement");
+    }
+  }
+
+  private int match(String phrase) {
+    int count = 0;
+    for (int from = 0; from < phrase.length(); from++) {
+      String keyword = token(position + count++).keyword();
+      if (keyword.isEmpty() || !phrase.startsWith(keyword, from)) {
+        return 0;
+      }
+      from += keyword.length();
+      if (from < phrase.length() && phrase.charAt(from) != ' ') {
+        return 0;
+      }
+    }
+    return count;
+  }
+
+  public final boolean atString() {
+    return peek().type() == Token.Type.STRING;
+  }
+
+  public final String string() {
+    if (!atString()) {
+      throw expected("a string in single quotes");
+    }
+    StringBuilder value = new StringBuilder(next().value());
+    while (atString() && lexicon.has(Lexicon.Feature.SPARK_STRINGS)) {
+      value.append(next().value());
+    }
+    return value.toString();
+  }
+
+  /** A whole number, with or without a sign. */
+  public final long number() {
+    String sign = accept("-") ? "-" : "";
+    skip("+");
+    Long number = peek().type() == Token.Type.NUMBER ? Longs.tryParse(sign + peek().value()) : null;
+    if (number == null) {
+      throw expected("a whole number");
+    }
+    position++;
+    return number;
+  }
+
+  /** One bare or quoted name. */
+  public final Token nameToken(String what) {
+    Token token = peek();
+    boolean digits =
+        token.type() == Token.Type.NUMBER
+            && peek(-1).is(".")
+            && lexicon.has(Lexicon.Feature.DIGIT_NAMES);
+    if (!(token.isName() || digits) || token.value().isEmpty()) {
+      throw expected(what);
+    }
+    return next();
+  }
+
+  public final String columnName() {
+    return lexicon.columnName(nameToken("a column name"));
+  }
+
+  public final ColumnPath columnPath() {
+    List<String> parts = new ArrayList<>();
+    do {
+      parts.add(columnName());
+    } while (accept("."));
+    return new ColumnPath(parts);
+  }
+
+  /** A name of one part, folded as an object's is. */
+  public final String simpleName() {
+    return lexicon.objectName(nameToken("a name"));
+  }
+
+  /** A dotted name as written. In {@code a..c}, the middle part is {@code defaultSchema}. */
+  public final ObjectName dottedName(String defaultSchema) {
+    List<String> parts = new ArrayList<>(3);
+    do {
+      parts.add(at(".") && parts.size() == 1 ? defaultSchema : simpleName());
+    } while (accept("."));
+    return new ObjectName(parts);
+  }
+
+  /** Items between parentheses, separated by commas. There may be none. */
+  public final <T> List<T> list(Supplier<T> item) {
+    expect("(");
+    List<T> items = new ArrayList<>();
+    if (accept(")")) {
+      return items;
+    }
+    do {
+      items.add(item.get());
+    } while (accept(","));
+    if (!accept(")")) {
+      throw expected("',' or ')'");
+    }
+    return items;
+  }
+
+  /** Steps over one token, or over a whole group if that token opens one. */
+  public final void skipTerm() {
+    if (!peek().opens()) {
+      if (peek().closes()) {
+        throw error(
+            "this " + peek() + " closes nothing", "remove it, or add the bracket that it closes");
+      }
+      next();
+      return;
+    }
+    Deque<Token> open = new ArrayDeque<>();
+    do {
+      if (atEnd()) {
+        throw source.syntaxError(
+            open.getFirst().start(),
+            "this " + open.getFirst() + " is never closed",
+            "add its closing bracket");
+      }
+      if (peek().opens()) {
+        open.push(peek());
+      } else if (peek().closes()
+          && "([{".indexOf(open.pop().keyword()) != ")]}".indexOf(peek().keyword())) {
+        throw error(
+            "this " + peek() + " does not match its opening bracket", "correct the brackets");
+      }
+      position++;
+    } while (!open.isEmpty());
+  }
+
+  /** Steps to the next comma, closing bracket or end outside any group, or until {@code stop}. */
+  public final void skipUntil(BooleanSupplier stop) {
+    while (!atItemEnd() && !stop.getAsBoolean()) {
+      skipTerm();
+    }
+  }
+
+  public final boolean atItemEnd() {
+    return atEnd() || peek().is(",") || peek().closes();
+  }
+
+  /** The text from the token at {@code from} up to here, as written. */
+  public final String textFrom(int from) {
+    return source.text().substring(token(from).start(), token(position - 1).end());
+  }
+
+  public final SchemaException expected(String what) {
+    boolean template =
+        at("{") || at("$ {") || at("& {") || at("< %") || peek(-1).is("$") || at("&");
+    return error(
+        "expected " + what + " but found " + peek(),
+        template ? "fill in the placeholder first" : "correct the statement here, or just before");
+  }
+
+  public final SchemaException error(String cause, String remedy) {
+    return source.syntaxError(peek().start(), cause, remedy);
+  }
+}

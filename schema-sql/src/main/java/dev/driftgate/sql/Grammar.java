@@ -1,0 +1,119 @@
+package dev.driftgate.sql;
+
+import com.google.common.collect.Maps;
+import dev.driftgate.model.Attribute;
+import dev.driftgate.model.Column;
+import dev.driftgate.model.Kind;
+import dev.driftgate.model.Namespace;
+import dev.driftgate.model.SchemaObject;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/**
+ * What the interpreter needs of a dialect beyond its kind declarations: lexical rules, types, and
+ * the syntax that is too irregular to declare. Implementations are immutable.
+ */
+public abstract class Grammar {
+  private final Lexicon lexicon;
+  private final String defaultSchema;
+  private final Fragments fragments;
+  private final KindNames kindNames;
+
+  /** {@code defaultSchema} is the schema that every database has, as stored. */
+  protected Grammar(Lexicon lexicon, String defaultSchema, KindNames kindNames) {
+    this.lexicon = lexicon;
+    this.defaultSchema = defaultSchema;
+    this.fragments = new Fragments(lexicon, defaultSchema);
+    this.kindNames = kindNames;
+  }
+
+  public final Lexicon lexicon() {
+    return lexicon;
+  }
+
+  public final String defaultSchema() {
+    return defaultSchema;
+  }
+
+  public final Fragments fragments() {
+    return fragments;
+  }
+
+  public final KindNames kindNames() {
+    return kindNames;
+  }
+
+  public abstract TypeGrammar types();
+
+  /** Whether a top-level DECLARE starts a scripting block, rather than declaring a variable. */
+  public boolean declareOpensBlock() {
+    return false;
+  }
+
+  /** Whether creating a database or schema makes it the session's current one. */
+  public boolean createSwitchesSession() {
+    return false;
+  }
+
+  /** What {@code USE name} switches when no kind is given. */
+  public abstract Namespace bareUse();
+
+  /** Whether bare names in this kind's query mean the session's schema, rather than its own. */
+  public boolean resolvesInSession(Kind kind) {
+    return true;
+  }
+
+  /** Reads a clause of a column definition that only this dialect has, if one comes next. */
+  public abstract boolean readColumnClause(Parser parser, Column.Builder column);
+
+  /** The phrases at which {@link #readColumnClause} reads. A default's expression ends at them. */
+  public abstract List<String> columnClauses();
+
+  /** Reads an irregular clause of a CREATE, if one comes next. */
+  public boolean readClause(Parser parser, SchemaObject.Builder object) {
+    return false;
+  }
+
+  /** Reads an action of an ALTER that only this dialect has, if one comes next. */
+  public Optional<UnaryOperator<SchemaObject>> readAlteration(Parser parser, Kind kind) {
+    return Optional.empty();
+  }
+
+  /** The phrases after ALTER TABLE's ADD or DROP that do not start a column. */
+  public abstract List<String> unreadAlterations();
+
+  /** The static statement that a dynamic one is known to run, if it is of such a form. */
+  public Optional<String> expand(Parser parser) {
+    return Optional.empty();
+  }
+
+  /** What LIKE or CLONE takes from its source, beside the columns. */
+  public abstract void copy(SchemaObject source, SchemaObject.Builder copy, boolean clone);
+
+  /**
+   * Finishes a definition that a CREATE or ALTER has just made. Applying it twice changes nothing.
+   */
+  public SchemaObject finish(SchemaObject object, Session session) {
+    return object;
+  }
+
+  /**
+   * Checks what a CREATE defines. The parser stands at the statement's end.
+   *
+   * @throws SchemaException if the definition lacks something that it needs
+   * @throws Unreadable if it is of a form that cannot be compared
+   */
+  public abstract void checkComplete(SchemaObject object, Parser parser);
+
+  /** The object without these keys in one set of its properties. */
+  public SchemaObject unsetProperties(
+      SchemaObject object, Attribute<?> properties, List<String> keys) {
+    return object.toBuilder()
+        .setUnchecked(
+            properties,
+            Maps.filterKeys((Map<?, ?>) object.get(properties), key -> !keys.contains(key)))
+        .build();
+  }
+}

@@ -1,0 +1,72 @@
+package dev.driftgate.sql;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableListMultimap;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Multimaps;
+import dev.driftgate.model.Kind;
+import dev.driftgate.model.Namespace;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The words after CREATE, ALTER and DROP that name a kind, whether it is read or not. */
+public final class KindNames {
+  /**
+   * A kind as a statement names it.
+   *
+   * @param kind empty for a kind that is recognised but not read
+   */
+  public record Entry(String keyword, Namespace namespace, Optional<Kind> kind) {}
+
+  private final ImmutableList<Kind> kinds;
+  private final ImmutableListMultimap<String, Entry> byFirstWord;
+
+  /**
+   * @param synonyms other keywords for the kinds
+   * @param unread the namespaces of the kinds that are gaps, by keyword
+   */
+  public KindNames(List<Kind> kinds, Map<String, Kind> synonyms, Map<String, Namespace> unread) {
+    this.kinds = ImmutableList.copyOf(kinds);
+    List<Entry> entries = new ArrayList<>();
+    kinds.forEach(
+        kind -> entries.add(new Entry(kind.keyword(), kind.namespace(), Optional.of(kind))));
+    synonyms.forEach(
+        (keyword, kind) -> entries.add(new Entry(keyword, kind.namespace(), Optional.of(kind))));
+    unread.forEach(
+        (keyword, namespace) -> entries.add(new Entry(keyword, namespace, Optional.empty())));
+    entries.sort(
+        Comparator.comparing((Entry entry) -> -entry.keyword().length())
+            .thenComparing(Entry::keyword));
+    byFirstWord =
+        Multimaps.index(
+            entries, entry -> Splitter.on(' ').split(entry.keyword()).iterator().next());
+  }
+
+  /** Unread kinds that each have a namespace of their own, at this depth. */
+  public static Map<String, Namespace> ownNamespaces(int depth, String... keywords) {
+    return Maps.toMap(List.of(keywords), keyword -> new Namespace(keyword, depth));
+  }
+
+  public List<Kind> kinds() {
+    return kinds;
+  }
+
+  /** Steps over the longest kind name that comes next. */
+  public Optional<Entry> read(Cursor cursor) {
+    for (Entry entry : byFirstWord.get(cursor.peek().keyword())) {
+      int from = cursor.position();
+      if (cursor.accept(entry.keyword())) {
+        // In CREATE DATABASE role, the last word is the name.
+        if (!entry.keyword().contains(" ") || cursor.peek().isName()) {
+          return Optional.of(entry);
+        }
+        cursor.seek(from);
+      }
+    }
+    return Optional.empty();
+  }
+}

@@ -1,0 +1,300 @@
+package dev.driftgate.sql;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.collect.ImmutableList;
+import com.google.common.primitives.Ints;
+import dev.driftgate.sql.Lexicon.Feature;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** Splits text into tokens in one pass, and collects the hints in its comments. */
+final class Lexer {
+  private static final Pattern HINT =
+      Pattern.compile(
+          "(?<![\\w@`'\"])@(?:(renamed[-_]from)|depends[-_]on)(?![\\w-]):?",
+          Pattern.CASE_INSENSITIVE);
+  private static final String CELL_BOUNDARY = "-- COMMAND ----------";
+  private static final ImmutableList<String> ASCII =
+      IntStream.range(0, 128)
+          .mapToObj(c -> Character.toString(c).intern())
+          .collect(toImmutableList());
+
+  private final Lexicon lexicon;
+  private final Source source;
+  private final String text;
+  private final int limit;
+  private final Deque<Hint> hints = new ArrayDeque<>();
+  private int at;
+  private int line;
+  private int lastTokenLine = -1;
+
+  Lexer(Lexicon lexicon, Source source) {
+    this(lexicon, source, 0, source.text().length());
+  }
+
+  Lexer(Lexicon lexicon, Source source, int from, int to) {
+    this.lexicon = lexicon;
+    this.source = source;
+    this.text = source.text();
+    this.at = from;
+    this.limit = to;
+  }
+
+  /** Every remaining token, without the closing END. */
+  List<Token> rest() {
+    List<Token> tokens = new ArrayList<>();
+    for (Token token = next(); token.type() != Token.Type.END; token = next()) {
+      tokens.add(token);
+    }
+    return tokens;
+  }
+
+  /** The hints passed so far and not yet taken. */
+  Deque<Hint> hints() {
+    return hints;
+  }
+
+  Token next() {
+    while (at < limit) {
+      char c = text.charAt(at);
+      if (c == '\n' || c == '\r') {
+        line++;
+        at++;
+      } else if (c == ' ' || c == '\t' || isOtherSpace(c)) {
+        at++;
+      } else if ((c == '-' || (c == '/' && lexicon.has(Feature.SLASH_COMMENTS)))
+          && charAt(at + 1) == c) {
+        int start = at;
+        lineComment();
+        if (lexicon.has(Feature.NOTEBOOK_CELLS) && text.startsWith(CELL_BOUNDARY, start)) {
+          return new Token(Token.Type.SYMBOL, CELL_BOUNDARY, ";", start, start, line);
+        }
+      } else if (c == '/' && charAt(at + 1) == '*') {
+        blockComment();
+      } else {
+        Token token = token(c);
+        lastTokenLine = line;
+        return token;
+      }
+    }
+    return new Token(Token.Type.END, "", "", limit, limit, line);
+  }
+
+  private static boolean isOtherSpace(char c) {
+    return c < ' '
+        ? Character.isWhitespace(c)
+        : c > 127 && (Character.isSpaceChar(c) || c == '\uFEFF');
+  }
+
+  private char charAt(int index) {
+    return index < limit ? text.charAt(index) : '\0';
+  }
+
+  private void lineComment() {
+    int start = at;
+    boolean marked = false;
+    for (; at < limit; at++) {
+      char c = text.charAt(at);
+      if (c == '\n' && text.charAt(at - 1) == '\\' && lexicon.has(Feature.CONTINUED_COMMENTS)) {
+        line++;
+      } else if (c == '\n' || c == '\r') {
+        break;
+      }
+      marked |= c == '@';
+    }
+    if (marked) {
+      findHints(start + 2, at, line);
+    }
+  }
+
+  private void blockComment() {
+    int start = at;
+    int startLine = line;
+    at += 2;
+    for (int depth = 1; depth > 0; ) {
+      if (at >= limit) {
+        throw source.syntaxError(start, "this comment is never closed", "end it with */");
+      }
+      if (text.startsWith("*/", at)) {
+        depth--;
+        at += 2;
+      } else if (text.startsWith("/*", at) && lexicon.has(Feature.NESTED_COMMENTS)) {
+        depth++;
+        at += 2;
+      } else if (text.charAt(at++) == '\n') {
+        line++;
+      }
+    }
+    if (line == startLine) {
+      findHints(start + 2, at - 2, startLine);
+    }
+  }
+
+  private void findHints(int from, int to, int onLine) {
+    Matcher hint = HINT.matcher(text).region(from, to);
+    while (hint.find()) {
+      Hint.Type type = hint.group(1) != null ? Hint.Type.RENAMED_FROM : Hint.Type.DEPENDS_ON;
+      hints.add(new Hint(type, lastTokenLine == onLine, onLine, hint.end(), to));
+    }
+  }
+
+  private Token token(char c) {
+    int start = at;
+    char next = charAt(at + 1);
+    boolean sparkStrings = lexicon.has(Feature.SPARK_STRINGS);
+    if (c == lexicon.nameQuote()) {
+      return quoted(Token.Type.QUOTED_NAME, start, false);
+    }
+    if (c == '\'' || (c == '"' && sparkStrings)) {
+      return quoted(Token.Type.STRING, start, true);
+    }
+    if ((c == 'r' || c == 'R') && (next == '\'' || next == '"') && sparkStrings) {
+      return raw(start, String.valueOf(next));
+    }
+    if (c == '$' && next == '$') {
+      return raw(start, "$$");
+    }
+    if (lexicon.has(Feature.STAGE_PATHS)
+        && (c == '@' || (next != ' ' && text.regionMatches(true, at, "file://", 0, 7)))) {
+      return path(start);
+    }
+    if (isDigit(c)) {
+      return number(start);
+    }
+    if (isNamePart(c) && (c != '$' || isNamePart(next))) {
+      return word(start);
+    }
+    if (Character.isISOControl(c)) {
+      throw source.syntaxError(
+          start, "this is a control character, not SQL", "save the file as UTF-8 text");
+    }
+    at += c == ':' && next == ':' ? 2 : 1;
+    String symbol = at == start + 1 && c < 128 ? ASCII.get(c) : text.substring(start, at);
+    return new Token(Token.Type.SYMBOL, symbol, symbol, start, at, line);
+  }
+
+  private static boolean isDigit(char c) {
+    return c >= '0' && c <= '9';
+  }
+
+  private static boolean isNamePart(char c) {
+    return (c >= 'a' && c <= 'z')
+        || (c >= 'A' && c <= 'Z')
+        || c == '_'
+        || isDigit(c)
+        || c == '$'
+        || (c > 127 && c != '\uFEFF' && Character.isUnicodeIdentifierPart(c));
+  }
+
+  private Token word(int start) {
+    while (isNamePart(charAt(at))) {
+      at++;
+    }
+    String value = text.substring(start, at);
+    return new Token(Token.Type.WORD, value, value.toUpperCase(Locale.ROOT), start, at, line);
+  }
+
+  private Token number(int start) {
+    digits();
+    if (charAt(at) == '.' && isDigit(charAt(at + 1))) {
+      at++;
+      digits();
+    }
+    int exponent = charAt(at + 1) == '-' || charAt(at + 1) == '+' ? at + 2 : at + 1;
+    if ((charAt(at) == 'e' || charAt(at) == 'E') && isDigit(charAt(exponent))) {
+      at = exponent;
+      digits();
+    }
+    if (isNamePart(charAt(at)) && lexicon.has(Feature.DIGIT_NAMES)) {
+      return word(start);
+    }
+    return new Token(Token.Type.NUMBER, text.substring(start, at), "", start, at, line);
+  }
+
+  private void digits() {
+    while (isDigit(charAt(at))) {
+      at++;
+    }
+  }
+
+  private Token path(int start) {
+    for (boolean quoted = false; at < limit; at++) {
+      char c = text.charAt(at);
+      if (c == '\n'
+          || (!quoted
+              && (Character.isWhitespace(c) || c == ',' || c == ';' || c == ')' || c == '('))) {
+        break;
+      }
+      quoted ^= c == lexicon.nameQuote();
+    }
+    return new Token(Token.Type.PATH, text.substring(start, at), "", start, at, line);
+  }
+
+  /** Every opener of a raw string is two characters long. */
+  private Token raw(int start, String closer) {
+    int end = text.indexOf(closer, start + 2);
+    if (end < 0 || end >= limit) {
+      throw source.syntaxError(start, "this string is never closed", "end it with " + closer);
+    }
+    at = end + closer.length();
+    Token token = new Token(Token.Type.STRING, text.substring(start + 2, end), "", start, at, line);
+    line += CharMatcher.is('\n').countIn(token.value());
+    return token;
+  }
+
+  private Token quoted(Token.Type type, int start, boolean escapes) {
+    char quote = text.charAt(at++);
+    int startLine = line;
+    StringBuilder value = new StringBuilder();
+    while (at < limit) {
+      char c = text.charAt(at++);
+      if (c == quote && charAt(at) != quote) {
+        return new Token(type, value.toString(), "", start, at, startLine);
+      }
+      if (c == '\\' && escapes && at < limit) {
+        escape(value);
+      } else {
+        at += c == quote ? 1 : 0;
+        line += c == '\n' ? 1 : 0;
+        value.append(c);
+      }
+    }
+    throw source.syntaxError(
+        start,
+        "this " + (escapes ? "string" : "quoted name") + " is never closed",
+        "end it with " + quote);
+  }
+
+  private void escape(StringBuilder value) {
+    char c = text.charAt(at);
+    boolean decoded =
+        (c <= '3' && codePoint(value, at, 3, 8))
+            || (c == 'u' && codePoint(value, at + 1, 4, 16))
+            || (c == 'U' && lexicon.has(Feature.SPARK_STRINGS) && codePoint(value, at + 1, 8, 16))
+            || (c == 'x' && lexicon.has(Feature.HEX_ESCAPES) && codePoint(value, at + 1, 2, 16));
+    if (!decoded) {
+      value.append(lexicon.escapes().getOrDefault(c, String.valueOf(c)));
+      line += c == '\n' ? 1 : 0;
+      at++;
+    }
+  }
+
+  private boolean codePoint(StringBuilder value, int from, int length, int radix) {
+    Integer code =
+        from + length <= limit ? Ints.tryParse(text.substring(from, from + length), radix) : null;
+    if (code == null || charAt(from) == '-' || !Character.isValidCodePoint(code)) {
+      return false;
+    }
+    value.appendCodePoint(code);
+    at = from + length;
+    return true;
+  }
+}

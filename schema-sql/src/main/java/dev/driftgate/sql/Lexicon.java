@@ -1,0 +1,111 @@
+package dev.driftgate.sql;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Sets;
+import dev.driftgate.model.ObjectName;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * A dialect's lexical rules.
+ *
+ * @param escapes what a backslash and one character stand for, beside octal and Unicode escapes.
+ *     Before any other character the backslash disappears.
+ */
+public record Lexicon(char nameQuote, Set<Feature> features, Map<Character, String> escapes) {
+  /** Where dialects differ. */
+  public enum Feature {
+    /**
+     * Object names are stored in lower case, quoted or not, and column names keep their case but
+     * ignore it. Without this, bare names are stored in upper case and quoted ones as they are.
+     */
+    CASELESS_NAMES,
+    /** A bare name may begin with a digit. */
+    DIGIT_NAMES,
+    /** {@code //} starts a comment. */
+    SLASH_COMMENTS,
+    NESTED_COMMENTS,
+    /** A backslash at the end of a line comment continues it. */
+    CONTINUED_COMMENTS,
+    /** {@code "a"} and {@code r'a'} are strings, and adjacent strings are one. */
+    SPARK_STRINGS,
+    /** A backslash and {@code xhh} is a character. */
+    HEX_ESCAPES,
+    /** {@code @stage/path} and {@code file://path} are single tokens. */
+    STAGE_PATHS,
+    /** In {@code column:key.key}, the keys keep their letter case. */
+    CASE_SENSITIVE_PATHS,
+    /** A notebook's cell boundary ends a statement, and its SQL magic cells hold SQL. */
+    NOTEBOOK_CELLS
+  }
+
+  public Lexicon {
+    features = Sets.immutableEnumSet(features);
+    escapes = ImmutableMap.copyOf(escapes);
+  }
+
+  public boolean has(Feature feature) {
+    return features.contains(feature);
+  }
+
+  /** The stored form of a bare object name. */
+  public String fold(String bare) {
+    return has(Feature.CASELESS_NAMES)
+        ? bare.toLowerCase(Locale.ROOT)
+        : bare.toUpperCase(Locale.ROOT);
+  }
+
+  public String columnKey(String name) {
+    return has(Feature.CASELESS_NAMES) ? name.toLowerCase(Locale.ROOT) : name;
+  }
+
+  /** The stored form of one part of an object's or a constraint's name. */
+  public String objectName(Token token) {
+    return columnKey(columnName(token));
+  }
+
+  /** The stored form of a column's name. */
+  public String columnName(Token token) {
+    return token.type() == Token.Type.WORD && !has(Feature.CASELESS_NAMES)
+        ? token.keyword()
+        : token.value();
+  }
+
+  /** A stored name, quoted. */
+  public String quote(String name) {
+    String quote = String.valueOf(nameQuote);
+    return quote + name.replace(quote, quote + quote) + quote;
+  }
+
+  public String quote(ObjectName name) {
+    return name.parts().stream().map(this::quote).collect(joining("."));
+  }
+
+  /** A one-line string literal in which nothing, not even <code>${...}</code>, has a meaning. */
+  public String literal(String text) {
+    StringBuilder literal = new StringBuilder("'");
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      switch (c) {
+        case '\\' -> literal.append("\\\\");
+        // Where adjacent strings join, some releases read a doubled quote as two strings.
+        case '\'' -> literal.append(has(Feature.SPARK_STRINGS) ? "\\'" : "''");
+        case '\n' -> literal.append("\\n");
+        case '\r' -> literal.append("\\r");
+        case '\t' -> literal.append("\\t");
+        default -> {
+          boolean placeholder = c == '{' && i > 0 && text.charAt(i - 1) == '$';
+          if (placeholder || Character.isISOControl(c) || c == '\u2028' || c == '\u2029') {
+            literal.append(String.format(Locale.ROOT, "\\u%04X", (int) c));
+          } else {
+            literal.append(c);
+          }
+        }
+      }
+    }
+    return literal.append('\'').toString();
+  }
+}

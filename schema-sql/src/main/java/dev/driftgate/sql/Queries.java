@@ -1,0 +1,36 @@
+package dev.driftgate.sql;
+
+import dev.driftgate.model.Attribute;
+import dev.driftgate.model.Kind;
+import dev.driftgate.model.SchemaObject;
+import dev.driftgate.model.SqlText;
+import java.util.Optional;
+
+/** The query of a view, or of any other kind that has one. */
+public final class Queries {
+  private Queries() {}
+
+  public static Optional<Attribute<?>> attribute(Kind kind) {
+    return kind.attributes().stream()
+        .filter(attribute -> attribute.placement() == Attribute.Placement.BODY)
+        .findFirst();
+  }
+
+  public static Optional<SqlText> of(SchemaObject object) {
+    return attribute(object.kind()).flatMap(object::declared).map(SqlText.class::cast);
+  }
+
+  /**
+   * A view with no column list gets the names that its query plainly gives, so both forms agree.
+   */
+  public static SchemaObject withOutputColumns(Grammar grammar, SchemaObject object) {
+    if (!object.columns().isEmpty()
+        || !object.kind().is(Kind.Trait.HAS_COLUMNS)
+        || object.kind().is(Kind.Trait.HOLDS_DATA)) {
+      return object;
+    }
+    return of(object)
+        .map(query -> object.toBuilder().columns(SelectList.names(grammar, query)).build())
+        .orElse(object);
+  }
+}

@@ -1,0 +1,176 @@
+package dev.driftgate.sql;
+
+import com.google.common.collect.ImmutableSet;
+import dev.driftgate.model.Location;
+import dev.driftgate.model.ObjectName;
+import dev.driftgate.model.SchemaException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the tables and views that a query reads, from its tokens alone. */
+final class RelationFinder {
+  /**
+   * One place where a query names a relation.
+   *
+   * @param starred whether the SELECT that reads it has a {@code *}
+   */
+  record Use(ObjectName name, int start, int end, boolean starred) {}
+
+  private static final ImmutableSet<String> ENDS_FROM =
+      ImmutableSet.of(
+          "WHERE",
+          "GROUP",
+          "HAVING",
+          "QUALIFY",
+          "ORDER",
+          "LIMIT",
+          "UNION",
+          "EXCEPT",
+          "INTERSECT",
+          "MINUS",
+          "WINDOW",
+          "CLUSTER",
+          "DISTRIBUTE",
+          "SORT",
+          "CONNECT",
+          "VALUES",
+          "VIEW",
+          "WITH",
+          "SET",
+          ";");
+
+  /** What is known inside one pair of brackets. */
+  private static final class Frame {
+    boolean query;
+    boolean inFrom;
+    boolean expecting;
+    boolean starred;
+    @Nullable String defines;
+  }
+
+  private final Cursor cursor;
+  private final String defaultSchema;
+  private final Deque<Frame> outer = new ArrayDeque<>();
+  private final Set<String> commonTables = new HashSet<>();
+  private final List<Use> uses = new ArrayList<>();
+  private Frame frame = new Frame();
+
+  private RelationFinder(Cursor cursor, String defaultSchema) {
+    this.cursor = cursor;
+    this.defaultSchema = defaultSchema;
+  }
+
+  static List<Use> find(Cursor tokens, String defaultSchema) {
+    RelationFinder finder = new RelationFinder(tokens.slice(0, tokens.size()), defaultSchema);
+    while (!finder.cursor.atEnd()) {
+      finder.step();
+    }
+    return finder.uses;
+  }
+
+  private void step() {
+    Token token = cursor.peek();
+    Token previous = cursor.peek(-1);
+    String keyword =
+        previous.is(".") || previous.is(":") || cursor.peek(1).is(".") ? "" : token.keyword();
+    if (token.opens()) {
+      open();
+    } else if (token.closes() && !outer.isEmpty()) {
+      Optional.ofNullable(frame.defines).ifPresent(commonTables::add);
+      frame = outer.pop();
+    } else if (keyword.equals("SELECT") || keyword.equals("DELETE") || keyword.equals("UPDATE")) {
+      frame.query = true;
+      frame.inFrom = frame.expecting = frame.starred = false;
+    } else if (keyword.equals("FROM") || keyword.equals("JOIN")) {
+      boolean first = previous.is("(") || cursor.position() == 0;
+      frame.expecting =
+          token.is("JOIN")
+              || (first && outer.isEmpty())
+              || (frame.query && !previous.is("DISTINCT"));
+      frame.inFrom |= frame.expecting;
+    } else if (token.is(",")) {
+      frame.expecting = frame.inFrom;
+    } else if (token.is("*")) {
+      frame.starred |=
+          previous.is("SELECT") || previous.is("DISTINCT") || previous.is(",") || previous.is(".");
+    } else if (ENDS_FROM.contains(keyword)
+        && (!frame.expecting
+            || keyword.equals("VALUES")
+            || keyword.equals("VIEW")
+            || keyword.equals("WITH"))) {
+      frame.inFrom = frame.expecting = false;
+    } else if (frame.expecting && !keyword.equals("LATERAL") && !keyword.equals("STREAM")) {
+      frame.expecting = false;
+      if (relation()) {
+        return;
+      }
+    }
+    cursor.next();
+  }
+
+  private void open() {
+    Frame inner = new Frame();
+    inner.inFrom = inner.expecting = frame.expecting;
+    inner.starred = frame.starred;
+    frame.expecting = false;
+    if (cursor.peek(-1).is("AS")) {
+      int at = cursor.position() - 2;
+      if (cursor.token(at).is(")")) {
+        do {
+          at--;
+        } while (cursor.token(at).isName() || cursor.token(at).is(","));
+        at--;
+      }
+      Token before = cursor.token(at - 1);
+      if (cursor.token(at).isName()
+          && (before.is("WITH") || before.is("RECURSIVE") || before.is(","))) {
+        // Until its definition ends, the name means the table that it is about to hide.
+        inner.defines = cursor.lexicon().objectName(cursor.token(at));
+        if (before.is("RECURSIVE")) {
+          commonTables.add(inner.defines);
+        }
+      }
+    }
+    outer.push(frame);
+    frame = inner;
+  }
+
+  private boolean relation() {
+    int from = cursor.position();
+    try {
+      if ((cursor.at("IDENTIFIER (") || cursor.at("TABLE ("))
+          && cursor.peek(2).type() == Token.Type.STRING
+          && cursor.peek(3).is(")")) {
+        cursor.seek(from + 4);
+        use(
+            Cursor.over(cursor.lexicon(), cursor.token(from + 2).value(), Location.NONE)
+                .dottedName(defaultSchema),
+            from);
+        return true;
+      }
+      if (cursor.peek().isName()) {
+        ObjectName name = cursor.dottedName(defaultSchema);
+        boolean common = name.parts().size() == 1 && commonTables.contains(name.simple());
+        if (!cursor.at("(") && !common) {
+          use(name, from);
+        }
+        return true;
+      }
+    } catch (SchemaException notAName) {
+      cursor.seek(from);
+    }
+    return false;
+  }
+
+  private void use(ObjectName name, int from) {
+    if (name.parts().size() <= 3 && !name.simple().contains("/")) {
+      uses.add(new Use(name, cursor.token(from).start(), cursor.peek(-1).end(), frame.starred));
+    }
+  }
+}

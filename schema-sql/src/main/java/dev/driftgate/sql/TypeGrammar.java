@@ -1,0 +1,110 @@
+package dev.driftgate.sql;
+
+import dev.driftgate.model.Column;
+import dev.driftgate.model.DataType;
+import dev.driftgate.model.Problem;
+import dev.driftgate.model.SchemaException;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+
+/** How a dialect spells data types. */
+public abstract class TypeGrammar {
+  private final Fragments fragments;
+
+  protected TypeGrammar(Fragments fragments) {
+    this.fragments = fragments;
+  }
+
+  /** Lets a column list see each struct field as it is read, to attach its hints. */
+  @FunctionalInterface
+  public interface FieldListener {
+    /** The field's tokens run from {@code from} up to the cursor. */
+    void read(Column.Builder field, int from);
+  }
+
+  /** Whether a type that this dialect knows starts with this upper-case word. */
+  public abstract boolean isTypeName(String keyword);
+
+  /**
+   * Reads a type that starts with a known name.
+   *
+   * @param inner reads a type nested in this one
+   */
+  protected abstract DataType readKnown(
+      Cursor cursor, Supplier<DataType> inner, FieldListener fields);
+
+  /** Writes a type. {@code fieldName} quotes a field's name, or leaves it bare for a report. */
+  public abstract String write(DataType type, UnaryOperator<String> fieldName);
+
+  /** The type of a column that {@code CREATE TABLE AS} makes from a cast to {@code type}. */
+  public DataType ofCast(DataType type) {
+    return type;
+  }
+
+  /** Reads {@code COLLATE ...}, and gives the type with that collation. */
+  public abstract DataType.Scalar collated(Cursor cursor, DataType.Scalar type);
+
+  public final DataType read(Cursor cursor) {
+    return read(cursor, (field, from) -> {});
+  }
+
+  public final DataType read(Cursor cursor, FieldListener fields) {
+    return read(cursor, fields, 0);
+  }
+
+  private DataType read(Cursor cursor, FieldListener fields, int depth) {
+    if (depth > DataType.MAX_DEPTH) {
+      throw new SchemaException(
+          Problem.Code.LIMIT_EXCEEDED,
+          cursor.location(),
+          "this type nests more than " + DataType.MAX_DEPTH + " levels deep",
+          "flatten it");
+    }
+    if (isTypeName(cursor.peek().keyword())) {
+      return readKnown(cursor, () -> read(cursor, fields, depth + 1), fields);
+    }
+    int from = cursor.position();
+    do {
+      cursor.nameToken("a data type");
+    } while (cursor.accept("."));
+    if (cursor.at("(")) {
+      cursor.skipTerm();
+    }
+    return new DataType.Opaque(fragments.since(cursor, from));
+  }
+
+  /** A length, precision or scale, which must lie between {@code least} and {@code most}. */
+  protected static String bounded(Cursor cursor, String what, long least, long most) {
+    int from = cursor.position();
+    long value = cursor.number();
+    if (value < least || value > most) {
+      cursor.seek(from);
+      throw cursor.error(
+          "a " + what + " of " + value + " is out of range", "use " + least + " to " + most);
+    }
+    return Long.toString(value);
+  }
+
+  /** An optional length or precision in parentheses. */
+  protected static Optional<String> size(Cursor cursor, String what, long least, long most) {
+    if (!cursor.accept("(")) {
+      return Optional.empty();
+    }
+    String size = bounded(cursor, what, least, most);
+    cursor.expect(")");
+    return Optional.of(size);
+  }
+
+  /** A fixed-point type, whose precision and scale are optional. */
+  protected static DataType.Scalar decimal(Cursor cursor, String name, int defaultPrecision) {
+    if (!cursor.accept("(")) {
+      return DataType.Scalar.of(name, Integer.toString(defaultPrecision), "0");
+    }
+    String precision = bounded(cursor, "precision", 1, 38);
+    String scale =
+        cursor.accept(",") ? bounded(cursor, "scale", 0, Integer.parseInt(precision)) : "0";
+    cursor.expect(")");
+    return DataType.Scalar.of(name, precision, scale);
+  }
+}

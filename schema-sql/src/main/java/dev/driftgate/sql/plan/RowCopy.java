@@ -1,0 +1,202 @@
+package dev.driftgate.sql.plan;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import dev.driftgate.model.Column;
+import dev.driftgate.model.ColumnPath;
+import dev.driftgate.model.DataType;
+import dev.driftgate.model.ObjectName;
+import dev.driftgate.model.SchemaObject;
+import dev.driftgate.plan.ChangePlan;
+import dev.driftgate.sql.DdlWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * The SQL that carries a table's rows into a new definition, and proves that no value changes on
+ * the way. Nested values are converted field by field, by name.
+ */
+public abstract class RowCopy {
+  protected final ChangePlan plan;
+  protected final DdlWriter writer;
+  private final ImmutableMap<String, Column> current;
+
+  protected RowCopy(ChangePlan plan, DdlWriter writer) {
+    this.plan = plan;
+    this.writer = writer;
+    this.current = Maps.uniqueIndex(plan.current().columns(), Column::name);
+  }
+
+  /** Whether every value of one type survives as the other. Neither nests like the other. */
+  protected abstract boolean isLossless(DataType from, DataType to);
+
+  /** A condition that holds if the value, which is not NULL, would not survive the conversion. */
+  protected abstract String doesNotFit(String value, DataType from, DataType to);
+
+  /** The value converted to a type that differs from its own, or whose fields are renamed. */
+  protected abstract String converted(String value, ColumnPath path, DataType from, DataType to);
+
+  /** A struct's field, by its live name. */
+  protected abstract String field(String struct, String name);
+
+  /** A condition that holds if {@code test} does for any of an array's or map's {@code part}s. */
+  protected abstract String any(String collection, String part, String variable, String test);
+
+  /** The target's stored columns that have a live counterpart. */
+  public final List<Column> copied() {
+    return plan.target().columns().stream()
+        .filter(column -> column.generated().isEmpty() && current.containsKey(column.name()))
+        .toList();
+  }
+
+  /** The expression over the live table that gives one of the {@link #copied} columns. */
+  public final String value(Column column) {
+    ColumnPath path = ColumnPath.of(column.name());
+    return column.type().isEmpty() || requireNonNull(current.get(column.name())).type().isEmpty()
+        ? liveColumn(column)
+        : convert(
+            liveColumn(column),
+            path,
+            requireNonNull(current.get(column.name())).type().get(),
+            column.type().get());
+  }
+
+  public final String liveColumn(Column column) {
+    return writer.path(plan.livePath(ColumnPath.of(column.name())));
+  }
+
+  /** The value as it is if nothing about it changes, else {@link #converted}. */
+  protected final String convert(String value, ColumnPath path, DataType from, DataType to) {
+    return isSame(path, from, to) ? value : converted(value, path, from, to);
+  }
+
+  private boolean isSame(ColumnPath path, DataType from, DataType to) {
+    if (!from.nestsLike(to)) {
+      return from.equals(to);
+    }
+    List<Column> before = from.children();
+    List<Column> after = to.children();
+    return before.size() == after.size()
+        && IntStream.range(0, after.size())
+            .allMatch(
+                i -> {
+                  ColumnPath child = path.child(after.get(i).name());
+                  return before.get(i).name().equals(child.simple())
+                      && liveName(child).equals(child.simple())
+                      && isSame(
+                          child,
+                          before.get(i).type().orElseThrow(),
+                          after.get(i).type().orElseThrow());
+                });
+  }
+
+  protected final String liveName(ColumnPath path) {
+    return plan.livePath(path).simple();
+  }
+
+  /** The live counterparts of a nested type's children, by name. */
+  protected static Map<String, DataType> childTypes(DataType type) {
+    return type.children().stream()
+        .collect(Collectors.toMap(Column::name, child -> child.type().orElseThrow()));
+  }
+
+  /** Queries that fail if a live value would not survive, one for each column at risk. */
+  public final List<String> fitAssertions() {
+    List<String> assertions = new ArrayList<>();
+    for (Column column : copied()) {
+      Column live = requireNonNull(current.get(column.name()));
+      if (live.type().isPresent() && column.type().isPresent()) {
+        misfit(
+                liveColumn(column),
+                ColumnPath.of(column.name()),
+                live.type().get(),
+                column.type().get())
+            .ifPresent(
+                condition ->
+                    assertions.add(
+                        writer.failIf(
+                            "(SELECT COUNT(*) FROM "
+                                + writer.name(plan.change().name())
+                                + " WHERE "
+                                + condition
+                                + ") > 0",
+                            "Driftgate: a value of "
+                                + plan.change().name()
+                                + "."
+                                + column.name()
+                                + " does not fit its new type")));
+      }
+    }
+    return assertions;
+  }
+
+  private Optional<String> misfit(String value, ColumnPath path, DataType from, DataType to) {
+    if (!from.nestsLike(to)) {
+      return from.equals(to) || isLossless(from, to)
+          ? Optional.empty()
+          : Optional.of("(" + value + " IS NOT NULL AND " + doesNotFit(value, from, to) + ")");
+    }
+    Map<String, DataType> live = childTypes(from);
+    List<String> conditions = new ArrayList<>();
+    for (Column child : to.children()) {
+      DataType before = live.get(child.name());
+      ColumnPath inner = path.child(child.name());
+      if (before != null && to instanceof DataType.Struct) {
+        misfit(field(value, liveName(inner)), inner, before, child.type().orElseThrow())
+            .ifPresent(conditions::add);
+      } else if (before != null) {
+        String variable = variable(inner);
+        misfit(variable, inner, before, child.type().orElseThrow())
+            .ifPresent(test -> conditions.add(any(value, child.name(), variable, test)));
+      }
+    }
+    return conditions.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            conditions.size() == 1
+                ? conditions.get(0)
+                : "(" + String.join(" OR ", conditions) + ")");
+  }
+
+  /** A lambda variable that is unique among those that enclose it. */
+  protected static String variable(ColumnPath path) {
+    return path.simple().charAt(0) + "_" + path.parts().size();
+  }
+
+  /** {@code INSERT INTO destination (...) SELECT ... FROM} the live table. */
+  public final String insertInto(ObjectName destination) {
+    return "INSERT INTO "
+        + writer.name(destination)
+        + " "
+        + writer.columnList(Lists.transform(copied(), Column::name))
+        + "\nSELECT "
+        + copied().stream().map(this::value).collect(joining(", "))
+        + "\nFROM "
+        + writer.name(plan.change().name());
+  }
+
+  /**
+   * The target with its new required columns left nullable, since no value is invented for them.
+   */
+  public final SchemaObject relaxed(SchemaObject table) {
+    return table.toBuilder()
+        .columns(
+            Lists.transform(
+                table.columns(),
+                column -> isUnfilled(column) ? column.toBuilder().nullable(true).build() : column))
+        .build();
+  }
+
+  /** Whether the column is new and required, with nothing to fill it. */
+  public final boolean isUnfilled(Column column) {
+    return !current.containsKey(column.name()) && TableEffects.needsValues(column);
+  }
+}

@@ -1,0 +1,148 @@
+package dev.driftgate.sql.plan;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+import dev.driftgate.diff.Action;
+import dev.driftgate.diff.Detail;
+import dev.driftgate.model.Column;
+import dev.driftgate.model.Constraint;
+import dev.driftgate.model.DataType;
+import dev.driftgate.plan.ChangePlan;
+import dev.driftgate.plan.Effect;
+import dev.driftgate.plan.Recovery;
+import java.util.Set;
+import java.util.function.BiPredicate;
+
+/** What changes to a table's columns and constraints do, however they are made. */
+public final class TableEffects {
+  private static final Recovery REVERSE = Recovery.by("reverse the change; no data is lost");
+
+  private TableEffects() {}
+
+  /**
+   * Records the effect of each column and constraint detail, or that it is safe.
+   *
+   * @param lossless whether every value of the first type survives as the second
+   * @param earlierData the way back to the table's data as it was before the script
+   */
+  public static void declare(
+      ChangePlan plan, BiPredicate<DataType, DataType> lossless, Recovery earlierData) {
+    for (Detail.OfColumn detail : plan.change().details(Detail.OfColumn.class)) {
+      plan.safe(detail);
+      column(plan, detail, lossless, earlierData);
+    }
+    Set<Constraint> kept =
+        plan.target().constraints().stream().map(TableEffects::essence).collect(toImmutableSet());
+    Set<Constraint> had =
+        plan.current().constraints().stream().map(TableEffects::essence).collect(toImmutableSet());
+    for (Detail.OfConstraint detail : plan.change().details(Detail.OfConstraint.class)) {
+      plan.safe(detail);
+      if (detail
+          .to()
+          .filter(added -> added.condition().isPresent() && !had.contains(essence(added)))
+          .isPresent()) {
+        plan.effect(
+            detail,
+            Effect.Type.WRITES_RESTRICTED,
+            label(detail.to().get()) + (detail.from().isPresent() ? " changes" : " is added"),
+            REVERSE);
+      } else if (detail.to().isEmpty() && !kept.contains(essence(detail.from().orElseThrow()))) {
+        plan.effect(
+            detail,
+            Effect.Type.CONSTRAINT_DROPPED,
+            label(detail.from().get()) + " is dropped",
+            Recovery.by("add it again"));
+      }
+    }
+  }
+
+  /** A constraint without what can change while it goes on saying the same. */
+  public static Constraint essence(Constraint constraint) {
+    return constraint
+        .named(null)
+        .withOptions(
+            constraint.options().stream().filter(option -> !option.equals("RELY")).toList());
+  }
+
+  private static String label(Constraint constraint) {
+    return constraint.type().keyword() + constraint.name().map(name -> " " + name).orElse("");
+  }
+
+  private static void column(
+      ChangePlan plan,
+      Detail.OfColumn detail,
+      BiPredicate<DataType, DataType> lossless,
+      Recovery earlierData) {
+    Column from = detail.from();
+    Column to = detail.to();
+    switch (detail.aspect()) {
+      case COLUMN -> {
+        if (detail.is(Action.DROP)) {
+          plan.effect(
+              detail,
+              Effect.Type.COLUMN_DROPPED,
+              "the column is dropped",
+              from.generated().isPresent()
+                  ? Recovery.by("declare it again; it is computed")
+                  : earlierData);
+        } else if (detail.is(Action.RENAME)) {
+          plan.effect(
+              detail,
+              Effect.Type.RENAMED,
+              "it was " + detail.before().orElseThrow(),
+              Recovery.by("rename it back"));
+        } else if (needsValues(to)) {
+          plan.effect(
+              detail,
+              Effect.Type.REQUIRED_COLUMN_ADDED,
+              "the new column is NOT NULL with no default",
+              REVERSE);
+        }
+      }
+      case TYPE -> {
+        if (!lossless.test(from.type().orElseThrow(), to.type().orElseThrow())) {
+          plan.effect(
+              detail,
+              Effect.Type.TYPE_NARROWED,
+              detail.before().orElseThrow() + " becomes " + detail.after().orElseThrow(),
+              Recovery.by("change the type back; the script stops rather than alter a value"));
+        }
+      }
+      case NULLABLE -> {
+        if (!to.nullable()) {
+          plan.effect(
+              detail, Effect.Type.COLUMN_MADE_REQUIRED, "the column becomes NOT NULL", REVERSE);
+        }
+      }
+      case DEFAULT, IDENTITY -> {
+        if (detail.after().isEmpty()
+            && to.defaultValue().isEmpty()
+            && to.identity().isEmpty()
+            && to.generated().isEmpty()) {
+          plan.effect(
+              detail, Effect.Type.DEFAULT_DROPPED, "the column no longer fills itself", REVERSE);
+        }
+      }
+      case GENERATED -> {
+        if (from.generated().isEmpty()) {
+          plan.effect(
+              detail,
+              Effect.Type.COLUMN_DROPPED,
+              "computed values replace the stored ones",
+              earlierData);
+        }
+      }
+      case POSITION ->
+          plan.effect(detail, Effect.Type.COLUMNS_REORDERED, "the column moves", REVERSE);
+      case COLLATION, COMMENT, UNKNOWN_CLAUSE -> {}
+    }
+  }
+
+  /** Whether a new column is required, and nothing gives existing rows a value for it. */
+  public static boolean needsValues(Column column) {
+    return !column.nullable()
+        && column.defaultValue().isEmpty()
+        && column.identity().isEmpty()
+        && column.generated().isEmpty();
+  }
+}

@@ -1,0 +1,182 @@
+package dev.driftgate.sql.read;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
+import dev.driftgate.model.Attribute;
+import dev.driftgate.model.Kind;
+import dev.driftgate.model.SchemaObject;
+import dev.driftgate.model.SqlText;
+import dev.driftgate.sql.Cursor;
+import dev.driftgate.sql.Parser;
+import dev.driftgate.sql.Token;
+import dev.driftgate.sql.Unreadable;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+
+/** Reads attributes as their declarations describe them. */
+public final class AttributeReader {
+  private static final ImmutableList<String> QUERY_STARTS =
+      ImmutableList.of("SELECT", "WITH", "(", "VALUES", "FROM", "TABLE");
+  private static final ImmutableSet<String> UNFINISHED =
+      ImmutableSet.of(
+          "SELECT", "FROM", "WHERE", "AND", "OR", "AS", "ON", "BY", "JOIN", "UNION", "=", ".", "+",
+          "-", "<", "::");
+
+  private AttributeReader() {}
+
+  /** Steps over the name of the kind's attribute that comes next, if any does. */
+  static Optional<Attribute<?>> name(
+      Cursor cursor, Kind kind, Set<Attribute.Placement> placements) {
+    Attribute<?> found = null;
+    String longest = "";
+    for (Attribute<?> attribute : kind.attributes()) {
+      if (placements.contains(attribute.placement())) {
+        for (String spelling : attribute.spellings()) {
+          if (spelling.length() > longest.length() && cursor.at(spelling)) {
+            found = attribute;
+            longest = spelling;
+          }
+        }
+      }
+    }
+    cursor.skip(longest);
+    return Optional.ofNullable(found);
+  }
+
+  /** Every phrase that starts an attribute of the kind. */
+  static List<String> spellings(Kind kind) {
+    return kind.attributes().stream().flatMap(attribute -> attribute.spellings().stream()).toList();
+  }
+
+  /** Reads the value that follows an attribute's name. */
+  public static Object value(Parser parser, Attribute<?> attribute) {
+    boolean assigned = attribute.placement() != Attribute.Placement.BODY && parser.accept("=");
+    return switch (attribute.shape()) {
+      case TEXT -> text(parser);
+      case WORD -> word(parser);
+      case FLAG ->
+          (!assigned && attribute.placement() != Attribute.Placement.OPTION) || flag(parser);
+      case NUMBER ->
+          parser.atString()
+              ? Cursor.over(
+                      parser.lexicon(),
+                      parser.peek().value(),
+                      parser.source().locate(parser.next().start()))
+                  .number()
+              : parser.number();
+      case RELATION -> parser.relation();
+      case SQL -> attribute.placement() == Attribute.Placement.BODY ? query(parser) : term(parser);
+      case EXPRESSIONS -> parser.list(() -> parser.fragments().expression(parser));
+      case PROPERTIES -> properties(parser);
+    };
+  }
+
+  private static String text(Parser parser) {
+    if (parser.accept("NULL")) {
+      return "";
+    }
+    return parser.peek().type() == Token.Type.QUOTED_NAME ? parser.next().value() : parser.string();
+  }
+
+  private static String word(Parser parser) {
+    String word = parser.peek().value().toUpperCase(Locale.ROOT);
+    if (!(parser.atString() || parser.peek().isName()) || !word.matches("[A-Z0-9_]+")) {
+      throw parser.expected("a keyword");
+    }
+    parser.next();
+    return parser.accept(".") ? word + "." + word(parser) : word;
+  }
+
+  private static boolean flag(Parser parser) {
+    String word = parser.peek().value().toUpperCase(Locale.ROOT);
+    if (!word.equals("TRUE") && !word.equals("FALSE")) {
+      throw parser.expected("TRUE or FALSE");
+    }
+    parser.next();
+    return word.equals("TRUE");
+  }
+
+  /** One token, one dotted name or one bracketed group. */
+  private static SqlText term(Parser parser) {
+    int from = parser.position();
+    do {
+      parser.skipTerm();
+    } while (parser.accept("."));
+    return parser.fragments().since(parser, from);
+  }
+
+  /** Reads a kind's query. Names that rely on the session are qualified, as a script has no USE. */
+  static SqlText query(Parser parser, Kind kind) {
+    SqlText query = query(parser);
+    return parser.grammar().resolvesInSession(kind)
+        ? parser.fragments().qualifyRelations(query, name -> parser.session().qualify(name, 3))
+        : query;
+  }
+
+  /** Reads a query, which runs to the end of the statement. */
+  private static SqlText query(Parser parser) {
+    if (!parser.atAny(QUERY_STARTS)) {
+      throw parser.expected("a query");
+    }
+    int from = parser.position();
+    Mistakes.skipRest(parser);
+    for (int i = from; i < parser.size(); i++) {
+      Token token = parser.token(i);
+      boolean empty = token.is("SELECT") && parser.token(i + 1).is("FROM");
+      boolean last = i == parser.size() - 1 && UNFINISHED.contains(token.keyword());
+      Token previous = parser.token(i - 1);
+      boolean name = i > from && (previous.is(".") || previous.is(":") || previous.is("AS"));
+      if ((empty || last) && !name) {
+        parser.seek(i + 1);
+        throw parser.expected("more of the query");
+      }
+    }
+    return parser.fragments().since(parser, from);
+  }
+
+  /** Reads {@code (key = value, ...)}. Keys may be strings or dotted words, and = is optional. */
+  public static Map<String, String> properties(Parser parser) {
+    Map<String, String> properties = new LinkedHashMap<>();
+    parser.list(
+        () -> {
+          String key = propertyKey(parser);
+          parser.skip("=");
+          if (parser.atString()) {
+            return properties.put(key, parser.string());
+          }
+          int from = parser.position();
+          parser.skipUntil(() -> false);
+          if (parser.position() > from + 2) {
+            throw new Unreadable("the value of the property " + key + " is not a constant");
+          }
+          return properties.put(key, parser.position() == from ? "" : parser.textFrom(from));
+        });
+    return properties;
+  }
+
+  public static String propertyKey(Parser parser) {
+    if (parser.atString()) {
+      return parser.next().value();
+    }
+    StringJoiner key = new StringJoiner(".");
+    do {
+      key.add(parser.nameToken("a property key").value());
+    } while (parser.accept("."));
+    return key.toString();
+  }
+
+  /** The object with a value set; properties add to those that it has. */
+  public static SchemaObject assign(SchemaObject object, Attribute<?> attribute, Object value) {
+    if (value instanceof Map<?, ?> added) {
+      Map<Object, Object> merged = new LinkedHashMap<>((Map<?, ?>) object.get(attribute));
+      merged.putAll(added);
+      return object.toBuilder().setUnchecked(attribute, merged).build();
+    }
+    return object.toBuilder().setUnchecked(attribute, value).build();
+  }
+}

@@ -1,0 +1,184 @@
+package dev.driftgate.sql.read;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.SetMultimap;
+import dev.driftgate.model.ColumnPath;
+import dev.driftgate.model.Constraint;
+import dev.driftgate.model.Location;
+import dev.driftgate.model.ObjectKey;
+import dev.driftgate.model.ObjectName;
+import dev.driftgate.model.Platform;
+import dev.driftgate.model.Problem;
+import dev.driftgate.model.SchemaException;
+import dev.driftgate.model.SchemaObject;
+import dev.driftgate.model.internal.Renaming;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+
+/** The objects defined so far, indexed so that no statement has to scan them all. */
+final class Catalog {
+  private final Platform platform;
+  private final Map<ObjectKey, SchemaObject> objects = new LinkedHashMap<>();
+
+  /** Who points at a relation, and who lies in a container. May hold keys that no longer do. */
+  private final Supplier<SetMultimap<ObjectKey, ObjectKey>> index =
+      Suppliers.memoize(this::buildIndex);
+
+  private boolean indexed;
+  private Set<ObjectKey> newKeys = new HashSet<>();
+
+  Catalog(Platform platform) {
+    this.platform = platform;
+  }
+
+  Platform platform() {
+    return platform;
+  }
+
+  Collection<SchemaObject> objects() {
+    return objects.values();
+  }
+
+  boolean has(ObjectKey key) {
+    return objects.containsKey(key);
+  }
+
+  SchemaObject get(ObjectKey key) {
+    return requireNonNull(objects.get(key));
+  }
+
+  void put(SchemaObject object) {
+    if (objects.put(object.key(), object) == null) {
+      newKeys.add(object.key());
+    }
+    if (indexed) {
+      addTo(index.get(), object);
+    }
+  }
+
+  /** The keys that came into use since the last call. */
+  Set<ObjectKey> takeNewKeys() {
+    Set<ObjectKey> taken = newKeys;
+    newKeys = new HashSet<>();
+    return taken;
+  }
+
+  /** Removes a definition, and leaves whatever refers to it. */
+  void forget(ObjectKey key) {
+    objects.remove(key);
+  }
+
+  private SetMultimap<ObjectKey, ObjectKey> buildIndex() {
+    SetMultimap<ObjectKey, ObjectKey> built = LinkedHashMultimap.create();
+    objects.values().forEach(object -> addTo(built, object));
+    indexed = true;
+    return built;
+  }
+
+  private static void addTo(SetMultimap<ObjectKey, ObjectKey> index, SchemaObject object) {
+    Iterables.concat(object.references(), object.key().containers())
+        .forEach(key -> index.put(key, object.key()));
+  }
+
+  /** The objects that point at a relation, or lie in a container. */
+  List<SchemaObject> linkedTo(ObjectKey key) {
+    return index.get().get(key).stream().map(objects::get).filter(Objects::nonNull).toList();
+  }
+
+  /** Edits an object. Foreign keys go with the key that they point at. */
+  void edit(ObjectKey key, UnaryOperator<SchemaObject> edit) {
+    SchemaObject before = get(key);
+    SchemaObject after = edit.apply(before);
+    put(after);
+    for (Constraint gone : before.constraints()) {
+      if (gone.isKey()
+          && after.constraints().stream()
+              .noneMatch(kept -> kept.isKey() && kept.columns().equals(gone.columns()))) {
+        unlink(key, constraint -> constraint.pointsAt(key.name(), gone));
+      }
+    }
+  }
+
+  void renameColumn(ObjectKey table, ColumnPath path, String newName) {
+    put(Renaming.column(platform, get(table), path, newName));
+    linkedTo(table)
+        .forEach(child -> put(Renaming.parentColumn(platform, child, table.name(), path, newName)));
+  }
+
+  /** Drops an object, with its contents and the foreign keys that point at it. */
+  void drop(ObjectKey key) {
+    objects.remove(key);
+    if (key.namespace().isContainer()) {
+      linkedTo(key).forEach(content -> drop(content.key()));
+    } else {
+      unlink(key, constraint -> constraint.parent().equals(Optional.of(key.name())));
+    }
+  }
+
+  private void unlink(ObjectKey parent, Predicate<Constraint> gone) {
+    for (SchemaObject child : linkedTo(parent)) {
+      put(
+          child.toBuilder()
+              .constraints(child.constraints().stream().filter(gone.negate()).toList())
+              .build());
+    }
+  }
+
+  /** Renames an object. Its contents, foreign keys and streams follow it; queries do not. */
+  void rename(ObjectKey key, ObjectName newName, Location location) {
+    ObjectKey target = key.withName(newName);
+    if (has(target)) {
+      throw duplicate(get(target), location);
+    }
+    if (has(key)) {
+      put(requireNonNull(objects.remove(key)).toBuilder().name(newName).build());
+    }
+    if (key.namespace().isContainer()) {
+      for (SchemaObject content : linkedTo(key)) {
+        List<String> parts = content.name().parts();
+        List<String> inner = parts.subList(key.name().parts().size(), parts.size());
+        if (has(content.key())) {
+          rename(
+              content.key(),
+              new ObjectName(ImmutableList.copyOf(Iterables.concat(newName.parts(), inner))),
+              location);
+        }
+      }
+    } else {
+      for (SchemaObject referrer : Iterables.concat(linkedTo(key), List.of(get(target)))) {
+        put(
+            Renaming.references(
+                get(referrer.key()), name -> name.equals(key.name()) ? newName : name));
+      }
+    }
+  }
+
+  /** Exchanges two relations' definitions. What names them goes on naming them. */
+  void swap(ObjectKey one, ObjectKey other) {
+    SchemaObject first = get(one);
+    put(get(other).toBuilder().name(one.name()).build());
+    put(first.toBuilder().name(other.name()).build());
+  }
+
+  static SchemaException duplicate(SchemaObject first, Location second) {
+    return new SchemaException(
+        Problem.Code.DUPLICATE_OBJECT,
+        second,
+        first.name() + " is already defined differently at " + first.location(),
+        "remove one of the two, or give them different names or schemas");
+  }
+}

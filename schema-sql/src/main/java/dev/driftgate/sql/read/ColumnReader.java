@@ -1,0 +1,192 @@
+package dev.driftgate.sql.read;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import dev.driftgate.model.Column;
+import dev.driftgate.model.Constraint;
+import dev.driftgate.model.DataType;
+import dev.driftgate.model.SqlText;
+import dev.driftgate.sql.Hint;
+import dev.driftgate.sql.Parser;
+import dev.driftgate.sql.Token;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one statement's column definitions, with their inline constraints and rename hints. */
+public final class ColumnReader {
+  private static final ImmutableList<String> CONSTRAINTS =
+      ImmutableList.of("CONSTRAINT", "PRIMARY KEY", "UNIQUE", "FOREIGN KEY", "REFERENCES", "CHECK");
+  private static final ImmutableList<String> CLAUSES =
+      ImmutableList.of(
+          "NOT NULL",
+          "NULL",
+          "DEFAULT",
+          "COMMENT",
+          "COLLATE",
+          "FIRST",
+          "AFTER",
+          "WITH",
+          "MASK",
+          "MASKING POLICY",
+          "PROJECTION POLICY",
+          "TAG");
+
+  private final Parser parser;
+  private final ImmutableList<String> known;
+  private final List<Constraint> constraints = new ArrayList<>();
+
+  public ColumnReader(Parser parser) {
+    this.parser = parser;
+    this.known =
+        ImmutableList.copyOf(
+            Iterables.concat(CLAUSES, CONSTRAINTS, parser.grammar().columnClauses()));
+  }
+
+  /** The constraints met so far. */
+  List<Constraint> constraints() {
+    return constraints;
+  }
+
+  /** Reads a parenthesised list of columns and constraints. */
+  List<Column> list(boolean typed) {
+    if (parser.at("( )")) {
+      parser.next();
+      throw parser.expected("a column");
+    }
+    List<Column> columns = new ArrayList<>();
+    parser.list(
+        () -> {
+          if (ConstraintReader.atTableConstraint(parser)) {
+            return constraints.add(ConstraintReader.read(parser, null));
+          }
+          int from = parser.position();
+          return columns.add(definition(parser.columnName(), from, typed));
+        });
+    return columns;
+  }
+
+  /** Reads what follows a column's name, whose first token is at {@code from}. */
+  public Column definition(String name, int from, boolean typed) {
+    Column.Builder column =
+        Column.builder(name).location(parser.source().locate(parser.token(from).start()));
+    if (typed
+        && (parser.grammar().types().isTypeName(parser.peek().keyword())
+            || !(parser.atItemEnd() || parser.atAny(known)))) {
+      column.type(parser.grammar().types().read(parser, (field, at) -> field(field, at, from)));
+    }
+    while (!parser.atItemEnd() && !parser.at("FIRST") && !parser.at("AFTER")) {
+      clause(name, column, typed);
+    }
+    claimHint(from).ifPresent(hint -> column.renamedFrom(parser.inside(hint).columnName()));
+    return column.build();
+  }
+
+  private void clause(String name, Column.Builder column, boolean typed) {
+    if (parser.accept("NOT")) {
+      parser.expect("NULL");
+      column.nullable(false);
+    } else if (parser.accept("NULL")) {
+      column.nullable(true);
+    } else if (parser.accept("COMMENT")) {
+      column.comment(parser.string());
+    } else if (parser.accept("DEFAULT")) {
+      column.defaultValue(defaultValue());
+    } else if (parser.atAny(CONSTRAINTS)) {
+      constraints.add(ConstraintReader.read(parser, name));
+    } else if (parser.at("COLLATE")) {
+      if (!(column.build().type().orElse(null) instanceof DataType.Scalar scalar)) {
+        throw parser.error("only a text column has a collation", "remove it");
+      }
+      column.type(parser.grammar().types().collated(parser, scalar));
+    } else if (!parser.grammar().readColumnClause(parser, column)) {
+      boolean policy = parser.atAny(CLAUSES);
+      if (!policy
+          && (!typed
+              || parser.grammar().types().isTypeName(parser.peek(1).keyword())
+              || parser.peek().line() > parser.peek(-1).line())) {
+        throw parser.error(
+            "expected ',' or ')' but found " + parser.peek(),
+            "put a comma before it if it starts another column");
+      }
+      column.unknownClause(Mistakes.unknownClause(parser, known));
+    }
+  }
+
+  /** Reads a default's expression; null for NULL, which is no default. */
+  @Nullable SqlText defaultValue() {
+    int from = parser.position();
+    int openCases = 0;
+    while (!parser.atItemEnd()) {
+      Token previous = parser.peek(-1);
+      boolean operandDue =
+          parser.position() == from
+              || previous.is("IS")
+              || (previous.type() == Token.Type.SYMBOL && !previous.closes());
+      if (!operandDue && openCases == 0 && (parser.atAny(known) || startsAnotherColumn())) {
+        break;
+      }
+      openCases += parser.at("CASE") ? 1 : parser.at("END") ? -1 : 0;
+      parser.skipTerm();
+    }
+    SqlText value = parser.fragments().since(parser, from);
+    return value.canonical().equals("NULL") ? null : value;
+  }
+
+  private boolean startsAnotherColumn() {
+    return parser.peek().isName()
+        && parser.grammar().types().isTypeName(parser.peek(1).keyword())
+        && parser.peek(2).type() != Token.Type.STRING
+        && !parser.at("AT TIME");
+  }
+
+  /** A field that shares its column's first line leaves that line's hint to the column. */
+  private void field(Column.Builder field, int from, int columnFrom) {
+    field.location(parser.source().locate(parser.token(from).start()));
+    if (parser.token(from).line() != parser.token(columnFrom).line()
+        && parser.token(from).line() != parser.token(from - 1).line()) {
+      claimHint(from)
+          .ifPresent(
+              hint -> field.renamedFrom(parser.inside(hint).nameToken("a field name").value()));
+    }
+  }
+
+  /**
+   * Takes the hint at the end of one of the item's lines, unless another item starts later on that
+   * line, or the hint on a line of its own just above the item.
+   */
+  private Optional<Hint> claimHint(int from) {
+    if (parser.hints().isEmpty()) {
+      return Optional.empty();
+    }
+    Token first = parser.token(from);
+    int lastLine = parser.peek(-1).line();
+    boolean followed = parser.at(",") && parser.peek(1).line() == lastLine;
+    List<Hint> claimed =
+        parser.hints().stream()
+            .filter(hint -> hint.type() == Hint.Type.RENAMED_FROM)
+            .filter(
+                hint ->
+                    hint.trailing()
+                        ? hint.line() >= first.line()
+                            && hint.line() <= lastLine
+                            && (hint.start() < parser.peek(followed ? 1 : 0).start() || !followed)
+                            && hint.start() > first.start()
+                        : hint.start()
+                                > parser
+                                    .token(from - (parser.token(from - 1).is(",") ? 2 : 1))
+                                    .start()
+                            && hint.start() < first.start())
+            .toList();
+    if (claimed.size() > 1) {
+      throw parser
+          .inside(claimed.get(1))
+          .error(
+              "this column has two @renamed-from hints",
+              "keep only the name that it has in the warehouse");
+    }
+    parser.hints().removeAll(claimed);
+    return claimed.stream().findFirst();
+  }
+}

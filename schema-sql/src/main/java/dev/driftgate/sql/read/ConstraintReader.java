@@ -1,0 +1,84 @@
+package dev.driftgate.sql.read;
+
+import com.google.common.collect.ImmutableList;
+import dev.driftgate.model.Constraint;
+import dev.driftgate.model.Location;
+import dev.driftgate.model.ObjectName;
+import dev.driftgate.sql.ConstraintOptions;
+import dev.driftgate.sql.Parser;
+import dev.driftgate.sql.Unreadable;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads keys, CHECKs and expectations, in a column's definition or beside the columns. */
+final class ConstraintReader {
+  private static final ImmutableList<String> STARTS =
+      ImmutableList.of("PRIMARY KEY", "FOREIGN KEY", "UNIQUE (", "CHECK (");
+
+  private ConstraintReader() {}
+
+  static boolean atTableConstraint(Parser parser) {
+    return parser.atAny(STARTS)
+        || (parser.at("CONSTRAINT")
+            && (parser.peek(2).is("PRIMARY")
+                || parser.peek(2).is("FOREIGN")
+                || parser.peek(2).is("UNIQUE")
+                || parser.peek(2).is("CHECK")
+                || parser.peek(2).is("EXPECT")
+                || !parser.grammar().types().isTypeName(parser.peek(1).keyword())));
+  }
+
+  /** {@code column} is the column that an inline constraint stands in, or null. */
+  static Constraint read(Parser parser, @Nullable String column) {
+    Location location = parser.location();
+    String name = parser.accept("CONSTRAINT") && !parser.atAny(STARTS) ? parser.simpleName() : null;
+    List<String> options = new ArrayList<>();
+    Constraint constraint;
+    if (parser.accept("PRIMARY KEY")) {
+      constraint = Constraint.primaryKey(columns(parser, column, options));
+    } else if (parser.accept("UNIQUE")) {
+      constraint = Constraint.unique(columns(parser, column, options));
+    } else if (parser.accept("CHECK")) {
+      constraint = Constraint.check(parser.fragments().parenthesised(parser));
+    } else if (parser.accept("EXPECT")) {
+      constraint = Constraint.expect(parser.fragments().parenthesised(parser));
+    } else if (parser.accept("FOREIGN KEY") || (column != null && parser.at("REFERENCES"))) {
+      List<String> columns = columns(parser, column, options);
+      parser.expect("REFERENCES");
+      ObjectName parent = parser.relation();
+      constraint =
+          Constraint.foreignKey(
+              columns, parent, parser.at("(") ? parser.list(parser::columnName) : List.of());
+    } else {
+      throw parser.expected("PRIMARY KEY, UNIQUE, FOREIGN KEY or CHECK");
+    }
+    List<String> all = ConstraintOptions.read(parser, options);
+    if (column == null && parser.at("COMMENT")) {
+      throw new Unreadable("comments on constraints are not read; remove the comment");
+    }
+    return constraint.named(name).withOptions(all).at(location);
+  }
+
+  private static List<String> columns(
+      Parser parser, @Nullable String column, List<String> options) {
+    if (column != null && !parser.at("(")) {
+      return List.of(column);
+    }
+    if (parser.at("( )")) {
+      throw parser.error("this key has no columns", "name at least one");
+    }
+    return parser.list(
+        () -> {
+          String name = parser.columnName();
+          if (parser.accept("TIMESERIES")) {
+            if (!parser.at(")")) {
+              throw new Unreadable(
+                  "a TIMESERIES column that is not the last of its key is not read");
+            }
+            options.add(ConstraintOptions.TIMESERIES);
+          }
+          return name;
+        });
+  }
+}

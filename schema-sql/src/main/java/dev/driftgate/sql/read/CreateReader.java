@@ -1,0 +1,332 @@
+package dev.driftgate.sql.read;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Sets;
+import dev.driftgate.model.Attribute;
+import dev.driftgate.model.Attribute.Placement;
+import dev.driftgate.model.Column;
+import dev.driftgate.model.Kind;
+import dev.driftgate.model.Location;
+import dev.driftgate.model.Namespace;
+import dev.driftgate.model.ObjectKey;
+import dev.driftgate.model.ObjectName;
+import dev.driftgate.model.Problem;
+import dev.driftgate.model.SchemaException;
+import dev.driftgate.model.SchemaObject;
+import dev.driftgate.sql.Constraints;
+import dev.driftgate.sql.Cursor;
+import dev.driftgate.sql.Grammar;
+import dev.driftgate.sql.Hint;
+import dev.driftgate.sql.KindNames;
+import dev.driftgate.sql.Parser;
+import dev.driftgate.sql.Queries;
+import dev.driftgate.sql.SelectList;
+import dev.driftgate.sql.Token;
+import dev.driftgate.sql.Unreadable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a CREATE statement of any declared kind. */
+final class CreateReader {
+  private static final ImmutableSet<String> TEMPORARY =
+      ImmutableSet.of("TEMP", "TEMPORARY", "VOLATILE", "LOCAL", "GLOBAL");
+  private static final ImmutableSet<Placement> CLAUSES =
+      Sets.immutableEnumSet(Placement.OPTION, Placement.CLAUSE);
+  private static final ImmutableList<String> STRUCTURAL =
+      ImmutableList.of("COPY GRANTS", "LIKE", "CLONE", "SELECT");
+  private static final int MOST_MODIFIERS = 4;
+
+  /** What to do if the name is taken. */
+  enum Mode {
+    PLAIN,
+    REPLACE,
+    ALTER,
+    IF_NOT_EXISTS
+  }
+
+  private final Parser parser;
+  private final Grammar grammar;
+  private final FileInterpreter file;
+  private final ColumnReader columnReader;
+  private final Location location;
+  private Mode mode = Mode.PLAIN;
+  private @Nullable ObjectKey source;
+  private boolean clone;
+  private int queryStart = -1;
+
+  CreateReader(Parser parser, FileInterpreter file) {
+    this.parser = parser;
+    this.grammar = parser.grammar();
+    this.file = file;
+    this.columnReader = new ColumnReader(parser);
+    this.location = parser.location();
+  }
+
+  void read() {
+    if (parser.acceptAny("CREATE OR REPLACE", "REPLACE")) {
+      mode = Mode.REPLACE;
+    } else if (parser.acceptAny("CREATE OR ALTER", "CREATE OR REFRESH", "DEFINE")) {
+      mode = Mode.ALTER;
+    } else {
+      parser.expect("CREATE");
+    }
+    int firstModifier = parser.position();
+    List<String> modifiers = new ArrayList<>();
+    KindNames.Entry entry = kindAfter(modifiers);
+    if (parser.at("IF NOT EXISTS") && mode == Mode.REPLACE) {
+      throw parser.error("OR REPLACE cannot go with IF NOT EXISTS", "keep one of them");
+    }
+    if (parser.accept("IF")) {
+      parser.expect("NOT EXISTS");
+      mode = Mode.IF_NOT_EXISTS;
+    }
+    if (parser.at("AS SELECT") || parser.at("AS (")) {
+      throw parser.expected("a name");
+    }
+    ObjectKey key = parser.readSubject(entry.namespace());
+    if (modifiers.stream().anyMatch(TEMPORARY::contains)) {
+      file.temporary(key, "CREATE TEMPORARY " + entry.keyword(), location);
+      return;
+    }
+    Kind kind = entry.kind().orElseThrow(() -> StatementReader.unreadKind(entry.keyword()));
+    SchemaObject.Builder object = SchemaObject.builder(kind, key.name()).location(location);
+    for (int i = 0; i < modifiers.size(); i++) {
+      Cursor modifier = parser.slice(firstModifier + i, firstModifier + i + 1);
+      object.setUnchecked(
+          AttributeReader.name(modifier, kind, Set.of(Placement.MODIFIER))
+              .orElseThrow(
+                  () ->
+                      StatementReader.unreadKind(
+                          String.join(" ", modifiers) + " " + entry.keyword())),
+          true);
+    }
+    define(clauses(object));
+  }
+
+  private KindNames.Entry kindAfter(List<String> modifiers) {
+    int from = parser.position();
+    while (parser.peek().type() == Token.Type.WORD
+        && modifiers.size() <= MOST_MODIFIERS
+        && !parser.at("OR")
+        && !parser.at("IF")) {
+      Optional<KindNames.Entry> entry = grammar.kindNames().read(parser);
+      if (entry.isPresent()) {
+        return entry.get();
+      }
+      Mistakes.rejectNearMiss(
+          parser,
+          grammar.kindNames().kinds().stream()
+              .flatMap(
+                  kind ->
+                      Stream.concat(
+                          Stream.of(kind.keyword()), AttributeReader.spellings(kind).stream())));
+      modifiers.add(parser.next().keyword());
+    }
+    boolean named =
+        modifiers.size() > 1
+            || (modifiers.size() == 1 && parser.peek().isName() && !parser.at("OR"));
+    parser.seek(from);
+    if (!named) {
+      throw parser.expected("a kind of object, such as TABLE");
+    }
+    throw StatementReader.unreadKind(modifiers.get(0));
+  }
+
+  private SchemaObject.Builder clauses(SchemaObject.Builder object) {
+    Kind kind = object.kind();
+    boolean listed = false;
+    while (!parser.atEnd()) {
+      boolean bareQuery = parser.at("SELECT") || parser.at("( SELECT");
+      if (Queries.attribute(kind).isPresent() && (bareQuery || parser.accept("AS"))) {
+        queryStart = parser.position();
+        object.setUnchecked(Queries.attribute(kind).get(), AttributeReader.query(parser, kind));
+      } else if (parser.at("(") && !listed && kind.is(Kind.Trait.HAS_COLUMNS)) {
+        columnReader.list(kind.is(Kind.Trait.HOLDS_DATA)).forEach(object::column);
+        listed = true;
+      } else if (parser.at("LIKE")
+          || parser.at("CLONE")
+          || parser.at("DEEP CLONE")
+          || parser.at("SHALLOW CLONE")) {
+        source(kind);
+      } else if (!grammar.readClause(parser, object)
+          && !attribute(object)
+          && !parser.acceptAny("COPY GRANTS", "COPY TAGS", ",")) {
+        object.unknownClause(
+            Mistakes.unknownClause(
+                parser,
+                ImmutableList.copyOf(
+                    Iterables.concat(AttributeReader.spellings(kind), STRUCTURAL))));
+      }
+    }
+    return object;
+  }
+
+  private boolean attribute(SchemaObject.Builder object) {
+    int from = parser.position();
+    Optional<Attribute<?>> attribute = AttributeReader.name(parser, object.kind(), CLAUSES);
+    if (attribute.isEmpty() && parser.accept("WITH")) {
+      attribute = AttributeReader.name(parser, object.kind(), CLAUSES);
+    }
+    if (attribute.isEmpty()) {
+      parser.seek(from);
+      return false;
+    }
+    Object value = AttributeReader.value(parser, attribute.get());
+    if (value instanceof Map) {
+      object.copy(attribute.get(), AttributeReader.assign(object.build(), attribute.get(), value));
+    } else {
+      object.setUnchecked(attribute.get(), value);
+    }
+    return true;
+  }
+
+  private void source(Kind kind) {
+    clone = !parser.accept("LIKE");
+    parser.acceptAny("CLONE", "DEEP CLONE", "SHALLOW CLONE");
+    if (!kind.is(Kind.Trait.HOLDS_DATA)) {
+      throw new Unreadable(
+          "what a clone of a " + kind + " holds is not read; declare its contents");
+    }
+    source = ObjectKey.relation(parser.relation());
+    if (parser.at("AT")
+        || parser.at("BEFORE")
+        || parser.at("VERSION AS OF")
+        || parser.at("TIMESTAMP AS OF")) {
+      throw new Unreadable(
+          "it copies "
+              + source
+              + " as it was in the past, which files do not show; declare its columns");
+    }
+  }
+
+  private void define(SchemaObject.Builder builder) {
+    readHints(builder);
+    columnReader.constraints().forEach(builder::constraint);
+    SchemaObject object = builder.build();
+    if (source != null) {
+      copy(source, grammar.finish(object, parser.session()));
+      return;
+    }
+    if (object.kind().is(Kind.Trait.HOLDS_DATA)) {
+      // A primary key that is part of the CREATE makes its columns NOT NULL.
+      object = Constraints.requireKeyColumns(withColumnTypes(object), parser.lexicon());
+    }
+    if (queryStart < 0
+        && Queries.attribute(object.kind())
+            .filter(query -> !builder.kind().is(Kind.Trait.HOLDS_DATA))
+            .isPresent()) {
+      throw parser.expected("AS and a query");
+    }
+    object = grammar.finish(object, parser.session());
+    grammar.checkComplete(object, parser);
+    file.create(object, mode);
+  }
+
+  /** A table whose columns are all known is declared by them; its rows are not schema. */
+  private SchemaObject withColumnTypes(SchemaObject table) {
+    Optional<Column> untyped =
+        table.columns().stream()
+            .filter(column -> column.type().isEmpty() && column.generated().isEmpty())
+            .findFirst();
+    if (queryStart < 0) {
+      if (untyped.isPresent()) {
+        throw new SchemaException(
+            Problem.Code.SYNTAX,
+            untyped.get().location(),
+            "the column " + untyped.get().name() + " has no type",
+            "add one after its name");
+      }
+      return table;
+    }
+    Attribute<?> query = Queries.attribute(table.kind()).orElseThrow();
+    if (query.omission() != Attribute.Omission.CREATE_ONLY) {
+      return table;
+    }
+    List<Column> columns =
+        table.columns().isEmpty()
+                || table.columns().stream().allMatch(column -> column.type().isEmpty())
+            ? SelectList.casts(grammar, parser.slice(queryStart, parser.size()), table.columns())
+            : untyped.isEmpty() ? table.columns() : List.of();
+    if (columns.isEmpty()) {
+      return table;
+    }
+    file.skip("the rows of CREATE TABLE AS", location);
+    return table.toBuilder().columns(columns).set(query, null).build();
+  }
+
+  private void copy(ObjectKey original, SchemaObject stated) {
+    if (clone) {
+      file.skip("the rows of CLONE", location);
+    }
+    Mode how = mode;
+    boolean cloned = clone;
+    Grammar dialect = grammar;
+    file.run(
+        Command.of(
+            parser,
+            Command.Verb.COPY,
+            stated.kind(),
+            original,
+            mode == Mode.IF_NOT_EXISTS,
+            catalog -> {
+              SchemaObject from = catalog.get(original);
+              if (from.columns().isEmpty()
+                  || from.columns().stream()
+                      .anyMatch(
+                          column -> column.type().isEmpty() && column.generated().isEmpty())) {
+                throw new Unreadable(
+                    "it copies " + original + ", whose columns are not known; declare its columns");
+              }
+              SchemaObject.Builder inherited = stated.toBuilder().columns(from.columns());
+              dialect.copy(from, inherited, cloned);
+              SchemaObject copy = inherited.build();
+              for (Attribute<?> attribute : stated.kind().attributes()) {
+                if (stated.declared(attribute).isPresent()) {
+                  copy = AttributeReader.assign(copy, attribute, stated.get(attribute));
+                }
+              }
+              FileInterpreter.define(catalog, copy, how);
+            }));
+  }
+
+  /** Hints above the statement, or on its first line, are the object's. */
+  private void readHints(SchemaObject.Builder object) {
+    boolean renamed = false;
+    for (Hint hint : parser.hints()) {
+      Cursor argument = parser.inside(hint);
+      if (hint.type() == Hint.Type.DEPENDS_ON) {
+        do {
+          object.dependsOn(hinted(argument, Namespace.RELATION));
+        } while (argument.accept(","));
+      } else if (hint.line() <= parser.token(0).line()) {
+        if (renamed) {
+          throw argument.error(
+              "this object has two @renamed-from hints",
+              "keep only the name that it has in the warehouse");
+        }
+        object.renamedFrom(hinted(argument, object.kind().namespace()));
+        renamed = true;
+      } else if (queryStart < 0 || hint.start() < parser.token(queryStart).start()) {
+        throw argument.error(
+            "this @renamed-from hint belongs to no column or object",
+            "put it at the end of the column's line, or on the line above CREATE");
+      }
+    }
+  }
+
+  private ObjectName hinted(Cursor argument, Namespace namespace) {
+    ObjectName name = argument.dottedName(grammar.defaultSchema());
+    if (name.parts().size() > namespace.depth()) {
+      argument.seek(0);
+      throw argument.error(name + " has too many parts", "remove the extra qualifier");
+    }
+    return name;
+  }
+}

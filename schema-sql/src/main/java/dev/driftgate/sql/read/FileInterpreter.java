@@ -1,0 +1,172 @@
+package dev.driftgate.sql.read;
+
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.MultimapBuilder;
+import dev.driftgate.model.Gap;
+import dev.driftgate.model.Location;
+import dev.driftgate.model.ObjectKey;
+import dev.driftgate.model.Platform;
+import dev.driftgate.model.Problem;
+import dev.driftgate.model.SchemaException;
+import dev.driftgate.model.SchemaObject;
+import dev.driftgate.model.Skipped;
+import dev.driftgate.sql.Grammar;
+import dev.driftgate.sql.Parser;
+import dev.driftgate.sql.Session;
+import dev.driftgate.sql.Source;
+import dev.driftgate.sql.Statement;
+import dev.driftgate.sql.StatementSplitter;
+import dev.driftgate.sql.Unreadable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Applies one file's statements in order. A statement about an object that the file has not defined
+ * waits, since another file may define it.
+ */
+final class FileInterpreter {
+  private final Grammar grammar;
+  private Session session;
+  private final Set<ObjectKey> temporary = new HashSet<>();
+
+  final Catalog catalog;
+
+  /** Each object as its CREATE made it, before the file's own ALTERs. */
+  final Map<ObjectKey, SchemaObject> asCreated = new HashMap<>();
+
+  final ListMultimap<ObjectKey, Command> waiting =
+      MultimapBuilder.linkedHashKeys(2).arrayListValues().build();
+  final List<Gap> gaps = new ArrayList<>();
+  final List<Skipped> skipped = new ArrayList<>();
+  final List<Problem> problems = new ArrayList<>();
+
+  FileInterpreter(Platform platform, Grammar grammar) {
+    this.grammar = grammar;
+    this.session = new Session(grammar);
+    this.catalog = new Catalog(platform);
+  }
+
+  /** USE, variables and temporary objects end with each source. */
+  void startSession(List<ObjectKey> defaults) {
+    session = new Session(grammar);
+    defaults.forEach(session::use);
+    temporary.clear();
+  }
+
+  /** Goes on after a bad statement, so that independent problems are reported together. */
+  void interpret(Source source) {
+    StatementSplitter splitter = new StatementSplitter(grammar, source);
+    try {
+      for (Optional<Statement> next = splitter.next();
+          next.isPresent() && problems.size() < Interpreter.MOST_PROBLEMS;
+          next = splitter.next()) {
+        try {
+          new StatementReader(new Parser(grammar, session, next.get()), this).read();
+        } catch (SchemaException e) {
+          problems.addAll(e.problems());
+        }
+      }
+    } catch (SchemaException unterminated) {
+      problems.addAll(unterminated.problems());
+    }
+  }
+
+  void create(SchemaObject object, CreateReader.Mode mode) {
+    ObjectKey key = object.key();
+    if (key.namespace().isContainer() && grammar.createSwitchesSession()) {
+      session.use(key);
+    }
+    if (supersedeWaiting(key, mode == CreateReader.Mode.IF_NOT_EXISTS, object.location())) {
+      define(catalog, object, mode);
+      if (catalog.get(key).equals(object)) {
+        asCreated.put(key, object);
+      }
+    }
+  }
+
+  /** Settles what came earlier in the file about an object that it now creates. */
+  private boolean supersedeWaiting(ObjectKey key, boolean ifNotExists, Location location) {
+    temporary.remove(key);
+    List<Command> earlier = waiting.get(key);
+    if (!earlier.isEmpty() && earlier.get(0).verb() == Command.Verb.COPY) {
+      if (ifNotExists) {
+        return false;
+      }
+    } else {
+      for (Command command : earlier) {
+        if (!command.optional() && command.verb() != Command.Verb.DROP && problems.isEmpty()) {
+          throw new SchemaException(
+              Problem.Code.MISSING_OBJECT,
+              command.location(),
+              key + " is changed here, before its CREATE at " + location,
+              "move this statement after the CREATE");
+        }
+      }
+    }
+    earlier.clear();
+    return true;
+  }
+
+  static void define(Catalog catalog, SchemaObject object, CreateReader.Mode mode) {
+    ObjectKey key = object.key();
+    if (catalog.has(key)) {
+      if (mode == CreateReader.Mode.IF_NOT_EXISTS) {
+        return;
+      }
+      if (mode == CreateReader.Mode.PLAIN && !catalog.get(key).equals(object)) {
+        throw Catalog.duplicate(catalog.get(key), object.location());
+      }
+      if (mode == CreateReader.Mode.REPLACE && key.namespace().isContainer()) {
+        catalog.drop(key);
+      }
+    }
+    catalog.put(object);
+  }
+
+  void run(Command command) {
+    ObjectKey subject = command.subject();
+    boolean copy = command.verb() == Command.Verb.COPY;
+    if (!copy && temporary.contains(subject)) {
+      if (command.verb() == Command.Verb.RENAME || command.verb() == Command.Verb.SWAP) {
+        throw new Unreadable("a temporary object is renamed or swapped, which is not read");
+      }
+      if (command.verb() == Command.Verb.DROP) {
+        temporary.remove(subject);
+      }
+      skip("a statement on a temporary object", command.location());
+    } else if (copy && !supersedeWaiting(subject, command.optional(), command.location())) {
+      skip("CREATE IF NOT EXISTS of an existing object", command.location());
+    } else if (catalog.has(command.needs())
+        && (copy || catalog.has(subject))
+        && !waiting.containsKey(subject)) {
+      command.action().accept(catalog);
+    } else if (subject.namespace().isContainer()
+        && command.verb() != Command.Verb.EDIT
+        && !catalog.linkedTo(subject).isEmpty()) {
+      // The file has objects in a container that it only names.
+      command.action().accept(catalog);
+    } else {
+      waiting.put(subject, command);
+    }
+  }
+
+  void temporary(ObjectKey key, String statement, Location location) {
+    temporary.add(key);
+    skip(statement, location);
+  }
+
+  void skip(String statement, Location location) {
+    skipped.add(new Skipped(statement, location));
+  }
+
+  void gap(Gap gap) {
+    if (gap.key().filter(temporary::contains).isEmpty()) {
+      gaps.add(gap);
+    }
+  }
+}

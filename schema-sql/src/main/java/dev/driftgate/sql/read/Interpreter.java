@@ -1,0 +1,117 @@
+package dev.driftgate.sql.read;
+
+import com.google.common.collect.ImmutableList;
+import dev.driftgate.model.Gap;
+import dev.driftgate.model.Location;
+import dev.driftgate.model.ObjectKey;
+import dev.driftgate.model.Platform;
+import dev.driftgate.model.Problem;
+import dev.driftgate.model.SchemaException;
+import dev.driftgate.model.SchemaModel;
+import dev.driftgate.model.SchemaObject;
+import dev.driftgate.model.Skipped;
+import dev.driftgate.sql.Grammar;
+import dev.driftgate.sql.Source;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Reads SQL sources into one model. Within a source, statements apply in order; between sources
+ * there is no order. Use one instance for one model, on one thread.
+ */
+public final class Interpreter {
+  /** Reading stops after this many problems. */
+  static final int MOST_PROBLEMS = 20;
+
+  private final Platform platform;
+  private final Grammar grammar;
+  private final List<ObjectKey> defaults;
+  private final Catalog catalog;
+  private final Map<ObjectKey, SchemaObject> asCreated = new HashMap<>();
+  private final List<Gap> gaps = new ArrayList<>();
+  private final List<Skipped> skipped = new ArrayList<>();
+  private final List<Problem> problems = new ArrayList<>();
+  private final CrossFileCommands crossFile;
+
+  /** Each source starts as if it had said USE for each of {@code defaults}. */
+  public Interpreter(Platform platform, Grammar grammar, List<ObjectKey> defaults) {
+    this.platform = platform;
+    this.grammar = grammar;
+    this.defaults = ImmutableList.copyOf(defaults);
+    this.catalog = new Catalog(platform);
+    this.crossFile = new CrossFileCommands(catalog, gaps, skipped);
+  }
+
+  /** Reads a source. Its problems are reported, with the others', by {@link #finish}. */
+  public void read(Source source) {
+    replay(List.of(), List.of(source));
+  }
+
+  /** Applies sources one after the other, as migrations, to the {@code existing} objects. */
+  public void replay(List<SchemaObject> existing, List<Source> sources) {
+    if (problems.size() >= MOST_PROBLEMS) {
+      return;
+    }
+    FileInterpreter file = new FileInterpreter(platform, grammar);
+    existing.forEach(file.catalog::put);
+    for (Source source : sources) {
+      file.startSession(defaults);
+      file.interpret(source);
+    }
+    problems.addAll(file.problems);
+    gaps.addAll(file.gaps);
+    skipped.addAll(file.skipped);
+    file.catalog
+        .objects()
+        .forEach(object -> merge(object, file.asCreated.getOrDefault(object.key(), object)));
+    file.waiting.asMap().values().forEach(crossFile::add);
+  }
+
+  /** A repeat is fine if it is identical, or if only one of the files goes on to alter it. */
+  private void merge(SchemaObject object, SchemaObject created) {
+    ObjectKey key = object.key();
+    SchemaObject firstCreated = asCreated.putIfAbsent(key, created);
+    if (firstCreated == null) {
+      catalog.put(object);
+      return;
+    }
+    SchemaObject first = catalog.get(key);
+    boolean repeat = firstCreated.equals(created);
+    if (first.equals(object) || (repeat && object.equals(created))) {
+      if (first.equals(object) && isHinted(object)) {
+        catalog.put(object);
+      }
+    } else if (repeat && first.equals(firstCreated)) {
+      catalog.put(object);
+    } else if (!platform.normalize(first).equals(platform.normalize(object))) {
+      problems.addAll(Catalog.duplicate(first, object.location()).problems());
+    }
+  }
+
+  private static boolean isHinted(SchemaObject object) {
+    return object.renamedFrom().isPresent()
+        || object.columns().stream().anyMatch(column -> column.renamedFrom().isPresent());
+  }
+
+  /**
+   * The model of everything read.
+   *
+   * @throws SchemaException with every problem found, up to a limit
+   */
+  public SchemaModel finish(Location origin) {
+    if (!problems.isEmpty()) {
+      throw new SchemaException(problems.subList(0, Math.min(problems.size(), MOST_PROBLEMS)));
+    }
+    crossFile.run();
+    SchemaModel.Builder model = SchemaModel.builder(platform).origin(origin);
+    catalog.objects().forEach(model::add);
+    Set<List<String>> seen = new HashSet<>();
+    gaps.stream().filter(gap -> seen.add(List.of(gap.object(), gap.reason()))).forEach(model::gap);
+    skipped.forEach(model::skipped);
+    return model.build();
+  }
+}
