@@ -41,6 +41,7 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/driftgate.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <filters>
                 <filter>
                   <artifact>*:*</artifact>
