@@ -5,6 +5,7 @@ import com.google.common.collect.Iterables;
 import dev.driftgate.diff.Change;
 import dev.driftgate.diff.Diff;
 import dev.driftgate.model.Gap;
+import dev.driftgate.model.Grant;
 import dev.driftgate.model.Skipped;
 import dev.driftgate.safety.Assessment;
 import dev.driftgate.safety.Finding;
@@ -46,6 +47,11 @@ public final class Review {
   /** The gaps that the policy accepts. The script leaves their objects untouched. */
   public List<Gap> acceptedGaps() {
     return assessment.acceptedGaps();
+  }
+
+  /** Live grants to grantees that the project does not manage. They stay as they are. */
+  public List<Grant> unmanagedGrants() {
+    return diff.unmanagedGrants();
   }
 
   /** The policy's waivers that matched nothing. */

@@ -3,13 +3,18 @@ package dev.driftgate;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Multimaps;
 import dev.driftgate.plan.Step;
 import dev.driftgate.safety.Assessment;
 import dev.driftgate.safety.Finding;
 import dev.driftgate.safety.Gate;
 import dev.driftgate.safety.Verdict;
 import dev.driftgate.sql.DdlWriter;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** The SQL that makes a review's changes, or its refusal. Immutable and thread-safe. */
@@ -29,15 +34,26 @@ public final class Script {
    * change is commented out, and the one live statement fails with the reason.
    */
   public String sql() {
-    Stream<String> statements = assessment.plan().steps().stream().map(step -> step.sql() + ";\n");
+    List<String> statements = new ArrayList<>();
+    for (Part part : partsOf(assessment.plan().steps())) {
+      part.after()
+          .forEach(
+              step ->
+                  statements.add(
+                      commentedOut("Stop here until this external step has run: " + step + ".")));
+      part.steps().forEach(step -> statements.add(step.sql() + ";\n"));
+    }
     if (assessment.verdict() == Verdict.PASS) {
-      return statements.collect(joining("\n"));
+      return String.join("\n", statements);
     }
     // The failure comes first, so that no way of splitting or commenting can get past it.
     return writer.failIf("TRUE", refusal())
         + ";\n"
         + reasons().map(Script::commentedOut).collect(joining("", "\n", ""))
-        + statements.map(Script::commentedOut).map(comment -> "\n" + comment).collect(joining());
+        + statements.stream()
+            .map(Script::commentedOut)
+            .map(comment -> "\n" + comment)
+            .collect(joining());
   }
 
   /**
@@ -59,6 +75,41 @@ public final class Script {
       throw new RefusedException(assessment.verdict(), refusal());
     }
     return assessment.plan().steps();
+  }
+
+  /**
+   * Steps that run together.
+   *
+   * @param after the external steps, such as a dbt build, to run between the previous part and this
+   */
+  public record Part(List<String> after, List<Step> steps) {
+    public Part {
+      after = ImmutableList.copyOf(after);
+      steps = ImmutableList.copyOf(steps);
+    }
+  }
+
+  /**
+   * The steps, split where an external step must run. With none, there is at most one part.
+   *
+   * @throws RefusedException unless the verdict is PASS
+   */
+  public List<Part> parts() {
+    return partsOf(steps());
+  }
+
+  private static List<Part> partsOf(List<Step> steps) {
+    List<Part> parts = new ArrayList<>();
+    List<String> done = List.of();
+    for (Map.Entry<List<String>, Collection<Step>> group :
+        Multimaps.index(steps, Step::after).asMap().entrySet()) {
+      parts.add(
+          new Part(
+              group.getKey().subList(done.size(), group.getKey().size()),
+              List.copyOf(group.getValue())));
+      done = group.getKey();
+    }
+    return List.copyOf(parts);
   }
 
   private Stream<String> reasons() {

@@ -6,6 +6,7 @@ import static dev.driftgate.databricks.DatabricksKinds.OPTIONS;
 import static dev.driftgate.databricks.DatabricksKinds.PROPERTIES;
 import static dev.driftgate.databricks.DatabricksKinds.TABLE;
 
+import com.google.common.base.CharMatcher;
 import dev.driftgate.model.Constraint;
 import dev.driftgate.model.Kind;
 import dev.driftgate.model.SchemaObject;
@@ -40,7 +41,7 @@ final class CanonicalTables {
           table.toBuilder()
               .set(EXTERNAL, null)
               .set(OPTIONS, new HashMap<>(options))
-              .set(LOCATION, location.replaceFirst("(?<=[^/:])/+$", ""))
+              .set(LOCATION, withoutFinalSlash(location))
               .build();
     }
     return Constraints.requireKeyColumns(table, DatabricksGrammar.LEXICON);
@@ -68,5 +69,10 @@ final class CanonicalTables {
               }
             });
     return table.toBuilder().set(PROPERTIES, properties).constraints(constraints).build();
+  }
+
+  static String withoutFinalSlash(String location) {
+    String trimmed = CharMatcher.is('/').trimTrailingFrom(location);
+    return trimmed.isEmpty() || trimmed.endsWith(":") ? location : trimmed;
   }
 }

@@ -1,13 +1,18 @@
 package dev.driftgate.databricks;
 
 import dev.driftgate.Dialect;
+import dev.driftgate.model.Attachment;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.plan.Planner;
 import dev.driftgate.sql.DdlWriter;
 import dev.driftgate.sql.Grammar;
+import java.util.List;
 
-/** The Databricks dialect. Its kinds and attributes are in {@link DatabricksKinds}. */
+/**
+ * The Databricks dialect. Its kinds are in {@link DatabricksKinds} and the other {@code Kinds}
+ * classes.
+ */
 public final class Databricks implements Dialect {
   private static final DatabricksGrammar GRAMMAR = new DatabricksGrammar();
   private static final DatabricksWriter WRITER = new DatabricksWriter(GRAMMAR);
@@ -46,5 +51,10 @@ public final class Databricks implements Dialect {
   @Override
   public String toString() {
     return name();
+  }
+
+  @Override
+  public List<Attachment.Type> attachmentTypes() {
+    return MetastoreKinds.ATTACHMENTS;
   }
 }

@@ -1,53 +1,61 @@
 package dev.driftgate.databricks;
 
-import static dev.driftgate.databricks.DatabricksKinds.ALL;
+import static dev.driftgate.databricks.DatabricksKinds.CATALOG;
 import static dev.driftgate.databricks.DatabricksKinds.CLUSTER_BY;
-import static dev.driftgate.databricks.DatabricksKinds.CLUSTER_BY_AUTO;
 import static dev.driftgate.databricks.DatabricksKinds.DEFAULT_COLLATION;
+import static dev.driftgate.databricks.DatabricksKinds.EXTERNAL;
+import static dev.driftgate.databricks.DatabricksKinds.FLOW;
+import static dev.driftgate.databricks.DatabricksKinds.FLOW_BODY;
 import static dev.driftgate.databricks.DatabricksKinds.FORMAT;
-import static dev.driftgate.databricks.DatabricksKinds.LOCATION;
+import static dev.driftgate.databricks.DatabricksKinds.MATERIALIZED_VIEW;
+import static dev.driftgate.databricks.DatabricksKinds.METRIC_VIEW;
 import static dev.driftgate.databricks.DatabricksKinds.PARTITIONED_BY;
 import static dev.driftgate.databricks.DatabricksKinds.PROPERTIES;
 import static dev.driftgate.databricks.DatabricksKinds.QUERY;
 import static dev.driftgate.databricks.DatabricksKinds.RETAIN_DROPPED_HOURS;
-import static dev.driftgate.databricks.DatabricksKinds.SCHEDULE;
 import static dev.driftgate.databricks.DatabricksKinds.SCHEMA;
-import static dev.driftgate.databricks.DatabricksKinds.SCHEMA_MODE;
 import static dev.driftgate.databricks.DatabricksKinds.STREAMING_TABLE;
+import static dev.driftgate.databricks.DatabricksKinds.TABLE;
 import static dev.driftgate.databricks.DatabricksKinds.VIEW;
+import static dev.driftgate.databricks.DatabricksKinds.YAML;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
+import dev.driftgate.model.Attachment;
 import dev.driftgate.model.Attribute;
 import dev.driftgate.model.Column;
 import dev.driftgate.model.Constraint;
 import dev.driftgate.model.Identity;
 import dev.driftgate.model.Kind;
 import dev.driftgate.model.Namespace;
+import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.SchemaObject;
-import dev.driftgate.model.SqlText;
+import dev.driftgate.sql.Cursor;
 import dev.driftgate.sql.Grammar;
 import dev.driftgate.sql.KindNames;
 import dev.driftgate.sql.Lexicon;
 import dev.driftgate.sql.Lexicon.Feature;
 import dev.driftgate.sql.Parser;
 import dev.driftgate.sql.Session;
+import dev.driftgate.sql.Statements;
 import dev.driftgate.sql.TypeGrammar;
 import dev.driftgate.sql.Unreadable;
 import dev.driftgate.sql.read.AttributeReader;
-import dev.driftgate.sql.read.ColumnReader;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** Databricks' lexical rules and irregular syntax. */
+/**
+ * Databricks' lexical rules and irregular syntax. Each family of kinds has its part in a class of
+ * its own.
+ */
 final class DatabricksGrammar extends Grammar {
   static final Lexicon LEXICON =
       new Lexicon(
@@ -63,9 +71,16 @@ final class DatabricksGrammar extends Grammar {
               '0', "\0", 'b', "\b", 'n', "\n", 'r', "\r", 't', "\t", 'Z', "\u001A", '%', "\\%", '_',
               "\\_"));
 
-  private static final ImmutableList<String> SCHEMA_MODES =
-      ImmutableList.of("BINDING", "COMPENSATION", "TYPE EVOLUTION", "EVOLUTION");
-  private static final ImmutableList<String> COLUMN_CLAUSES = ImmutableList.of("GENERATED");
+  /** Users, groups and service principals. Their names keep their case. */
+  static final Namespace PRINCIPALS = new Namespace("PRINCIPAL", 1);
+
+  private static final ImmutableList<String> COLUMN_CLAUSES = ImmutableList.of("GENERATED", "MASK");
+  private static final ImmutableList<String> WIDGETS =
+      ImmutableList.of(
+          "CREATE WIDGET TEXT",
+          "CREATE WIDGET DROPDOWN",
+          "CREATE WIDGET COMBOBOX",
+          "CREATE WIDGET MULTISELECT");
 
   private final DatabricksTypes types = new DatabricksTypes(fragments());
 
@@ -73,32 +88,32 @@ final class DatabricksGrammar extends Grammar {
     super(
         LEXICON,
         "default",
-        new KindNames(ALL, Map.of("DATABASE", SCHEMA, "NAMESPACE", SCHEMA), unreadKinds()));
-  }
-
-  private static Map<String, Namespace> unreadKinds() {
-    return ImmutableMap.<String, Namespace>builder()
-        .putAll(
-            Maps.toMap(
-                List.of(
-                    "MATERIALIZED VIEW",
-                    "LIVE TABLE",
-                    "LIVE VIEW",
-                    "STREAMING LIVE TABLE",
-                    "STREAMING LIVE VIEW"),
-                keyword -> Namespace.RELATION))
-        .putAll(KindNames.ownNamespaces(3, "VOLUME", "FUNCTION", "PROCEDURE", "FLOW", "POLICY"))
-        .putAll(
-            KindNames.ownNamespaces(
-                1,
-                "CONNECTION",
-                "EXTERNAL LOCATION",
-                "SHARE",
-                "RECIPIENT",
-                "PROVIDER",
-                "CREDENTIAL",
-                "GROUP"))
-        .buildOrThrow();
+        new KindNames(
+            ImmutableList.copyOf(
+                Iterables.concat(DatabricksKinds.KINDS, RoutineKinds.KINDS, MetastoreKinds.KINDS)),
+            Map.of(
+                "DATABASE",
+                SCHEMA,
+                "NAMESPACE",
+                SCHEMA,
+                "SERVER",
+                MetastoreKinds.CONNECTION,
+                "LIVE TABLE",
+                MATERIALIZED_VIEW,
+                "STREAMING LIVE TABLE",
+                STREAMING_TABLE,
+                "LIVE VIEW",
+                VIEW,
+                "STREAMING LIVE VIEW",
+                VIEW),
+            ImmutableMap.<String, Namespace>builder()
+                .putAll(KindNames.ownNamespaces(3, "POLICY", "MODEL"))
+                .putAll(KindNames.ownNamespaces(1, "PROVIDER", "GROUP", "CLEAN ROOM"))
+                .putAll(
+                    Maps.toMap(
+                        List.of("CREDENTIAL", "STORAGE CREDENTIAL", "SERVICE CREDENTIAL"),
+                        keyword -> MetastoreKinds.CREDENTIAL.namespace().orElseThrow()))
+                .buildOrThrow()));
   }
 
   @Override
@@ -109,6 +124,20 @@ final class DatabricksGrammar extends Grammar {
   @Override
   public Namespace bareUse() {
     return Namespace.SCHEMA;
+  }
+
+  @Override
+  public boolean replacementKeepsAccess(Kind kind) {
+    return kind.equals(TABLE);
+  }
+
+  @Override
+  public Kind refine(Kind kind, Parser parser) {
+    Cursor rest = parser.slice(parser.position(), parser.size());
+    rest.skipUntil(() -> rest.at("AS") || rest.at("WITH METRICS") || rest.at("LANGUAGE YAML"));
+    return kind.equals(VIEW) && (rest.at("WITH METRICS") || rest.at("LANGUAGE YAML"))
+        ? METRIC_VIEW
+        : kind;
   }
 
   @Override
@@ -150,47 +179,22 @@ final class DatabricksGrammar extends Grammar {
   @Override
   public boolean readClause(Parser parser, SchemaObject.Builder object) {
     Kind kind = object.kind();
-    if (kind.equals(VIEW) && (parser.at("WITH METRICS") || parser.at("LANGUAGE YAML"))) {
-      throw new Unreadable(
-          "metric views are not compared; manage it another way, and accept this gap");
-    }
-    if (kind.equals(STREAMING_TABLE) && parser.accept("USING DELTA")) {
-      return true;
-    }
-    if (kind.has(FORMAT) && parser.accept("USING")) {
-      object.setUnchecked(FORMAT, AttributeReader.value(parser, FORMAT));
-    } else if (kind.has(PARTITIONED_BY) && parser.accept("PARTITIONED BY")) {
-      object.set(PARTITIONED_BY, parser.list(() -> partition(parser, object)));
-    } else if (kind.has(CLUSTER_BY) && parser.accept("CLUSTER BY NONE")) {
-      object.set(CLUSTER_BY, null);
-    } else if (kind.has(SCHEMA_MODE) && parser.accept("WITH SCHEMA")) {
-      object.set(
-          SCHEMA_MODE,
-          SCHEMA_MODES.stream()
-              .filter(parser::accept)
-              .findFirst()
-              .orElseThrow(() -> parser.expected("BINDING, COMPENSATION or EVOLUTION")));
-    } else if (kind.has(SCHEDULE) && parser.atAny(SCHEDULE.spellings())) {
-      object.set(SCHEDULE, Schedules.read(parser));
-    } else if (kind.has(RETAIN_DROPPED_HOURS)
+    if (kind.has(RETAIN_DROPPED_HOURS)
         && parser.acceptAny("RETAIN DROPPED FOR", "RETAIN DROPPED TO")) {
       object.set(RETAIN_DROPPED_HOURS, hours(parser));
+    } else if (kind.has(MetastoreKinds.CREDENTIAL)
+        && parser.acceptAny(
+            "WITH ( STORAGE CREDENTIAL", "WITH ( CREDENTIAL", "STORAGE CREDENTIAL")) {
+      object.set(MetastoreKinds.CREDENTIAL, ObjectName.of(parser.simpleName()));
+      parser.acceptAny(")", "FORCE");
+    } else if (kind.equals(FLOW) && parser.accept("AS")) {
+      object.set(FLOW_BODY, AttributeReader.statement(parser));
     } else {
-      return false;
+      return kind.has(RoutineKinds.ARGUMENTS)
+          ? RoutineSyntax.read(parser, object)
+          : TableSyntax.read(parser, object);
     }
     return true;
-  }
-
-  /** In Hive's form, a partition column is declared here, after the others. */
-  private SqlText partition(Parser parser, SchemaObject.Builder table) {
-    int from = parser.position();
-    if (!types.isTypeName(parser.peek(1).keyword())) {
-      return fragments().expression(parser);
-    }
-    String name = parser.columnName();
-    SqlText reference = fragments().since(parser, from);
-    table.column(new ColumnReader(parser).definition(name, from, true));
-    return reference;
   }
 
   private static long hours(Parser parser) {
@@ -208,61 +212,75 @@ final class DatabricksGrammar extends Grammar {
   }
 
   @Override
-  public Optional<UnaryOperator<SchemaObject>> readAlteration(Parser parser, Kind kind) {
-    boolean unpartitioned = parser.at("REPLACE PARTITIONED BY WITH CLUSTER BY");
-    if (kind.has(CLUSTER_BY)
-        && parser.acceptAny("REPLACE PARTITIONED BY WITH CLUSTER BY", "CLUSTER BY")) {
-      boolean auto = parser.accept("AUTO");
-      List<SqlText> keys =
-          auto || parser.accept("NONE")
-              ? List.of()
-              : parser.list(() -> fragments().expression(parser));
-      return edit(
-          CLUSTER_BY,
-          table -> {
-            table.set(CLUSTER_BY, keys).set(CLUSTER_BY_AUTO, auto);
-            if (unpartitioned) {
-              table.set(PARTITIONED_BY, null);
-            }
-          });
-    }
-    if (kind.has(LOCATION) && parser.at("SET MANAGED") && parser.position() + 2 == parser.size()) {
-      parser.seek(parser.size());
-      return edit(LOCATION, table -> table.set(LOCATION, null));
-    }
-    if (kind.has(SCHEDULE) && parser.accept("DROP SCHEDULE")) {
-      return edit(SCHEDULE, table -> table.set(SCHEDULE, null));
-    }
-    int from = parser.position();
-    parser.acceptAny("ADD", "ALTER", "SET");
-    for (Attribute<?> attribute : List.of(SCHEDULE, SCHEMA_MODE, RETAIN_DROPPED_HOURS)) {
-      SchemaObject.Builder read = SchemaObject.builder(kind, ObjectName.of("read"));
-      if (kind.has(attribute) && parser.atAny(attribute.spellings()) && readClause(parser, read)) {
-        return edit(attribute, object -> object.copy(attribute, read.build()));
-      }
-    }
-    parser.seek(from);
-    return Optional.empty();
+  public List<Attachment> readAttachments(Parser parser, Optional<String> column) {
+    return AttachmentSyntax.inline(parser, column);
   }
 
-  private static Optional<UnaryOperator<SchemaObject>> edit(
-      Attribute<?> attribute, Consumer<SchemaObject.Builder> change) {
+  @Override
+  public Optional<UnaryOperator<SchemaObject>> readColumnAlteration(Parser parser, String column) {
+    return AttachmentSyntax.alteration(parser, Optional.of(column));
+  }
+
+  @Override
+  public Optional<UnaryOperator<SchemaObject>> readAlteration(Parser parser, Kind kind) {
+    if ((kind.equals(CATALOG) || kind.has(MetastoreKinds.CONNECTION_OPTIONS))
+        && parser.accept("OPTIONS")) {
+      return replacingOptions(parser);
+    }
+    return kind.equals(MetastoreKinds.SHARE)
+        ? AttachmentSyntax.member(parser)
+        : AttachmentSyntax.alteration(parser, Optional.empty())
+            .or(() -> TableSyntax.readAlteration(parser, kind));
+  }
+
+  private static Optional<UnaryOperator<SchemaObject>> replacingOptions(Parser parser) {
+    Map<String, String> options = AttributeReader.properties(parser);
     return Optional.of(
         object -> {
-          if (!object.kind().has(attribute)) {
+          if (!object.kind().has(MetastoreKinds.CONNECTION_OPTIONS)) {
             throw new Unreadable(
-                "a statement sets " + attribute + ", which a " + object.kind() + " does not have");
+                "only a foreign catalog has options, and no file creates this one as such; declare it");
           }
-          SchemaObject.Builder builder = object.toBuilder();
-          change.accept(builder);
-          return builder.build();
+          return object.toBuilder().set(MetastoreKinds.CONNECTION_OPTIONS, options).build();
         });
   }
 
   @Override
   public List<String> unreadAlterations() {
-    return List.of(
-        "ROW FILTER", "PARTITION", "IF NOT EXISTS PARTITION", "IF EXISTS PARTITION", "FEATURE");
+    return List.of("PARTITION FIELD", "IDENTIFIER FIELDS");
+  }
+
+  @Override
+  public boolean readStatement(Parser parser, Statements statements) {
+    if (parser.at("SET TAG ON") || parser.at("UNSET TAG ON")) {
+      AttachmentSyntax.tagStatement(parser, statements);
+    } else if (parser.at("APPLY CHANGES INTO") || parser.at("AUTO CDC INTO")) {
+      statements.create(Pipelines.applyChanges(parser));
+    } else if (parser.atAny(WIDGETS)) {
+      statements.skip("CREATE WIDGET");
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  @Override
+  public ObjectKey readGrantee(Parser parser) {
+    if (parser.peek(1).isName() && parser.accept("RECIPIENT")) {
+      return parser.key(MetastoreKinds.RECIPIENT.namespace());
+    }
+    return new ObjectKey(
+        PRINCIPALS,
+        ObjectName.of(
+            (parser.atString() && !parser.peek().value().isEmpty()
+                    ? parser.next()
+                    : parser.nameToken("a principal"))
+                .value()));
+  }
+
+  @Override
+  public String privilege(String written) {
+    return written.replace('_', ' ');
   }
 
   /** Keys are not copied: their names are unique in a schema. */
@@ -295,17 +313,25 @@ final class DatabricksGrammar extends Grammar {
 
   @Override
   public SchemaObject finish(SchemaObject object, Session session) {
-    return CanonicalTables.of(object, fragments());
+    return object.kind().equals(MetastoreKinds.VOLUME)
+        ? object.toBuilder().set(EXTERNAL, null).build()
+        : CanonicalTables.of(object, fragments());
   }
 
   @Override
-  public void checkComplete(SchemaObject object, Parser parser) {
-    if (object.kind().equals(STREAMING_TABLE)
-        && (object.declared(QUERY).isEmpty()
-            || object.get(QUERY).relations().stream()
-                .anyMatch(name -> name.qualifier().contains("live")))) {
-      throw new Unreadable(
-          "it belongs to a pipeline, which alone can create or change it; accept this gap");
+  public SchemaObject complete(SchemaObject object, Parser parser) {
+    List<Attribute<?>> bodies =
+        Stream.<Attribute<?>>of(
+                QUERY, YAML, FLOW_BODY, RoutineKinds.RETURN, RoutineKinds.CODE, RoutineKinds.BLOCK)
+            .filter(object.kind()::has)
+            .toList();
+    boolean handled = object.kind().attribute("HANDLER").flatMap(object::declared).isPresent();
+    if (!bodies.isEmpty()
+        && !handled
+        && !object.kind().equals(STREAMING_TABLE)
+        && bodies.stream().allMatch(body -> object.declared(body).isEmpty())) {
+      throw parser.expected(object.kind().has(QUERY) ? "AS and a query" : "its body");
     }
+    return Pipelines.marked(object, parser);
   }
 }

@@ -1,5 +1,6 @@
 package dev.driftgate.databricks;
 
+import static com.google.common.collect.ImmutableList.toImmutableList;
 import static dev.driftgate.model.Attribute.Alteration.CUSTOM;
 import static dev.driftgate.model.Attribute.Alteration.SET;
 import static dev.driftgate.model.Attribute.Omission.CREATE_ONLY;
@@ -19,8 +20,12 @@ import dev.driftgate.model.Namespace;
 import dev.driftgate.model.SqlText;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
-/** Databricks' kinds and their attributes, for building models in code and for writing rules. */
+/**
+ * Databricks' containers, tables and views, and the attributes that many kinds share, for building
+ * models in code and for writing rules.
+ */
 public final class DatabricksKinds {
   public static final Attribute<String> COMMENT =
       Attribute.text("COMMENT").written(CLAUSE).changedBy(SET).harmless();
@@ -43,7 +48,7 @@ public final class DatabricksKinds {
       Attribute.number("RETAIN DROPPED", 168)
           .written(Attribute.Placement.CUSTOM)
           .whenOmitted(INHERITED)
-          .changedBy(CUSTOM);
+          .changedBy(Attribute.Alteration.SET_ONLY);
 
   public static final Attribute<Map<String, String>> SCHEMA_PROPERTIES =
       Attribute.properties("DBPROPERTIES")
@@ -101,8 +106,39 @@ public final class DatabricksKinds {
   static final Attribute<Boolean> EXTERNAL =
       Attribute.flag("EXTERNAL").written(MODIFIER).whenOmitted(CREATE_ONLY);
 
+  /** A metric view's definition. */
+  public static final Attribute<String> YAML =
+      Attribute.text("YAML")
+          .canonicalBy(text -> text.stripTrailing().stripIndent().strip())
+          .written(Attribute.Placement.TAIL, "AS")
+          .harmless();
+
+  /** Whether the dataset is written in a form that only a declarative pipeline runs. */
+  public static final Attribute<Boolean> PIPELINE =
+      Attribute.flag("PIPELINE").written(Attribute.Placement.CUSTOM, "LIVE");
+
+  static final Attribute<Boolean> PRIVATE = Attribute.flag("PRIVATE").written(MODIFIER);
+  static final Attribute<SqlText> FLOW_BODY =
+      Attribute.sql("BODY").written(Attribute.Placement.TAIL, "AS");
+
+  /** Hive's clauses, each kept whole. */
+  static final ImmutableList<Attribute<SqlText>> HIVE_CLAUSES =
+      Stream.of("CLUSTERED BY", "ROW FORMAT", "STORED")
+          .map(name -> Attribute.sql(name).written(Attribute.Placement.CUSTOM))
+          .collect(toImmutableList());
+
+  private static final Attribute<String> OPTIMIZATION =
+      Attribute.choice(
+              "PREDICTIVE OPTIMIZATION",
+              "INHERIT PREDICTIVE OPTIMIZATION",
+              "ENABLE PREDICTIVE OPTIMIZATION",
+              "DISABLE PREDICTIVE OPTIMIZATION")
+          .inherited()
+          .changedBy(Attribute.Alteration.SET_ONLY);
+
   public static final Kind CATALOG =
-      Kind.of("CATALOG", Namespace.DATABASE)
+      Kind.of("CATALOG", Namespace.DATABASE, Kind.Trait.ASSUMED)
+          .with(OPTIMIZATION)
           .with(
               Attribute.sql("USING SHARE").written(CLAUSE),
               MANAGED_LOCATION,
@@ -111,7 +147,8 @@ public final class DatabricksKinds {
               DEFAULT_COLLATION);
 
   public static final Kind SCHEMA =
-      Kind.of("SCHEMA", Namespace.SCHEMA)
+      Kind.of("SCHEMA", Namespace.SCHEMA, Kind.Trait.ASSUMED)
+          .with(OPTIMIZATION)
           .with(
               COMMENT,
               DEFAULT_COLLATION,
@@ -122,37 +159,45 @@ public final class DatabricksKinds {
 
   public static final Kind TABLE =
       Kind.of("TABLE", Namespace.RELATION, HOLDS_DATA, HAS_COLUMNS, ORDERED_COLUMNS, RENAMABLE)
-          .with(
-              EXTERNAL,
-              FORMAT,
-              OPTIONS,
-              PARTITIONED_BY,
-              CLUSTER_BY,
-              CLUSTER_BY_AUTO,
-              COMMENT,
-              DEFAULT_COLLATION,
-              PROPERTIES,
-              LOCATION,
-              AS_SELECT);
+          .with(EXTERNAL, FORMAT, OPTIONS, PARTITIONED_BY, CLUSTER_BY, CLUSTER_BY_AUTO)
+          .with(HIVE_CLAUSES)
+          .with(COMMENT, DEFAULT_COLLATION, PROPERTIES, LOCATION, OPTIMIZATION, AS_SELECT);
 
   public static final Kind VIEW =
       Kind.of("VIEW", Namespace.RELATION, HAS_COLUMNS, RENAMABLE)
-          .with(SCHEMA_MODE, COMMENT, DEFAULT_COLLATION, PROPERTIES, QUERY);
+          .with(PIPELINE, SCHEMA_MODE, COMMENT, DEFAULT_COLLATION, PROPERTIES, QUERY);
+
+  private static final ImmutableList<Attribute<?>> DATASET =
+      ImmutableList.of(
+          PRIVATE,
+          PIPELINE,
+          PARTITIONED_BY,
+          CLUSTER_BY,
+          CLUSTER_BY_AUTO,
+          COMMENT,
+          DEFAULT_COLLATION,
+          PROPERTIES,
+          SCHEDULE,
+          QUERY);
 
   public static final Kind STREAMING_TABLE =
       Kind.of("STREAMING TABLE", Namespace.RELATION, HOLDS_DATA, HAS_COLUMNS, ORDERED_COLUMNS)
-          .with(
-              PARTITIONED_BY,
-              CLUSTER_BY,
-              CLUSTER_BY_AUTO,
-              COMMENT,
-              DEFAULT_COLLATION,
-              PROPERTIES,
-              SCHEDULE,
-              QUERY);
+          .with(DATASET);
 
-  static final ImmutableList<Kind> ALL =
-      ImmutableList.of(CATALOG, SCHEMA, TABLE, VIEW, STREAMING_TABLE);
+  public static final Kind MATERIALIZED_VIEW =
+      Kind.of("MATERIALIZED VIEW", Namespace.RELATION, HAS_COLUMNS, Kind.Trait.TYPED_COLUMNS)
+          .with(DATASET);
+
+  public static final Kind METRIC_VIEW =
+      Kind.of("METRIC VIEW", Namespace.RELATION, HAS_COLUMNS, RENAMABLE)
+          .addressedAs("VIEW")
+          .with(COMMENT, PROPERTIES, YAML);
+
+  public static final Kind FLOW = Kind.inSchema("FLOW").with(COMMENT, FLOW_BODY);
+
+  static final ImmutableList<Kind> KINDS =
+      ImmutableList.of(
+          CATALOG, SCHEMA, TABLE, VIEW, STREAMING_TABLE, MATERIALIZED_VIEW, METRIC_VIEW, FLOW);
 
   private DatabricksKinds() {}
 }

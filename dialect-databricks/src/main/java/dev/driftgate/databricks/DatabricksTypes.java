@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.driftgate.model.Column;
@@ -18,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
@@ -72,6 +74,8 @@ final class DatabricksTypes extends TypeGrammar {
           "ARRAY",
           "MAP",
           "STRUCT");
+  private static final ImmutableSet<String> NAMES =
+      ImmutableSet.copyOf(Iterables.concat(PLAIN.keySet(), ALIASES.keySet(), OTHERS));
   private static final ImmutableList<String> INTERVAL_UNITS =
       ImmutableList.of("YEAR", "MONTH", "DAY", "HOUR", "MINUTE", "SECOND");
 
@@ -94,8 +98,8 @@ final class DatabricksTypes extends TypeGrammar {
   }
 
   @Override
-  public boolean isTypeName(String keyword) {
-    return PLAIN.containsKey(keyword) || ALIASES.containsKey(keyword) || OTHERS.contains(keyword);
+  protected Set<String> typeNames() {
+    return NAMES;
   }
 
   @Override

@@ -4,28 +4,39 @@ import static dev.driftgate.databricks.DatabricksKinds.CLUSTER_BY;
 import static dev.driftgate.databricks.DatabricksKinds.CLUSTER_BY_AUTO;
 import static dev.driftgate.databricks.DatabricksKinds.COMMENT;
 import static dev.driftgate.databricks.DatabricksKinds.DEFAULT_COLLATION;
+import static dev.driftgate.databricks.DatabricksKinds.FLOW_BODY;
 import static dev.driftgate.databricks.DatabricksKinds.FORMAT;
+import static dev.driftgate.databricks.DatabricksKinds.METRIC_VIEW;
+import static dev.driftgate.databricks.DatabricksKinds.PIPELINE;
 import static dev.driftgate.databricks.DatabricksKinds.PROPERTIES;
 import static dev.driftgate.databricks.DatabricksKinds.RETAIN_DROPPED_HOURS;
 import static dev.driftgate.databricks.DatabricksKinds.SCHEDULE;
 import static dev.driftgate.databricks.DatabricksKinds.SCHEMA_MODE;
 import static dev.driftgate.databricks.DatabricksKinds.STREAMING_TABLE;
 import static dev.driftgate.databricks.DatabricksKinds.TABLE;
+import static dev.driftgate.databricks.DatabricksKinds.VIEW;
+import static dev.driftgate.databricks.DatabricksKinds.YAML;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
+import dev.driftgate.model.Attachment;
 import dev.driftgate.model.Attribute;
 import dev.driftgate.model.Column;
 import dev.driftgate.model.Constraint;
+import dev.driftgate.model.Grant;
 import dev.driftgate.model.Kind;
+import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.model.SqlText;
+import dev.driftgate.plan.ChangePlan;
 import dev.driftgate.sql.DdlWriter;
 import dev.driftgate.sql.Grammar;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** Writes Databricks' DDL. */
 final class DatabricksWriter extends DdlWriter {
@@ -73,19 +84,24 @@ final class DatabricksWriter extends DdlWriter {
     if (attribute.equals(COMMENT)) {
       String comment = target.get(COMMENT);
       return "COMMENT ON "
-          + relationKeyword(target.kind())
-          + " "
-          + name(target.name())
+          + address(
+              target.kind().has(SCHEDULE) ? "TABLE" : target.kind().addressedAs(), target.key())
           + " IS "
           + (comment.isEmpty() && target.kind().has(PROPERTIES) ? "NULL" : literal(comment));
     }
     if (attribute.equals(RETAIN_DROPPED_HOURS)) {
       return alter(target, "SET RETAIN DROPPED TO " + target.get(RETAIN_DROPPED_HOURS) + " HOURS");
     }
+    if (attribute.placement() == Attribute.Placement.CHOICE) {
+      return alter(target, target.get(attribute).toString());
+    }
     String keyword =
         attribute.equals(SCHEMA_MODE)
             ? "WITH SCHEMA"
-            : attribute.equals(DEFAULT_COLLATION) ? attribute.name() : "SET " + attribute.name();
+            : attribute.equals(DEFAULT_COLLATION)
+                    || attribute.equals(MetastoreKinds.CONNECTION_OPTIONS)
+                ? attribute.name()
+                : "SET " + attribute.name();
     return alter(target, keyword + " " + value(attribute, target.get(attribute)));
   }
 
@@ -96,6 +112,19 @@ final class DatabricksWriter extends DdlWriter {
       Map<String, String> properties) {
     return alter(
         object, "SET " + attribute.name() + " " + value(attribute, new TreeMap<>(properties)));
+  }
+
+  /** The statement that sets those of an object's properties that change, if any do. */
+  Optional<String> setChanged(ChangePlan plan, Attribute<Map<String, String>> attribute) {
+    Map<String, String> changed =
+        plan.change().details(attribute).stream()
+            .collect(
+                Collectors.toMap(
+                    detail -> detail.property().orElseThrow(),
+                    detail -> detail.after().orElseThrow()));
+    return changed.isEmpty()
+        ? Optional.empty()
+        : Optional.of(setProperties(plan.target(), attribute, changed));
   }
 
   /** The clause that gives a table its clustering, or takes it away. */
@@ -115,18 +144,80 @@ final class DatabricksWriter extends DdlWriter {
     if (attribute.equals(SCHEMA_MODE)) {
       return object.declared(SCHEMA_MODE).map(mode -> "WITH SCHEMA " + mode);
     }
-    return attribute.equals(SCHEDULE)
-        ? object.declared(SCHEDULE).map(SqlText::text)
+    if (object.kind().has(RoutineKinds.ARGUMENTS)) {
+      return RoutineSyntax.write(this, object, attribute);
+    }
+    if (attribute.equals(MetastoreKinds.CREDENTIAL)) {
+      return object
+          .declared(MetastoreKinds.CREDENTIAL)
+          .map(credential -> "WITH (STORAGE CREDENTIAL " + name(credential) + ")");
+    }
+    if (attribute.equals(YAML)) {
+      return Optional.of("AS " + body("\n" + object.get(YAML) + "\n"));
+    }
+    return object
+        .declared(attribute)
+        .filter(SqlText.class::isInstance)
+        .map(clause -> (attribute.equals(FLOW_BODY) ? "AS " : "") + clause);
+  }
+
+  @Override
+  protected String keyword(SchemaObject object) {
+    Kind kind = object.kind();
+    if (object.get(PIPELINE)) {
+      return kind.equals(VIEW)
+          ? "LIVE VIEW"
+          : kind.equals(STREAMING_TABLE) ? "STREAMING LIVE TABLE" : "LIVE TABLE";
+    }
+    return kind.equals(METRIC_VIEW)
+        ? "VIEW"
+        : (object.declared(MetastoreKinds.VOLUME_LOCATION).isPresent() ? "EXTERNAL " : "")
+            + kind.keyword();
+  }
+
+  @Override
+  protected List<String> leadingClauses(SchemaObject object) {
+    return object.kind().equals(METRIC_VIEW) ? List.of("WITH METRICS", "LANGUAGE YAML") : List.of();
+  }
+
+  @Override
+  protected Optional<String> inlineClause(SchemaObject object, Attachment attachment) {
+    boolean filter = attachment.type().equals(MetastoreKinds.ROW_FILTER);
+    return attachment.protects()
+        ? Optional.of((filter ? "WITH " : "") + AttachmentSyntax.clause(this, attachment))
         : Optional.empty();
   }
 
   @Override
-  public String drop(SchemaObject object) {
-    return "DROP " + relationKeyword(object.kind()) + " " + name(object.name());
+  public List<String> attach(
+      SchemaObject object, Optional<Attachment> earlier, Attachment attachment) {
+    return List.of(AttachmentSyntax.attach(this, object, earlier.isPresent(), attachment));
   }
 
-  private static String relationKeyword(Kind kind) {
-    return kind.equals(STREAMING_TABLE) ? "TABLE" : kind.keyword();
+  @Override
+  public String detach(SchemaObject object, Attachment attachment) {
+    return AttachmentSyntax.detach(this, object, attachment);
+  }
+
+  @Override
+  protected String grantee(ObjectKey grantee) {
+    return (grantee.namespace().equals(DatabricksGrammar.PRINCIPALS) ? "" : "RECIPIENT ")
+        + name(grantee.name());
+  }
+
+  @Override
+  protected String handOver(Grant ownership) {
+    return "ALTER "
+        + address(ownership.kind(), ownership.on())
+        + " OWNER TO "
+        + grantee(ownership.grantee());
+  }
+
+  @Override
+  public String drop(SchemaObject object) {
+    return object.kind().equals(STREAMING_TABLE)
+        ? "DROP TABLE " + name(object.name())
+        : super.drop(object);
   }
 
   /** A CHECK must have a name, so one that has none gets one from its condition. */

@@ -69,7 +69,7 @@ final class DeltaRowCopy extends RowCopy {
           "length(CAST("
               + value
               + " AS STRING)) "
-              + (text.name().equals("CHAR") ? "<> " : "> ")
+              + (text.name().equals("CHAR") && !isNamed(from, "CHAR") ? "<> " : "> ")
               + text.number(0));
     }
     if (!DatabricksTypes.isText(from) || !DatabricksTypes.isText(to)) {
@@ -84,6 +84,10 @@ final class DeltaRowCopy extends RowCopy {
               ? "NOT (" + back + " <=> " + value + ")"
               : "NOT (to_json(array(" + back + ")) <=> to_json(array(" + value + ")))");
     }
+    if (isNamed(from, "BIGINT") && (isNamed(to, "DOUBLE") || isNamed(to, "FLOAT"))) {
+      // The cast back saturates, and would hide that the greatest value is rounded up.
+      tests.add(value + " = " + Long.MAX_VALUE);
+    }
     return tests.size() == 1 ? tests.get(0) : "(" + String.join(" OR ", tests) + ")";
   }
 
@@ -91,7 +95,10 @@ final class DeltaRowCopy extends RowCopy {
   @Override
   protected String converted(String value, ColumnPath path, DataType from, DataType to) {
     if (!from.nestsLike(to)) {
-      return "CAST(" + value + " AS " + castType(to) + ")";
+      String cast = "CAST(" + value + " AS " + castType(to) + ")";
+      return to instanceof DataType.Scalar text && isNamed(to, "CHAR")
+          ? "rpad(" + cast + ", " + text.number(0) + ")"
+          : cast;
     }
     Map<String, DataType> live = childTypes(from);
     BiFunction<String, Column, String> child =

@@ -3,16 +3,17 @@ package dev.driftgate.databricks;
 import static dev.driftgate.databricks.DatabricksKinds.CLUSTER_BY;
 import static dev.driftgate.databricks.DatabricksKinds.CLUSTER_BY_AUTO;
 import static dev.driftgate.databricks.DatabricksKinds.FORMAT;
+import static dev.driftgate.databricks.DatabricksKinds.HIVE_CLAUSES;
 import static dev.driftgate.databricks.DatabricksKinds.LOCATION;
 import static dev.driftgate.databricks.DatabricksKinds.PROPERTIES;
 import static dev.driftgate.databricks.DatabricksKinds.RETAIN_DROPPED_HOURS;
 import static dev.driftgate.databricks.DatabricksKinds.STREAMING_TABLE;
 
 import com.google.common.base.CharMatcher;
+import dev.driftgate.model.Attachment;
 import dev.driftgate.model.Column;
 import dev.driftgate.model.Kind;
 import dev.driftgate.model.SchemaObject;
-import dev.driftgate.model.SqlText;
 import dev.driftgate.plan.ChangePlan;
 import dev.driftgate.plan.Recovery;
 import java.time.Duration;
@@ -29,9 +30,7 @@ final class DeltaTables {
 
   static boolean isHive(SchemaObject table) {
     return table.declared(FORMAT).isEmpty()
-        && table.unknownClauses().stream()
-            .map(SqlText::canonical)
-            .anyMatch(clause -> clause.startsWith("STORED ") || clause.startsWith("ROW FORMAT"));
+        && HIVE_CLAUSES.stream().skip(1).anyMatch(clause -> table.declared(clause).isPresent());
   }
 
   static boolean isDelta(SchemaObject table) {
@@ -44,11 +43,18 @@ final class DeltaTables {
 
   /** Whether a row filter or a column mask decides what a reader sees. */
   static boolean isFiltered(SchemaObject table) {
-    return Stream.concat(
-            table.unknownClauses().stream(),
-            table.columns().stream().flatMap(column -> column.unknownClauses().stream()))
-        .map(SqlText::canonical)
-        .anyMatch(clause -> clause.contains("ROW FILTER ") || clause.startsWith("MASK "));
+    return table.attachments().stream().anyMatch(Attachment::protects);
+  }
+
+  /** Whether the table refuses every write but an append. */
+  static boolean isAppendOnly(SchemaObject table) {
+    return table.get(PROPERTIES).getOrDefault(TableProperties.APPEND_ONLY, "").equals("true");
+  }
+
+  /** Whether a field inside the column is NOT NULL. */
+  static boolean hasRequiredField(Column column) {
+    return column.children().stream()
+        .anyMatch(child -> !child.nullable() || hasRequiredField(child));
   }
 
   static boolean needsMapping(Column column) {

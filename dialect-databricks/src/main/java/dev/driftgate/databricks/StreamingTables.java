@@ -23,7 +23,7 @@ final class StreamingTables {
 
   private StreamingTables() {}
 
-  static void alter(ChangePlan plan, DatabricksWriter writer) {
+  static void alter(ChangePlan plan, DatabricksWriter writer, DeclaredSteps declared) {
     SchemaObject table = plan.target();
     Change change = plan.change();
     List<Detail> beyondAlter =
@@ -36,7 +36,7 @@ final class StreamingTables {
     change.details(PARTITIONED_BY).forEach(plan::safe);
     change.details(Detail.OfObject.class).forEach(plan::safe);
     if (beyondAlter.isEmpty()) {
-      inPlace(plan, writer);
+      inPlace(plan, writer, declared);
       return;
     }
     // This statement deletes whatever it does not restate, the schedule too.
@@ -56,7 +56,9 @@ final class StreamingTables {
   }
 
   private static boolean isInPlace(Detail detail) {
-    return (detail instanceof Detail.OfColumn column && column.aspect() == Detail.Aspect.COMMENT)
+    return (detail.action() == Action.RENAME && detail.path().isEmpty())
+        || detail instanceof Detail.OfAttachment
+        || (detail instanceof Detail.OfColumn column && column.aspect() == Detail.Aspect.COMMENT)
         || (detail instanceof Detail.OfAttribute value
             && (value.declaration().equals(SCHEDULE) || value.declaration().equals(COMMENT)));
   }
@@ -69,9 +71,10 @@ final class StreamingTables {
     };
   }
 
-  private static void inPlace(ChangePlan plan, DatabricksWriter writer) {
+  /** What ALTER can do to a streaming table, or to a materialized view. */
+  static void inPlace(ChangePlan plan, DatabricksWriter writer, DeclaredSteps declared) {
     SchemaObject table = plan.target();
-    new DeclaredSteps(writer).set(plan, Phase.DERIVE);
+    declared.set(plan, Phase.DERIVE);
     if (plan.change().alters(SCHEDULE)) {
       String verb = plan.current().declared(SCHEDULE).isPresent() ? "ALTER " : "ADD ";
       plan.step(

@@ -1,8 +1,10 @@
 package dev.driftgate.databricks;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static dev.driftgate.databricks.DatabricksKinds.CLUSTER_BY;
 import static dev.driftgate.databricks.DatabricksKinds.CLUSTER_BY_AUTO;
 import static dev.driftgate.databricks.DatabricksKinds.FORMAT;
+import static dev.driftgate.databricks.DatabricksKinds.HIVE_CLAUSES;
 import static dev.driftgate.databricks.DatabricksKinds.LOCATION;
 import static dev.driftgate.databricks.DatabricksKinds.OPTIONS;
 import static dev.driftgate.databricks.DatabricksKinds.PARTITIONED_BY;
@@ -14,6 +16,7 @@ import dev.driftgate.diff.Detail;
 import dev.driftgate.model.Column;
 import dev.driftgate.model.ColumnPath;
 import dev.driftgate.model.Constraint;
+import dev.driftgate.model.DataType;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.plan.ChangePlan;
 import dev.driftgate.plan.Effect;
@@ -25,7 +28,7 @@ import dev.driftgate.sql.plan.ConstraintSteps;
 import dev.driftgate.sql.plan.DeclaredSteps;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,12 +37,18 @@ final class TableAlteration {
   private final ChangePlan plan;
   private final DatabricksWriter writer;
   private final ConstraintSteps constraints;
+  private final DeclaredSteps declared;
   private final Fragments fragments;
   private final SchemaObject live;
   private final SchemaObject table;
   private final List<Detail.OfColumn> columns;
 
-  TableAlteration(ChangePlan plan, DatabricksWriter writer, ConstraintSteps constraints) {
+  TableAlteration(
+      ChangePlan plan,
+      DatabricksWriter writer,
+      ConstraintSteps constraints,
+      DeclaredSteps declared) {
+    this.declared = declared;
     this.plan = plan;
     this.writer = writer;
     this.constraints = constraints;
@@ -68,7 +77,9 @@ final class TableAlteration {
     Change change = plan.change();
     String mapping = TableProperties.mapping(live.get(PROPERTIES));
     String newMapping = TableProperties.mapping(table.get(PROPERTIES));
-    if (change.alters(FORMAT) || change.alters(OPTIONS)) {
+    if (change.alters(FORMAT)
+        || change.alters(OPTIONS)
+        || HIVE_CLAUSES.stream().anyMatch(change::alters)) {
       return "change a table's format or options";
     }
     if (change.alters(PARTITIONED_BY) && !turnsPartitionsIntoClusters()) {
@@ -90,6 +101,7 @@ final class TableAlteration {
 
   private boolean turnsPartitionsIntoClusters() {
     return DeltaTables.isDelta(live)
+        && !dropsGeneratedKey()
         && table.get(PARTITIONED_BY).isEmpty()
         && (table.get(CLUSTER_BY_AUTO) || !table.get(CLUSTER_BY).isEmpty());
   }
@@ -150,8 +162,16 @@ final class TableAlteration {
   }
 
   private static boolean lengthensText(Detail.OfColumn detail) {
-    return TypeChanges.lengthensText(
-        detail.from().type().orElseThrow(), detail.to().type().orElseThrow());
+    // Delta takes nested text for STRING, and refuses to give it a length.
+    boolean bounded =
+        detail
+            .to()
+            .type()
+            .filter(type -> type instanceof DataType.Scalar text && !text.arguments().isEmpty())
+            .isPresent();
+    return !(detail.column().isNested() && bounded)
+        && TypeChanges.lengthensText(
+            detail.from().type().orElseThrow(), detail.to().type().orElseThrow());
   }
 
   private boolean widens(Detail.OfColumn detail) {
@@ -170,6 +190,8 @@ final class TableAlteration {
     if (DeltaTables.isDelta(live)) {
       columns.forEach(detail -> requireFeatures(detail, properties));
     }
+    // New columns take the default collation that is in force when they are added.
+    declared.set(plan, Phase.EXPAND);
     ColumnPlacement placement = new ColumnPlacement(plan, writer);
     whole(Action.CREATE).forEach(detail -> add(detail, placement));
     columns.stream()
@@ -185,8 +207,22 @@ final class TableAlteration {
                         + writer.path(plan.livePath(detail.column()))
                         + " SET NOT NULL"));
     constraints.alter(plan, plan.change().details(Detail.OfConstraint.class), this::isDisturbed);
+    untagDroppedColumns();
+    location();
 
-    layout(true);
+    // A clustering key cannot be dropped, and a new one needs statistics, which follow position and
+    // properties.
+    boolean reclustered = plan.change().alters(CLUSTER_BY) || plan.change().alters(CLUSTER_BY_AUTO);
+    boolean partitioned = plan.change().alters(PARTITIONED_BY);
+    if (reclustered
+        && !live.get(CLUSTER_BY).isEmpty()
+        && (columns.stream()
+                .anyMatch(
+                    detail -> detail.is(Action.DROP) || detail.aspect() == Detail.Aspect.POSITION)
+            || plan.change().alters(PROPERTIES))) {
+      step(Phase.ALTER, "CLUSTER BY NONE");
+      reclustered = !writer.clustering(table).endsWith(" NONE");
+    }
     whole(Action.DROP).filter(detail -> detail.from().generated().isPresent()).forEach(this::drop);
     whole(Action.RENAME)
         .forEach(
@@ -199,7 +235,10 @@ final class TableAlteration {
                         + " TO "
                         + writer.quote(detail.to().name())));
     columns.forEach(this::alterColumn);
-    layout(false);
+    if (partitioned) {
+      step(Phase.ALTER, "REPLACE PARTITIONED BY WITH " + writer.clustering(table));
+      plan.change().details(PARTITIONED_BY).forEach(plan::safe);
+    }
     whole(Action.DROP).filter(detail -> detail.from().generated().isEmpty()).forEach(this::drop);
     columns.stream()
         .filter(detail -> detail.aspect() == Detail.Aspect.POSITION)
@@ -211,9 +250,22 @@ final class TableAlteration {
                         + writer.path(detail.column())
                         + " "
                         + placement.whenMoved(detail.column())));
-    new DeclaredSteps(writer).set(plan, Phase.ALTER);
     properties.setDeclared(Phase.ALTER);
-    location();
+    if (reclustered && !partitioned) {
+      step(Phase.ALTER, writer.clustering(table));
+    }
+  }
+
+  /** A column with a governed tag cannot be dropped. */
+  private void untagDroppedColumns() {
+    Set<Optional<String>> dropped =
+        whole(Action.DROP)
+            .filter(detail -> !detail.column().isNested())
+            .map(detail -> Optional.of(detail.column().column()))
+            .collect(toImmutableSet());
+    live.attachments().stream()
+        .filter(tag -> tag.type().equals(MetastoreKinds.TAG) && dropped.contains(tag.column()))
+        .forEach(tag -> plan.step(Phase.RELEASE, writer.detach(live, tag)));
   }
 
   private void requireFeatures(Detail.OfColumn detail, PropertySteps properties) {
@@ -251,6 +303,20 @@ final class TableAlteration {
   /** ADD COLUMNS takes neither NOT NULL nor a default, and leaves existing rows NULL. */
   private void add(Detail.OfColumn detail, ColumnPlacement placement) {
     Column column = detail.to();
+    if (DeltaTables.hasRequiredField(column)) {
+      plan.gap(
+          "the new column "
+              + detail.column()
+              + " has a NOT NULL field, which cannot be added; add it nullable, fill it, and tighten it in a later release");
+    }
+    if (!column.nullable()
+        && column.defaultValue().isPresent()
+        && (DeltaTables.isFiltered(live) || DeltaTables.isAppendOnly(live))) {
+      plan.gap(
+          "its rows cannot all be updated to the default of "
+              + detail.column()
+              + ", since it is filtered or append-only; add the column nullable");
+    }
     ColumnPath path = plan.livePath(detail.column());
     String parent = path.isNested() ? writer.path(path.parent()) + "." : "";
     step(
@@ -315,32 +381,15 @@ final class TableAlteration {
   }
 
   /**
-   * A clustering key or partition column cannot be dropped. The layout changes once its columns
-   * have their new names; a generated column goes earlier than that, so it is first taken out of
-   * the way.
+   * A generated column is dropped before the renames, which is too early to replace a partitioning.
    */
-  private void layout(boolean early) {
-    Change change = plan.change();
-    Predicate<Detail.OfColumn> isKey =
-        detail ->
-            Stream.concat(live.get(CLUSTER_BY).stream(), live.get(PARTITIONED_BY).stream())
-                .anyMatch(key -> fragments.mentions(key, detail.column()));
-    boolean dropsGeneratedKey =
-        whole(Action.DROP).filter(detail -> detail.from().generated().isPresent()).anyMatch(isKey);
-    if (early) {
-      if (dropsGeneratedKey) {
-        step(
-            Phase.ALTER,
-            change.alters(PARTITIONED_BY)
-                ? "REPLACE PARTITIONED BY WITH CLUSTER BY AUTO"
-                : "CLUSTER BY NONE");
-      }
-    } else if (change.alters(PARTITIONED_BY) && !dropsGeneratedKey) {
-      step(Phase.ALTER, "REPLACE PARTITIONED BY WITH " + writer.clustering(table));
-    } else if (dropsGeneratedKey || change.alters(CLUSTER_BY) || change.alters(CLUSTER_BY_AUTO)) {
-      step(Phase.ALTER, writer.clustering(table));
-    }
-    change.details(PARTITIONED_BY).forEach(plan::safe);
+  private boolean dropsGeneratedKey() {
+    return whole(Action.DROP)
+        .filter(detail -> detail.from().generated().isPresent())
+        .anyMatch(
+            detail ->
+                live.get(PARTITIONED_BY).stream()
+                    .anyMatch(key -> fragments.mentions(key, detail.column())));
   }
 
   private void drop(Detail.OfColumn detail) {

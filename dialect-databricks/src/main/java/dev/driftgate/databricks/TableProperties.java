@@ -26,6 +26,7 @@ final class TableProperties {
   static final String TIMESTAMP_NTZ = "delta.feature.timestampNtz";
   static final String VARIANT = "delta.feature.variantType-preview";
   static final String CHANGE_FEED = "delta.enableChangeDataFeed";
+  static final String STATISTICS_COLUMNS = "delta.dataSkippingStatsColumns";
   static final String APPEND_ONLY = "delta.appendOnly";
   static final String FILE_RETENTION = "delta.deletedFileRetentionDuration";
   static final String LOG_RETENTION = "delta.logRetentionDuration";
@@ -54,7 +55,7 @@ final class TableProperties {
           "delta.targetFileSize",
           "delta.tuneFileSizesForRewrites",
           "delta.dataSkippingNumIndexedCols",
-          "delta.dataSkippingStatsColumns",
+          STATISTICS_COLUMNS,
           "delta.checkpointInterval",
           "delta.checkpoint.writeStatsAsJson",
           "delta.checkpoint.writeStatsAsStruct",

@@ -5,9 +5,13 @@ import static dev.driftgate.databricks.DatabricksKinds.CLUSTER_BY;
 import static dev.driftgate.databricks.DatabricksKinds.CLUSTER_BY_AUTO;
 import static dev.driftgate.databricks.DatabricksKinds.LOCATION;
 import static dev.driftgate.databricks.DatabricksKinds.PARTITIONED_BY;
+import static dev.driftgate.databricks.DatabricksKinds.PROPERTIES;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Maps;
+import dev.driftgate.diff.Action;
 import dev.driftgate.diff.Backups;
+import dev.driftgate.diff.Detail;
 import dev.driftgate.model.Constraint;
 import dev.driftgate.model.Identity;
 import dev.driftgate.model.ObjectName;
@@ -17,7 +21,10 @@ import dev.driftgate.plan.Effect;
 import dev.driftgate.plan.Phase;
 import dev.driftgate.plan.Recovery;
 import dev.driftgate.sql.plan.ConstraintSteps;
+import dev.driftgate.sql.plan.DeclaredSteps;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,8 +38,14 @@ final class TableRebuild {
   private final ChangePlan plan;
   private final DatabricksWriter writer;
   private final ConstraintSteps constraints;
+  private final DeclaredSteps declared;
 
-  TableRebuild(ChangePlan plan, DatabricksWriter writer, ConstraintSteps constraints) {
+  TableRebuild(
+      ChangePlan plan,
+      DatabricksWriter writer,
+      ConstraintSteps constraints,
+      DeclaredSteps declared) {
+    this.declared = declared;
     this.plan = plan;
     this.writer = writer;
     this.constraints = constraints;
@@ -68,22 +81,83 @@ final class TableRebuild {
     SchemaObject definition =
         constraints
             .deferring(
-                plan, copy.relaxed(DeltaTables.creatable(plan.target())), constraint -> false)
+                plan,
+                copy.relaxed(DeltaTables.creatable(withoutStaleStatistics(plan.target()))),
+                constraint -> false)
             .toBuilder()
             .set(AS_SELECT, null)
             .build();
-    SchemaObject staging = definition.toBuilder().name(reserved).set(LOCATION, null).build();
+    SchemaObject staging =
+        definition.toBuilder()
+            .name(Backups.stagingFor(plan.diff(), plan.change(), "rows"))
+            .set(LOCATION, null)
+            .build();
     stage(copy, staging);
     if (relocated) {
-      relocate(definition, staging, copy);
+      relocate(definition, staging, reserved, copy);
     } else {
       if (!plan.target().get(PARTITIONED_BY).isEmpty()
           && (live.get(CLUSTER_BY_AUTO) || !live.get(CLUSTER_BY).isEmpty())) {
         plan.step(Phase.ALTER, writer.alter(live, "CLUSTER BY NONE"));
       }
-      plan.step(Phase.ALTER, writer.create("CREATE OR REPLACE", definition, ""));
+      replace(definition);
       refill(definition, staging, copy);
     }
+    copy.copied().stream()
+        .filter(column -> column.identity().isPresent())
+        .findFirst()
+        .ifPresent(
+            column ->
+                plan.effect(
+                    Effect.Type.READERS_DISTURBED,
+                    "the identity "
+                        + column.name()
+                        + " goes on from the greatest value that is stored, so greater ones that were deleted can be issued again",
+                    Recovery.by("none is needed unless such values are kept elsewhere")));
+  }
+
+  /** With column mapping, Delta refuses a replacement that has the change feed on. */
+  private void replace(SchemaObject definition) {
+    Map<String, String> properties = new HashMap<>(definition.get(PROPERTIES));
+    boolean feed =
+        !TableProperties.mapping(properties).equals("none")
+            && properties.remove(TableProperties.CHANGE_FEED, "true");
+    plan.step(
+        Phase.ALTER,
+        writer.create(
+            "CREATE OR REPLACE", definition.toBuilder().set(PROPERTIES, properties).build(), ""));
+    if (feed) {
+      plan.step(
+          Phase.ALTER,
+          writer.setProperties(
+              definition, PROPERTIES, Map.of(TableProperties.CHANGE_FEED, "true")));
+      plan.effect(
+          Effect.Type.READERS_DISTURBED,
+          "its change feed has a hole at the rebuild",
+          Recovery.by("start the feed's readers from a new version"));
+    }
+  }
+
+  /** A list of statistics columns that only live has may name columns that go. */
+  private SchemaObject withoutStaleStatistics(SchemaObject table) {
+    boolean stated =
+        plan.diff()
+            .project()
+            .find(table.key())
+            .orElseThrow()
+            .get(PROPERTIES)
+            .containsKey(TableProperties.STATISTICS_COLUMNS);
+    boolean columnsGo =
+        plan.change().details(Detail.OfColumn.class).stream()
+            .anyMatch(detail -> detail.is(Action.DROP) || detail.is(Action.RENAME));
+    return stated || !columnsGo
+        ? table
+        : table.toBuilder()
+            .set(
+                PROPERTIES,
+                Maps.filterKeys(
+                    table.get(PROPERTIES), key -> !key.equals(TableProperties.STATISTICS_COLUMNS)))
+            .build();
   }
 
   private @Nullable String refusal(DeltaRowCopy copy) {
@@ -97,7 +171,25 @@ final class TableRebuild {
     if (plan.change().alters(LOCATION) && DeltaTables.isExternal(live)) {
       return "its location changes too; make one change per release";
     }
-    if (copy.copied().isEmpty()) {
+    if (DeltaTables.isAppendOnly(live)) {
+      return "an append-only table cannot be replaced; switch delta.appendOnly off in an earlier release";
+    }
+    for (Detail.OfColumn detail : plan.change().details(Detail.OfColumn.class)) {
+      if (detail.aspect() == Detail.Aspect.TYPE
+          && !TypeChanges.isCastable(
+              detail.from().type().orElseThrow(), detail.to().type().orElseThrow())) {
+        return "no cast carries "
+            + detail.column()
+            + " there and back; add a new column, fill it yourself, and drop this one in a later release";
+      }
+      if (detail.is(Action.CREATE) && DeltaTables.hasRequiredField(detail.to())) {
+        return "the new column "
+            + detail.column()
+            + " has a NOT NULL field that nothing fills; add it nullable";
+      }
+    }
+    if (copy.copied().isEmpty()
+        || copy.copied().stream().anyMatch(column -> column.type().isEmpty())) {
       return "no known column is kept to carry its rows; make the change in two releases, or declare its columns";
     }
     return copy.copied().stream()
@@ -125,10 +217,11 @@ final class TableRebuild {
   }
 
   /** A managed table cannot be replaced by an external one, so it steps aside as the way back. */
-  private void relocate(SchemaObject definition, SchemaObject staging, DeltaRowCopy copy) {
+  private void relocate(
+      SchemaObject definition, SchemaObject staging, ObjectName backup, DeltaRowCopy copy) {
     SchemaObject successor =
         definition.toBuilder()
-            .name(Backups.nameFor(plan.diff(), plan.change(), "successor"))
+            .name(Backups.stagingFor(plan.diff(), plan.change(), "successor"))
             .build();
     plan.step(Phase.ALTER, writer.create(successor));
     refill(successor, staging, copy);
@@ -137,9 +230,9 @@ final class TableRebuild {
         writer.failIf(
             copy.differs(plan.change().name(), copy::value, successor.name()),
             "Driftgate: " + plan.change().name() + " changed while it was copied"));
-    plan.step(Phase.ALTER, writer.alter(definition, "RENAME TO " + writer.name(staging.name())));
+    plan.step(Phase.ALTER, writer.alter(definition, "RENAME TO " + writer.name(backup)));
     plan.step(Phase.ALTER, writer.alter(successor, "RENAME TO " + writer.name(definition.name())));
-    plan.effect(Effect.Type.GRANTS_LOST, "a new table takes the name", Recovery.by("grant again"));
+    declared.restore(plan, plan.target(), false);
   }
 
   private void refill(SchemaObject table, SchemaObject staging, DeltaRowCopy copy) {

@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableList;
 import dev.driftgate.model.DataType;
 import dev.driftgate.model.DataType.Scalar;
 import java.util.List;
+import java.util.Set;
 
 /** Which type changes Delta makes in place, and which keep every value. */
 final class TypeChanges {
@@ -83,5 +84,35 @@ final class TypeChanges {
 
   private static int wholeDigits(Scalar decimal) {
     return decimal.number(0) - decimal.number(1);
+  }
+
+  /**
+   * Whether a cast converts the one to the other and, unless nothing can be lost, back again. Text
+   * cast to VARIANT would stay a string, which is rarely what is meant.
+   */
+  static boolean isCastable(DataType from, DataType to) {
+    if (!(from instanceof Scalar before && to instanceof Scalar after)) {
+      return false;
+    }
+    String one = family(before);
+    String other = family(after);
+    if (one.equals(other) || isLossless(from, to)) {
+      return true;
+    }
+    Set<String> pair = Set.of(one, other);
+    return pair.contains("VARIANT")
+        ? !one.equals("TEXT") && !pair.contains("BINARY")
+        : pair.contains("TEXT") || pair.equals(Set.of("NUMBER", "BOOLEAN"));
+  }
+
+  private static String family(Scalar type) {
+    if (DatabricksTypes.isText(type)) {
+      return "TEXT";
+    }
+    if (INTEGERS.contains(type.name())
+        || List.of("DECIMAL", "FLOAT", "DOUBLE").contains(type.name())) {
+      return "NUMBER";
+    }
+    return type.name().equals("DATE") || type.name().startsWith("TIMESTAMP") ? "TIME" : type.name();
   }
 }

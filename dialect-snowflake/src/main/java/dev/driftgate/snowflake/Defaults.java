@@ -11,12 +11,14 @@ import dev.driftgate.sql.Grammar;
 import dev.driftgate.sql.SelectList;
 import dev.driftgate.sql.Session;
 import dev.driftgate.sql.Token;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
-/** What a column's default expression is, through the ways in which Snowflake rewrites it. */
+/** What a column's default or expression is, through the ways in which Snowflake rewrites it. */
 final class Defaults {
   private Defaults() {}
 
@@ -35,64 +37,44 @@ final class Defaults {
         : Optional.empty();
   }
 
-  /** Snowflake stores a sequence by its full name, whatever the statement said. */
-  static SchemaObject withQualifiedSequences(Grammar grammar, SchemaObject table, Session session) {
-    if (table.columns().stream().noneMatch(column -> column.defaultValue().isPresent())) {
+  /**
+   * Snowflake stores a sequence by its full name, and reads a column back behind its table's name.
+   * Neither spelling is the definition's own, and the second would not survive a rename or a
+   * rebuild.
+   */
+  static SchemaObject canonical(Grammar grammar, SchemaObject table, Session session) {
+    if (table.columns().stream()
+        .allMatch(column -> column.defaultValue().isEmpty() && column.generated().isEmpty())) {
       return table;
     }
+    UnaryOperator<SqlText> canonical =
+        value ->
+            sequence(grammar, value)
+                .map(
+                    name ->
+                        SnowflakeSql.sql(
+                            grammar
+                                    .lexicon()
+                                    .quote(
+                                        session
+                                            .qualify(name, 3)
+                                            .qualifiedBy(table.name().qualifier(), 3))
+                                + ".NEXTVAL"))
+                .orElseGet(() -> withoutTableName(grammar, value, table.name()));
     return table.toBuilder()
         .columns(
             Lists.transform(
                 table.columns(),
                 column ->
-                    column
-                        .defaultValue()
-                        .flatMap(value -> sequence(grammar, value))
-                        .map(
-                            name ->
-                                session.qualify(name, 3).qualifiedBy(table.name().qualifier(), 3))
-                        .map(
-                            name ->
-                                column.toBuilder()
-                                    .defaultValue(
-                                        grammar
-                                            .fragments()
-                                            .parse(
-                                                grammar.lexicon().quote(name) + ".NEXTVAL",
-                                                column.location()))
-                                    .build())
-                        .orElse(column)))
+                    column.toBuilder()
+                        .defaultValue(column.defaultValue().map(canonical).orElse(null))
+                        .generated(column.generated().map(canonical).orElse(null))
+                        .build()))
         .build();
   }
 
-  /** Whether ADD COLUMN takes this default: only a literal of the column's own type will do. */
-  static boolean isOwnLiteral(SqlText value, DataType type) {
-    String text = value.canonical();
-    return type instanceof DataType.Scalar scalar
-        && switch (scalar.name()) {
-          case "NUMBER", "FLOAT" -> text.matches("([-+] )?(\\. )?[0-9][0-9.]*(E[-+]?[0-9]+)?");
-          case "VARCHAR" ->
-              text.startsWith("'")
-                  && text.endsWith("'")
-                  && !text.substring(1, text.length() - 1).replace("''", "").contains("'");
-          case "BOOLEAN" -> text.equals("TRUE") || text.equals("FALSE");
-          default -> false;
-        };
-  }
-
-  /**
-   * The expression without what Snowflake adds when it reads one back: the table's name before its
-   * columns, and a cast to the column's own type.
-   */
-  static SqlText essence(
-      Grammar grammar, SqlText value, ObjectName table, Optional<DataType> type) {
-    Fragments fragments = grammar.fragments();
-    SqlText bare =
-        SelectList.castOperand(grammar, value)
-            .filter(cast -> type.equals(Optional.of(cast.type())))
-            .map(SelectList.Cast::operand)
-            .orElse(value);
-    Cursor tokens = fragments.cursor(bare);
+  private static SqlText withoutTableName(Grammar grammar, SqlText value, ObjectName table) {
+    Cursor tokens = grammar.fragments().cursor(value);
     List<Fragments.Edit> edits = new ArrayList<>();
     for (int i = 0; i < tokens.size(); i++) {
       Token token = tokens.token(i);
@@ -106,6 +88,49 @@ final class Defaults {
         edits.add(new Fragments.Edit(token.start(), tokens.token(i + 1).end(), ""));
       }
     }
-    return fragments.edited(bare, edits);
+    return grammar.fragments().edited(value, edits);
+  }
+
+  /** Whether ADD COLUMN takes this default: only a literal of the column's own type will do. */
+  static boolean isOwnLiteral(SqlText value, DataType type) {
+    String text = value.canonical();
+    return type instanceof DataType.Scalar scalar
+        && switch (scalar.name()) {
+          case "NUMBER", "FLOAT" -> number(value).isPresent();
+          case "VARCHAR" ->
+              text.startsWith("'")
+                  && text.endsWith("'")
+                  && !text.substring(1, text.length() - 1).replace("''", "").contains("'");
+          case "BOOLEAN" -> text.equals("TRUE") || text.equals("FALSE");
+          default -> false;
+        };
+  }
+
+  private static Optional<BigDecimal> number(SqlText value) {
+    String text = value.canonical().replace(" ", "");
+    return text.matches("[-+]?([0-9]{1,40}\\.?|[0-9]{0,40}\\.[0-9]{1,40})(E[-+]?[0-9]{1,3})?")
+        ? Optional.of(new BigDecimal(text).stripTrailingZeros())
+        : Optional.empty();
+  }
+
+  /**
+   * Equal for two expressions that give a column the same values: without a cast to the column's
+   * own type, which Snowflake adds when it reads one back, and with any other outer cast in one
+   * spelling.
+   */
+  static Object essence(Grammar grammar, SqlText value, Optional<DataType> type) {
+    Optional<SelectList.Cast> cast = SelectList.castOperand(grammar, value);
+    if (cast.isEmpty()) {
+      return number(value).<Object>map(number -> number).orElse(value);
+    }
+    boolean own =
+        type.equals(Optional.of(cast.get().type()))
+            || (cast.get().type().equals(SnowflakeTypes.BARE_VARCHAR)
+                && type.filter(
+                        its -> its instanceof DataType.Scalar text && text.name().equals("VARCHAR"))
+                    .isPresent());
+    Object operand =
+        number(cast.get().operand()).<Object>map(number -> number).orElse(cast.get().operand());
+    return own ? operand : List.of(operand, cast.get().type());
   }
 }

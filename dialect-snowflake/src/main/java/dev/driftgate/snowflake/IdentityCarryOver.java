@@ -32,7 +32,7 @@ final class IdentityCarryOver {
   /** The statement that replaces the work table by {@code definition}. */
   static String write(
       SnowflakeWriter writer, SchemaObject definition, RowCopy copy, ObjectName source) {
-    String plain = writer.replace(definition);
+    String plain = writer.create("CREATE OR REPLACE", definition, SnowflakeWriter.COPY_GRANTS);
     List<Column> counters =
         copy.copied().stream().filter(column -> column.identity().isPresent()).toList();
     if (counters.isEmpty()) {
@@ -45,7 +45,8 @@ final class IdentityCarryOver {
     long start = marker;
     Set<String> names = counters.stream().map(Column::name).collect(toImmutableSet());
     String marked =
-        writer.replace(
+        writer.create(
+            "CREATE OR REPLACE",
             definition.toBuilder()
                 .columns(
                     Lists.transform(
@@ -65,7 +66,8 @@ final class IdentityCarryOver {
                                                     identity.ordered()))
                                             .build())
                                 .orElse(column)))
-                .build());
+                .build(),
+            SnowflakeWriter.COPY_GRANTS);
     Iterator<String> pieces = Splitter.on(Long.toString(start)).split(marked).iterator();
     StringBuilder ddl = new StringBuilder(writer.literal(pieces.next()));
     for (Column column : counters) {

@@ -1,6 +1,8 @@
 package dev.driftgate.snowflake;
 
 import dev.driftgate.Dialect;
+import dev.driftgate.model.Attachment;
+import dev.driftgate.model.Grant;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.plan.Planner;
@@ -8,8 +10,12 @@ import dev.driftgate.safety.SafetyRule;
 import dev.driftgate.sql.DdlWriter;
 import dev.driftgate.sql.Grammar;
 import java.util.List;
+import java.util.Set;
 
-/** The Snowflake dialect. Its kinds and attributes are in {@link SnowflakeKinds}. */
+/**
+ * The Snowflake dialect. Its kinds are in {@link SnowflakeKinds} and the other {@code Kinds}
+ * classes.
+ */
 public final class Snowflake implements Dialect {
   private static final SnowflakeGrammar GRAMMAR = new SnowflakeGrammar();
   private static final SnowflakeWriter WRITER = new SnowflakeWriter(GRAMMAR);
@@ -53,5 +59,37 @@ public final class Snowflake implements Dialect {
   @Override
   public String toString() {
     return name();
+  }
+
+  @Override
+  public List<Attachment.Type> attachmentTypes() {
+    return GovernanceKinds.ATTACHMENTS;
+  }
+
+  /** The set grows with releases, so these are the ones that ALL has always given. */
+  @Override
+  public Set<String> privilegesInAll(String kind) {
+    return switch (kind) {
+      case "TABLE", "ICEBERG TABLE" ->
+          Set.of("SELECT", "INSERT", "UPDATE", "DELETE", "TRUNCATE", "REFERENCES");
+      case "VIEW", "MATERIALIZED VIEW", "EXTERNAL TABLE" -> Set.of("SELECT", "REFERENCES");
+      case "DYNAMIC TABLE" -> Set.of("SELECT", "MONITOR", "OPERATE");
+      case "STREAM" -> Set.of("SELECT");
+      case "DATABASE" -> Set.of("USAGE", "MONITOR", "MODIFY", "CREATE SCHEMA");
+      case "SCHEMA" ->
+          Set.of(
+              "USAGE",
+              "MONITOR",
+              "MODIFY",
+              "CREATE TABLE",
+              "CREATE VIEW",
+              "CREATE FUNCTION",
+              "CREATE PROCEDURE",
+              "CREATE STAGE");
+      case "WAREHOUSE" -> Set.of("USAGE", "MONITOR", "MODIFY", "OPERATE");
+      case "TASK", "PIPE", "ALERT" -> Set.of("MONITOR", "OPERATE");
+      case "FUNCTION", "PROCEDURE", "SEQUENCE", "FILE FORMAT" -> Set.of("USAGE");
+      default -> Set.of(Grant.ALL);
+    };
   }
 }

@@ -1,21 +1,27 @@
 package dev.driftgate.snowflake;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static dev.driftgate.snowflake.SnowflakeKinds.DEFAULT_COLLATION;
+import static dev.driftgate.snowflake.SnowflakeKinds.QUERY;
+import static dev.driftgate.snowflake.SnowflakeKinds.RETENTION_DAYS;
+import static dev.driftgate.snowflake.SnowflakeKinds.SOURCE;
+import static dev.driftgate.snowflake.SnowflakeKinds.STREAM;
 import static dev.driftgate.snowflake.SnowflakeKinds.TRANSIENT;
 
+import com.google.common.collect.Sets;
 import dev.driftgate.model.Column;
+import dev.driftgate.model.Constraint;
 import dev.driftgate.model.DataType;
 import dev.driftgate.model.Identity;
 import dev.driftgate.model.Kind;
-import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.model.SqlText;
 import dev.driftgate.sql.Grammar;
 import dev.driftgate.sql.plan.Collations;
 import dev.driftgate.sql.plan.ColumnAlignment;
-import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BinaryOperator;
 
 /** The ways in which a live object may differ from its file and still be the same. */
@@ -31,9 +37,13 @@ record SnowflakeAlignment(Grammar grammar, SchemaModel project, SchemaModel live
             || liveModel.inherited(live.key(), TRANSIENT).isPresent())) {
       target = target.toBuilder().copy(TRANSIENT, live).build();
     }
-    if (!wanted.kind().is(Kind.Trait.HOLDS_DATA)) {
-      return target;
+    if (target.get(TRANSIENT) && target.get(RETENTION_DAYS) > 1) {
+      target = target.toBuilder().set(RETENTION_DAYS, 1L).build();
     }
+    if (!wanted.kind().is(Kind.Trait.HOLDS_DATA)) {
+      return others(target, live);
+    }
+    Set<String> keyed = Sets.intersection(primaryKey(wanted), primaryKey(live));
     BinaryOperator<DataType.Scalar> collation =
         Collations.aligner(collation(project, wanted), collation(liveModel, live), "");
     target =
@@ -45,16 +55,39 @@ record SnowflakeAlignment(Grammar grammar, SchemaModel project, SchemaModel live
                     ColumnAlignment.scalars(
                         mine, theirs, (one, other) -> collation.apply(length(one, other), other)),
                     theirs,
-                    live.name()));
+                    keyed));
     return SchemaEvolution.keepLoadedColumns(target, live);
   }
 
-  private static String collation(SchemaModel model, SchemaObject table) {
+  private SchemaObject others(SchemaObject wanted, SchemaObject live) {
+    Kind kind = wanted.kind();
+    if (kind.has(RelationKinds.REFRESH_MODE)
+        && wanted.declared(RelationKinds.REFRESH_MODE).isEmpty()
+        && wanted.declared(QUERY).equals(live.declared(QUERY))) {
+      return wanted.toBuilder().copy(RelationKinds.REFRESH_MODE, live).build();
+    }
+    if (kind.has(RoutineKinds.BODY) && RoutineSyntax.sameBody(wanted, live)) {
+      return wanted.toBuilder().copy(RoutineKinds.BODY, live).build();
+    }
+    boolean bare =
+        kind.equals(STREAM)
+            && Streams.isUnplaced(liveModel, live)
+            && live.get(SOURCE).simple().equals(wanted.get(SOURCE).simple());
+    return bare ? wanted.toBuilder().copy(SOURCE, live).build() : wanted;
+  }
+
+  private static Set<String> primaryKey(SchemaObject table) {
+    return table.constraints().stream()
+        .filter(key -> key.type() == Constraint.Type.PRIMARY_KEY)
+        .flatMap(key -> key.columns().stream())
+        .collect(toImmutableSet());
+  }
+
+  static String collation(SchemaModel model, SchemaObject table) {
     return table
         .declared(DEFAULT_COLLATION)
         .or(() -> model.inherited(table.key(), DEFAULT_COLLATION))
-        .orElse("")
-        .toLowerCase(Locale.ROOT);
+        .orElse("");
   }
 
   /** Depending on the account and the client, a bare VARCHAR or BINARY gets the longest length. */
@@ -68,12 +101,16 @@ record SnowflakeAlignment(Grammar grammar, SchemaModel project, SchemaModel live
         : wanted;
   }
 
-  private Column values(Column wanted, Column live, ObjectName table) {
+  private Column values(Column wanted, Column live, Set<String> keyed) {
     Column.Builder column = wanted.toBuilder();
-    if (same(wanted.defaultValue(), live.defaultValue(), wanted, table)) {
+    // GET_DDL prints a key that ALTER added as if CREATE had, which reads as NOT NULL.
+    if (keyed.contains(wanted.name()) && !live.nullable()) {
+      column.nullable(false);
+    }
+    if (same(wanted.defaultValue(), live.defaultValue(), wanted)) {
       column.defaultValue(live.defaultValue().orElseThrow());
     }
-    if (same(wanted.generated(), live.generated(), wanted, table)) {
+    if (same(wanted.generated(), live.generated(), wanted)) {
       column.generated(live.generated().orElseThrow());
     }
     if (wanted.identity().isPresent()
@@ -84,13 +121,12 @@ record SnowflakeAlignment(Grammar grammar, SchemaModel project, SchemaModel live
     return column.build();
   }
 
-  private boolean same(
-      Optional<SqlText> wanted, Optional<SqlText> live, Column column, ObjectName table) {
+  private boolean same(Optional<SqlText> wanted, Optional<SqlText> live, Column column) {
     return wanted.isPresent()
         && live.isPresent()
         && !wanted.equals(live)
-        && Defaults.essence(grammar, wanted.get(), table, column.type())
-            .equals(Defaults.essence(grammar, live.get(), table, column.type()));
+        && Defaults.essence(grammar, wanted.get(), column.type())
+            .equals(Defaults.essence(grammar, live.get(), column.type()));
   }
 
   /** A rebuild carries a counter on by a later START, and an unstated ORDER follows the account. */

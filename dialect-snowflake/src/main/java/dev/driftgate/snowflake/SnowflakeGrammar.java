@@ -1,135 +1,145 @@
 package dev.driftgate.snowflake;
 
-import static dev.driftgate.snowflake.SnowflakeKinds.ALL;
 import static dev.driftgate.snowflake.SnowflakeKinds.AS_SELECT;
 import static dev.driftgate.snowflake.SnowflakeKinds.CLUSTER_BY;
 import static dev.driftgate.snowflake.SnowflakeKinds.MANAGED_ACCESS;
+import static dev.driftgate.snowflake.SnowflakeKinds.RETENTION_DAYS;
 import static dev.driftgate.snowflake.SnowflakeKinds.SCHEMA;
-import static dev.driftgate.snowflake.SnowflakeKinds.SOURCE;
-import static dev.driftgate.snowflake.SnowflakeKinds.SOURCE_KIND;
-import static dev.driftgate.snowflake.SnowflakeKinds.STARTING_POINT;
-import static dev.driftgate.snowflake.SnowflakeKinds.STREAM;
-import static dev.driftgate.snowflake.SnowflakeKinds.TABLE;
 import static dev.driftgate.snowflake.SnowflakeKinds.TRANSIENT;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Maps;
+import com.google.common.collect.Iterables;
+import dev.driftgate.model.Attachment;
 import dev.driftgate.model.Attribute;
 import dev.driftgate.model.Column;
 import dev.driftgate.model.Identity;
 import dev.driftgate.model.Kind;
 import dev.driftgate.model.Namespace;
+import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.sql.Grammar;
 import dev.driftgate.sql.KindNames;
-import dev.driftgate.sql.Lexicon;
-import dev.driftgate.sql.Lexicon.Feature;
+import dev.driftgate.sql.Mistakes;
 import dev.driftgate.sql.Parser;
 import dev.driftgate.sql.Session;
+import dev.driftgate.sql.Statements;
+import dev.driftgate.sql.Token;
 import dev.driftgate.sql.TypeGrammar;
 import dev.driftgate.sql.Unreadable;
-import java.util.EnumSet;
+import dev.driftgate.sql.read.ColumnReader;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** Snowflake's lexical rules and irregular syntax. */
+/** Snowflake's irregular syntax. Each family of kinds has its part in a class of its own. */
 final class SnowflakeGrammar extends Grammar {
-  static final Lexicon LEXICON =
-      new Lexicon(
-          '"',
-          EnumSet.of(
-              Feature.SLASH_COMMENTS,
-              Feature.HEX_ESCAPES,
-              Feature.STAGE_PATHS,
-              Feature.CASE_SENSITIVE_PATHS),
-          Map.of('b', "\b", 'f', "\f", 'n', "\n", 'r', "\r", 't', "\t", '0', "\0"));
-
-  private static final ImmutableList<String> STREAM_SOURCES =
-      ImmutableList.of(
-          "DYNAMIC TABLE",
-          "EXTERNAL TABLE",
-          "EVENT TABLE",
-          "ICEBERG TABLE",
-          "TABLE",
-          "VIEW",
-          "STAGE");
   private static final ImmutableList<String> COLUMN_CLAUSES =
-      ImmutableList.of("AUTOINCREMENT", "IDENTITY", "AS", "GENERATED ALWAYS");
-  private static final ImmutableList<String> AFTER_EXPRESSION =
       ImmutableList.of(
-          "COMMENT", "NOT NULL", "WITH", "VIRTUAL", "CONSTRAINT", "PRIMARY KEY", "UNIQUE");
+          "AUTOINCREMENT",
+          "IDENTITY",
+          "AS",
+          "GENERATED ALWAYS",
+          "VIRTUAL",
+          "MASKING POLICY",
+          "PROJECTION POLICY",
+          "TAG");
 
-  private final SnowflakeTypes types = new SnowflakeTypes(fragments());
+  /** These make an object do something, and leave its definition as it is. */
+  private static final ImmutableList<String> OPERATIONS =
+      ImmutableList.of(
+          "SUSPEND",
+          "RESUME",
+          "REFRESH",
+          "RECLUSTER",
+          "ABORT ALL QUERIES",
+          "FETCH",
+          "ADD FILES",
+          "REMOVE FILES",
+          "ADD PARTITION (",
+          "DROP PARTITION LOCATION",
+          "UNSET DCM PROJECT",
+          "ADD LIVE VERSION",
+          "ADD VERSION");
+
+  private static final ImmutableMap<String, Namespace> GRANTEES =
+      ImmutableMap.of(
+          "DATABASE ROLE",
+          AccountKinds.DATABASE_ROLE.namespace(),
+          "APPLICATION ROLE",
+          new Namespace("APPLICATION ROLE", 2),
+          "ROLE",
+          AccountKinds.ROLE.namespace(),
+          "SHARE",
+          AccountKinds.SHARE.namespace(),
+          "USER",
+          new Namespace("USER", 1),
+          "APPLICATION",
+          new Namespace("APPLICATION", 1));
+
+  private final SnowflakeTypes types = new SnowflakeTypes(fragments(), false);
+  private final SnowflakeTypes icebergTypes = new SnowflakeTypes(fragments(), true);
 
   SnowflakeGrammar() {
-    super(LEXICON, "PUBLIC", new KindNames(ALL, Map.of(), unreadKinds()));
-  }
-
-  private static Map<String, Namespace> unreadKinds() {
-    return ImmutableMap.<String, Namespace>builder()
-        .putAll(
-            Maps.toMap(
-                List.of(
-                    "DYNAMIC TABLE",
-                    "DYNAMIC ICEBERG TABLE",
-                    "HYBRID TABLE",
-                    "ICEBERG TABLE",
-                    "EVENT TABLE",
-                    "MATERIALIZED VIEW",
-                    "SEMANTIC VIEW"),
-                keyword -> Namespace.RELATION))
-        .putAll(
-            KindNames.ownNamespaces(
-                3,
-                "TASK",
-                "ALERT",
-                "PIPE",
-                "STAGE",
-                "FILE FORMAT",
-                "SEQUENCE",
-                "FUNCTION",
-                "PROCEDURE",
-                "MASKING POLICY",
-                "ROW ACCESS POLICY",
-                "AGGREGATION POLICY",
-                "PROJECTION POLICY",
-                "JOIN POLICY",
-                "AUTHENTICATION POLICY",
-                "PASSWORD POLICY",
-                "SESSION POLICY",
-                "TAG",
-                "SECRET",
-                "NETWORK RULE",
-                "STREAMLIT",
-                "NOTEBOOK",
-                "GIT REPOSITORY",
-                "CORTEX SEARCH SERVICE",
-                "SERVICE",
-                "MODEL",
-                "TYPE"))
-        .putAll(KindNames.ownNamespaces(2, "DATABASE ROLE", "APPLICATION ROLE"))
-        .putAll(
-            KindNames.ownNamespaces(
-                1,
-                "ROLE",
-                "USER",
-                "WAREHOUSE",
-                "RESOURCE MONITOR",
-                "NETWORK POLICY",
+    super(
+        SnowflakeSql.LEXICON,
+        SnowflakeSql.PUBLIC,
+        new KindNames(
+            ImmutableList.copyOf(
+                Iterables.concat(
+                    List.of(
+                        SnowflakeKinds.KINDS,
+                        RelationKinds.KINDS,
+                        PipelineKinds.KINDS,
+                        RoutineKinds.KINDS,
+                        GovernanceKinds.KINDS,
+                        AccountKinds.KINDS,
+                        ApplicationKinds.KINDS))),
+            Map.of(
                 "INTEGRATION",
-                "CATALOG INTEGRATION",
-                "SHARE",
-                "EXTERNAL VOLUME",
-                "COMPUTE POOL"))
-        .buildOrThrow();
+                AccountKinds.ANY_INTEGRATION,
+                "DYNAMIC ICEBERG TABLE",
+                RelationKinds.DYNAMIC_TABLE),
+            ImmutableMap.<String, Namespace>builder()
+                .putAll(
+                    KindNames.ownNamespaces(
+                        3,
+                        "SERVICE",
+                        "MODEL",
+                        "TYPE",
+                        "CONTACT",
+                        "IMAGE REPOSITORY",
+                        "STORAGE LIFECYCLE POLICY",
+                        "PRIVACY POLICY",
+                        "WORKSPACE",
+                        "CODE BUNDLE",
+                        "TASK GRAPH"))
+                .putAll(KindNames.ownNamespaces(2, "APPLICATION ROLE"))
+                .putAll(
+                    KindNames.ownNamespaces(
+                        1,
+                        "USER",
+                        "COMPUTE POOL",
+                        "APPLICATION",
+                        "APPLICATION PACKAGE",
+                        "CONNECTION",
+                        "FAILOVER GROUP",
+                        "REPLICATION GROUP"))
+                .buildOrThrow()));
   }
 
   @Override
   public TypeGrammar types() {
     return types;
+  }
+
+  @Override
+  public TypeGrammar types(Kind kind) {
+    return kind.equals(RelationKinds.ICEBERG_TABLE) ? icebergTypes : types;
   }
 
   @Override
@@ -149,7 +159,7 @@ final class SnowflakeGrammar extends Grammar {
 
   @Override
   public boolean resolvesInSession(Kind kind) {
-    return kind.equals(TABLE);
+    return kind.has(AS_SELECT);
   }
 
   @Override
@@ -162,15 +172,7 @@ final class SnowflakeGrammar extends Grammar {
     if (parser.acceptAny("AUTOINCREMENT", "IDENTITY")) {
       column.identity(identity(parser));
     } else if (parser.acceptAny("GENERATED ALWAYS AS", "AS")) {
-      int from = parser.position();
-      parser.skipUntil(
-          () ->
-              parser.position() > from
-                  && parser.atAny(AFTER_EXPRESSION)
-                  && !parser.peek(-1).is("IS")
-                  && !parser.peek(-1).is(":")
-                  && !parser.peek(-1).is("."));
-      column.generated(fragments().unwrapped(fragments().since(parser, from)));
+      column.generated(fragments().unwrapped(new ColumnReader(parser).expression()));
       parser.skip("VIRTUAL");
     } else {
       return false;
@@ -208,69 +210,86 @@ final class SnowflakeGrammar extends Grammar {
 
   @Override
   public boolean readClause(Parser parser, SchemaObject.Builder object) {
-    if (parser.at("USING TEMPLATE") || parser.at("FROM BACKUP") || parser.at("FROM ARCHIVE")) {
-      throw new Unreadable("its columns are decided only when it is created; declare them");
+    if (parser.at("USING TEMPLATE")
+        || (object.kind().has(RETENTION_DAYS)
+            && (parser.at("FROM BACKUP") || parser.at("FROM ARCHIVE")))) {
+      throw new Unreadable("what it holds is decided only when it is created; declare it in full");
     }
-    if (!object.kind().equals(STREAM)) {
-      return false;
-    }
-    if (parser.accept("ON")) {
-      object.set(
-          SOURCE_KIND,
-          STREAM_SOURCES.stream()
-              .filter(parser::accept)
-              .findFirst()
-              .orElseThrow(() -> parser.expected("TABLE, VIEW or STAGE")));
-      object.set(SOURCE, parser.relation());
-    } else if (parser.at("AT (") || parser.at("BEFORE (")) {
-      int from = parser.position();
-      parser.next();
-      parser.skipTerm();
-      object.set(STARTING_POINT, fragments().since(parser, from));
-    } else {
-      return false;
-    }
-    return true;
+    return PipelineSyntax.read(parser, object)
+        || RoutineSyntax.read(parser, object)
+        || OptionSyntax.read(parser, object);
+  }
+
+  @Override
+  public List<Attachment> readAttachments(Parser parser, Optional<String> column) {
+    return new AttachmentReader(parser, column).inline();
+  }
+
+  @Override
+  public Optional<UnaryOperator<SchemaObject>> readColumnAlteration(Parser parser, String column) {
+    return new AttachmentReader(parser, Optional.of(column)).alteration(false);
   }
 
   @Override
   public Optional<UnaryOperator<SchemaObject>> readAlteration(Parser parser, Kind kind) {
+    return PipelineSyntax.readAlteration(parser, kind)
+        .or(() -> switchOff(parser, kind))
+        .<UnaryOperator<SchemaObject>>map(
+            edit ->
+                object -> {
+                  SchemaObject.Builder builder = object.toBuilder();
+                  edit.accept(builder);
+                  return builder.build();
+                })
+        .or(() -> OptionSyntax.readListEdit(parser, kind))
+        .or(
+            () ->
+                new AttachmentReader(parser, Optional.empty())
+                    .alteration(kind.equals(GovernanceKinds.TAG)));
+  }
+
+  private static Optional<Consumer<SchemaObject.Builder>> switchOff(Parser parser, Kind kind) {
     if (parser.accept("DROP CLUSTERING KEY")) {
       return Optional.of(
           table ->
-              table.kind().has(CLUSTER_BY)
-                  ? table.toBuilder().set(CLUSTER_BY, null).build()
-                  : table);
+              Stream.of(CLUSTER_BY).filter(table.kind()::has).forEach(key -> table.set(key, null)));
     }
     if (kind.equals(SCHEMA)
         && parser.acceptAny("ENABLE MANAGED ACCESS", "DISABLE MANAGED ACCESS")) {
       boolean enabled = parser.peek(-3).is("ENABLE");
-      return Optional.of(schema -> schema.toBuilder().set(MANAGED_ACCESS, enabled).build());
+      return Optional.of(schema -> schema.set(MANAGED_ACCESS, enabled));
     }
-    if (parser.acceptAny("SUSPEND RECLUSTER", "RESUME RECLUSTER", "REFRESH")) {
-      parser.skipUntil(() -> !parser.atString());
-      return Optional.of(object -> object);
+    if (parser.atAny(OPERATIONS)) {
+      Mistakes.skipQuery(parser);
+      return Optional.of(object -> {});
     }
     return Optional.empty();
   }
 
   @Override
   public List<String> unreadAlterations() {
-    return List.of(
-        "ROW ACCESS POLICY",
-        "ALL ROW ACCESS",
-        "SEARCH OPTIMIZATION",
-        "DATA METRIC FUNCTION",
-        "STORAGE LIFECYCLE POLICY",
-        "PRIVACY POLICY",
-        "FILES (",
-        "PARTITION (",
-        "PARTITION LOCATION");
+    return List.of("DATA METRIC FUNCTION", "PRIVACY POLICY");
   }
 
   @Override
-  public Optional<String> expand(Parser parser) {
-    return IdentityCarryOver.read(parser);
+  public boolean readStatement(Parser parser, Statements statements) {
+    if (parser.at("EXECUTE IMMEDIATE")) {
+      Optional<String> create = IdentityCarryOver.read(parser);
+      create.ifPresent(statements::interpret);
+      return create.isPresent();
+    }
+    return new AttachmentReader(parser, Optional.empty()).statement(statements);
+  }
+
+  @Override
+  public ObjectKey readGrantee(Parser parser) {
+    return parser.key(
+        GRANTEES.entrySet().stream()
+            .filter(
+                entry -> parser.peek(1).type() != Token.Type.END && parser.accept(entry.getKey()))
+            .map(Map.Entry::getValue)
+            .findFirst()
+            .orElse(AccountKinds.ROLE.namespace()));
   }
 
   @Override
@@ -278,33 +297,35 @@ final class SnowflakeGrammar extends Grammar {
     source.constraints().forEach(copy::constraint);
     for (Attribute<?> attribute : copy.kind().attributes()) {
       if (attribute.equals(CLUSTER_BY)
-          || (clone && !attribute.equals(TRANSIENT) && !attribute.equals(AS_SELECT))) {
+          || (clone && !List.of(TRANSIENT, AS_SELECT, PipelineKinds.STARTED).contains(attribute))) {
         copy.copy(attribute, source);
       }
     }
     if (clone) {
       source.unknownClauses().forEach(copy::unknownClause);
+      source.attachments().stream()
+          .filter(attachment -> !attachment.type().equals(GovernanceKinds.MEASURED))
+          .forEach(copy::attach);
     }
   }
 
   @Override
   public SchemaObject finish(SchemaObject object, Session session) {
-    // Snowflake reports a stream on an Iceberg table as one on a table.
-    if (object.declared(SOURCE_KIND).equals(Optional.of("ICEBERG TABLE"))) {
-      return object.toBuilder().set(SOURCE_KIND, null).build();
+    if (object.kind().equals(PipelineKinds.FILE_FORMAT)
+        && !object.get(PipelineKinds.FORMAT_TYPE).equals("CSV")
+        && object.get(PipelineKinds.NULL_IF).canonical().equals("( )")) {
+      return object.toBuilder().set(PipelineKinds.NULL_IF, null).build();
     }
-    return Defaults.withQualifiedSequences(this, object, session);
+    return RoutineSyntax.withExpression(Defaults.canonical(this, object, session));
   }
 
   @Override
-  public void checkComplete(SchemaObject object, Parser parser) {
-    if (object.kind().equals(STREAM) && object.declared(SOURCE).isEmpty()) {
-      throw parser.expected("ON TABLE or ON VIEW, and the stream's source,");
-    }
-    if (object.kind().equals(TABLE)
-        && object.columns().isEmpty()
-        && object.declared(AS_SELECT).isEmpty()) {
-      throw parser.expected("a column list, LIKE or AS SELECT");
-    }
+  public SchemaObject complete(SchemaObject object, Parser parser) {
+    Requirements.check(object, parser);
+    boolean iceberg =
+        object.kind().equals(RelationKinds.DYNAMIC_TABLE)
+            && IntStream.range(0, 6)
+                .anyMatch(i -> parser.token(i).is("DYNAMIC") && parser.token(i + 1).is("ICEBERG"));
+    return iceberg ? object.toBuilder().set(RelationKinds.ICEBERG, true).build() : object;
   }
 }

@@ -19,11 +19,14 @@ import dev.driftgate.model.Namespace;
 import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.SqlText;
 import java.util.List;
+import java.util.Locale;
 
-/** Snowflake's kinds and their attributes, for building models in code and for writing rules. */
+/**
+ * Snowflake's containers, tables, views and streams, and the attributes that many kinds share, for
+ * building models in code and for writing rules.
+ */
 public final class SnowflakeKinds {
-  public static final Attribute<String> COMMENT =
-      Attribute.text("COMMENT").changedBy(SET).harmless();
+  public static final Attribute<String> COMMENT = Attribute.text("COMMENT").settable();
   public static final Attribute<Boolean> TRANSIENT = Attribute.flag("TRANSIENT").written(MODIFIER);
 
   public static final Attribute<Long> RETENTION_DAYS =
@@ -33,9 +36,11 @@ public final class SnowflakeKinds {
           .whenOmitted(INHERITED)
           .changedBy(CUSTOM);
   public static final Attribute<String> DEFAULT_COLLATION =
-      parameter(Attribute.text("DEFAULT_DDL_COLLATION"));
+      Attribute.text("DEFAULT_DDL_COLLATION")
+          .canonicalBy(name -> name.toLowerCase(Locale.ROOT))
+          .inherited();
   public static final Attribute<Boolean> MANAGED_ACCESS =
-      Attribute.flag("MANAGED ACCESS").written(CLAUSE, "WITH MANAGED ACCESS").changedBy(CUSTOM);
+      Attribute.flag("MANAGED ACCESS").written(CLAUSE, "WITH MANAGED ACCESS").changedBy(SET);
 
   public static final Attribute<List<SqlText>> CLUSTER_BY =
       Attribute.expressions("CLUSTER BY")
@@ -48,7 +53,7 @@ public final class SnowflakeKinds {
   public static final Attribute<Boolean> ERROR_LOGGING = recording("ERROR_LOGGING");
   public static final Attribute<Boolean> ROW_TIMESTAMP = recording("ROW_TIMESTAMP");
   public static final Attribute<Boolean> SCHEMA_EVOLUTION =
-      Attribute.flag("ENABLE_SCHEMA_EVOLUTION").changedBy(SET).harmless();
+      Attribute.flag("ENABLE_SCHEMA_EVOLUTION").settable();
 
   /** The query that first fills a table whose columns it alone decides. */
   public static final Attribute<SqlText> AS_SELECT =
@@ -65,7 +70,7 @@ public final class SnowflakeKinds {
       Attribute.word("SOURCE KIND").byDefault("TABLE").written(Attribute.Placement.CUSTOM, "ON");
 
   public static final Attribute<ObjectName> SOURCE =
-      Attribute.relation("SOURCE").written(Attribute.Placement.CUSTOM, "ON");
+      Attribute.reference("SOURCE", Namespace.RELATION).written(Attribute.Placement.CUSTOM, "ON");
 
   /** The {@code AT} or {@code BEFORE} clause that a stream starts from. */
   public static final Attribute<SqlText> STARTING_POINT =
@@ -76,29 +81,79 @@ public final class SnowflakeKinds {
   public static final Attribute<Boolean> SHOW_INITIAL_ROWS =
       Attribute.flag("SHOW_INITIAL_ROWS").whenOmitted(CREATE_ONLY);
 
-  private static final Attribute<?>[] CONTAINER_PARAMETERS = {
-    RETENTION_DAYS,
-    MAX_EXTENSION_DAYS,
-    DEFAULT_COLLATION,
-    parameter(Attribute.sql("EXTERNAL_VOLUME")),
-    parameter(Attribute.sql("CATALOG")),
-    parameter(Attribute.word("LOG_LEVEL")),
-    parameter(Attribute.word("TRACE_LEVEL")),
-    parameter(Attribute.word("METRIC_LEVEL")),
-    parameter(Attribute.word("STORAGE_SERIALIZATION_POLICY")),
-    parameter(Attribute.flag("REPLACE_INVALID_CHARACTERS")),
-    parameter(Attribute.number("SUSPEND_TASK_AFTER_NUM_FAILURES", 10)),
-    parameter(Attribute.number("TASK_AUTO_RETRY_ATTEMPTS", 0)),
-    parameter(Attribute.number("USER_TASK_TIMEOUT_MS", 3_600_000)),
-    COMMENT
-  };
+  public static final Attribute<ObjectName> WAREHOUSE =
+      Attribute.reference("WAREHOUSE", SnowflakeSql.WAREHOUSES).settable();
+  public static final Attribute<String> METRIC_SCHEDULE =
+      afterCreation(
+          Attribute.text("DATA_METRIC_SCHEDULE")
+              .byDefault("60 MINUTE")
+              .canonicalBy(Durations::schedule)
+              .inherited());
+
+  static final Attribute<String> LOG_LEVEL = Attribute.word("LOG_LEVEL").inherited();
+  static final Attribute<String> TRACE_LEVEL = Attribute.word("TRACE_LEVEL").inherited();
+  static final Attribute<String> METRIC_LEVEL = Attribute.word("METRIC_LEVEL").inherited();
+  static final Attribute<SqlText> EVENT_TABLE_NAME =
+      afterCreation(Attribute.sql("EVENT_TABLE").inherited());
+  static final Attribute<List<ObjectName>> EXTERNAL_ACCESS =
+      Attribute.references("EXTERNAL_ACCESS_INTEGRATIONS", SnowflakeSql.INTEGRATIONS).settable();
+  static final Attribute<SqlText> EXECUTE_AS_USER =
+      Attribute.sql("EXECUTE AS USER")
+          .written(Attribute.Placement.CUSTOM)
+          .changedBy(SET)
+          .risking(Attribute.Risk.DISRUPTS);
+  static final Attribute<String> SERVERLESS_SIZE =
+      size("USER_TASK_MANAGED_INITIAL_WAREHOUSE_SIZE").byDefault("MEDIUM").inherited();
+  static final ImmutableList<Attribute<?>> TASK_PARAMETERS =
+      ImmutableList.of(
+          Attribute.number("SUSPEND_TASK_AFTER_NUM_FAILURES", 10).inherited(),
+              Attribute.number("TASK_AUTO_RETRY_ATTEMPTS", 0).inherited(),
+          Attribute.number("USER_TASK_TIMEOUT_MS", 3_600_000).inherited(),
+              Attribute.number("USER_TASK_MINIMUM_TRIGGER_INTERVAL_IN_SECONDS", 30).inherited());
+
+  private static final ImmutableList<Attribute<?>> CONTAINER_PARAMETERS =
+      ImmutableList.<Attribute<?>>builder()
+          .add(
+              RETENTION_DAYS,
+              MAX_EXTENSION_DAYS,
+              DEFAULT_COLLATION,
+              LOG_LEVEL,
+              TRACE_LEVEL,
+              METRIC_LEVEL,
+              SERVERLESS_SIZE,
+              EVENT_TABLE_NAME)
+          .addAll(
+              SnowflakeSql.each(
+                  name -> Attribute.text(name).canonicalBy(SnowflakeKinds::upperCase).inherited(),
+                  "EXTERNAL_VOLUME CATALOG CATALOG_SYNC CATALOG_SYNC_NAMESPACE_MODE STORAGE_SERIALIZATION_POLICY"))
+          .addAll(
+              SnowflakeSql.each(
+                  name -> Attribute.text(name).inherited(),
+                  "CATALOG_SYNC_NAMESPACE_FLATTEN_DELIMITER BASE_LOCATION_PREFIX"))
+          .addAll(
+              SnowflakeSql.each(
+                  name -> afterCreation(Attribute.text(name).inherited()),
+                  "DEFAULT_NOTEBOOK_COMPUTE_POOL_CPU DEFAULT_NOTEBOOK_COMPUTE_POOL_GPU DEFAULT_STREAMLIT_NOTEBOOK_WAREHOUSE CLASSIFICATION_PROFILE REPLICABLE_WITH_FAILOVER_GROUPS DATA_QUALITY_MONITORING_SETTINGS"))
+          .add(
+              Attribute.sql("OBJECT_VISIBILITY").inherited(),
+              Attribute.flag("REPLACE_INVALID_CHARACTERS").inherited(),
+              Attribute.flag("ENABLE_DATA_COMPACTION").byDefault(true).inherited())
+          .addAll(TASK_PARAMETERS)
+          .add(COMMENT)
+          .build();
 
   public static final Kind DATABASE =
-      Kind.of("DATABASE", Namespace.DATABASE, RENAMABLE).with(TRANSIENT).with(CONTAINER_PARAMETERS);
+      Kind.of("DATABASE", Namespace.DATABASE, Kind.Trait.ASSUMED, RENAMABLE)
+          .with(
+              TRANSIENT,
+              Attribute.sql("FROM SHARE").written(CLAUSE),
+              Attribute.sql("FROM LISTING").written(CLAUSE),
+              Attribute.sql("AS REPLICA OF").written(CLAUSE))
+          .with(CONTAINER_PARAMETERS);
 
   public static final Kind SCHEMA =
-      Kind.of("SCHEMA", Namespace.SCHEMA, RENAMABLE)
-          .with(TRANSIENT, MANAGED_ACCESS, parameter(Attribute.flag("PIPE_EXECUTION_PAUSED")))
+      Kind.of("SCHEMA", Namespace.SCHEMA, Kind.Trait.ASSUMED, RENAMABLE)
+          .with(TRANSIENT, MANAGED_ACCESS, Attribute.flag("PIPE_EXECUTION_PAUSED").inherited())
           .with(CONTAINER_PARAMETERS);
 
   public static final Kind TABLE =
@@ -113,8 +168,9 @@ public final class SnowflakeKinds {
               DEFAULT_COLLATION,
               ERROR_LOGGING,
               ROW_TIMESTAMP,
-              parameter(Attribute.sql("STAGE_FILE_FORMAT")),
-              parameter(Attribute.sql("STAGE_COPY_OPTIONS")),
+              Attribute.sql("STAGE_FILE_FORMAT").inherited(),
+              Attribute.sql("STAGE_COPY_OPTIONS").inherited(),
+              METRIC_SCHEDULE,
               COMMENT,
               AS_SELECT);
 
@@ -122,10 +178,10 @@ public final class SnowflakeKinds {
       Kind.of("EXTERNAL TABLE", Namespace.RELATION, HOLDS_DATA, HAS_COLUMNS)
           .with(
               Attribute.expressions("PARTITION BY").written(CLAUSE).harmless(),
-              Attribute.sql("INTEGRATION").harmless(),
+              Attribute.reference("INTEGRATION", SnowflakeSql.INTEGRATIONS).harmless(),
               LOCATION,
               Attribute.flag("REFRESH_ON_CREATE").byDefault(true).whenOmitted(CREATE_ONLY),
-              Attribute.flag("AUTO_REFRESH").byDefault(true).changedBy(SET).harmless(),
+              Attribute.flag("AUTO_REFRESH").byDefault(true).settable(),
               Attribute.text("PATTERN").harmless(),
               Attribute.word("PARTITION_TYPE").harmless(),
               Attribute.sql("FILE_FORMAT").harmless(),
@@ -140,6 +196,7 @@ public final class SnowflakeKinds {
               Attribute.flag("RECURSIVE").written(MODIFIER).harmless(),
               Attribute.flag("FORCE").written(MODIFIER).whenOmitted(CREATE_ONLY),
               CHANGE_TRACKING,
+              METRIC_SCHEDULE,
               COMMENT,
               QUERY);
 
@@ -154,13 +211,33 @@ public final class SnowflakeKinds {
               SHOW_INITIAL_ROWS,
               COMMENT);
 
-  static final ImmutableList<Kind> ALL =
+  static final ImmutableList<Kind> KINDS =
       ImmutableList.of(DATABASE, SCHEMA, TABLE, EXTERNAL_TABLE, VIEW, STREAM);
 
   private SnowflakeKinds() {}
 
-  private static <T> Attribute<T> parameter(Attribute<T> attribute) {
-    return attribute.whenOmitted(INHERITED).changedBy(SET).harmless();
+  /** An attribute that CREATE does not take. */
+  static <T> Attribute<T> afterCreation(Attribute<T> attribute) {
+    return attribute.changedBy(Attribute.Alteration.SET_ONLY);
+  }
+
+  /** An attribute that CREATE must be given, even at its default. */
+  static <T> Attribute<T> stated(Attribute<T> attribute) {
+    return attribute.whenOmitted(Attribute.Omission.STATED);
+  }
+
+  /** A warehouse size, of which X-LARGE, XXLARGE, 2X-LARGE and X2LARGE are spellings. */
+  static Attribute<String> size(String name) {
+    return Attribute.word(name)
+        .canonicalBy(
+            size ->
+                size.replaceFirst("^([2-6])XLARGE$", "X$1LARGE")
+                    .replace("X2LARGE", "XXLARGE")
+                    .replace("X3LARGE", "XXXLARGE"));
+  }
+
+  static String upperCase(String text) {
+    return text.toUpperCase(Locale.ROOT);
   }
 
   /** A switch that stores something while it is on, and deletes it when it goes off. */

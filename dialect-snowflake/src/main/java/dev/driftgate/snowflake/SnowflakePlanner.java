@@ -2,169 +2,170 @@ package dev.driftgate.snowflake;
 
 import static dev.driftgate.snowflake.SnowflakeKinds.CHANGE_TRACKING;
 import static dev.driftgate.snowflake.SnowflakeKinds.EXTERNAL_TABLE;
-import static dev.driftgate.snowflake.SnowflakeKinds.LOCATION;
 import static dev.driftgate.snowflake.SnowflakeKinds.MANAGED_ACCESS;
 import static dev.driftgate.snowflake.SnowflakeKinds.RETENTION_DAYS;
 import static dev.driftgate.snowflake.SnowflakeKinds.SECURE;
 import static dev.driftgate.snowflake.SnowflakeKinds.STREAM;
-import static dev.driftgate.snowflake.SnowflakeKinds.TRANSIENT;
-import static dev.driftgate.snowflake.SnowflakeKinds.VIEW;
+import static dev.driftgate.snowflake.SnowflakeWriter.COPY_GRANTS;
 
 import dev.driftgate.diff.Action;
 import dev.driftgate.diff.Change;
 import dev.driftgate.diff.Detail;
 import dev.driftgate.diff.Diff;
+import dev.driftgate.model.Attachment;
 import dev.driftgate.model.Attribute;
+import dev.driftgate.model.Grant;
 import dev.driftgate.model.Kind;
+import dev.driftgate.model.Namespace;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.plan.ChangePlan;
 import dev.driftgate.plan.Effect;
 import dev.driftgate.plan.Phase;
 import dev.driftgate.plan.Recovery;
-import dev.driftgate.sql.plan.ConstraintSteps;
 import dev.driftgate.sql.plan.DeclaredSteps;
-import dev.driftgate.sql.plan.StarViews;
-import dev.driftgate.sql.plan.TableEffects;
+import dev.driftgate.sql.plan.DialectPlanner;
 import java.util.List;
-import java.util.Optional;
+import java.util.stream.Stream;
 
-/** Plans one diff for Snowflake, handing tables to their own planners. */
-final class SnowflakePlanner {
-  private static final Recovery FROM_HISTORY =
-      Recovery.by("create it again from its earlier definition, and grant again");
-
-  private final Diff diff;
+/** Plans one diff for Snowflake, handing each irregular kind to its own planner. */
+final class SnowflakePlanner extends DialectPlanner {
   private final SnowflakeWriter writer;
-  private final DeclaredSteps declared;
-  private final ConstraintSteps constraints;
+  private final Schedules schedules;
   private final Fallout fallout;
+  private final LoadingSteps loading;
+  private final AccountSteps account;
 
   SnowflakePlanner(Diff diff, SnowflakeWriter writer) {
-    this.diff = diff;
+    super(diff, writer);
     this.writer = writer;
-    this.declared = new DeclaredSteps(writer);
-    this.constraints = new ConstraintSteps(diff, writer);
-    this.fallout = new Fallout(diff, writer);
+    this.schedules = new Schedules(diff, writer, declared);
+    this.fallout = new Fallout(diff, writer, declared);
+    this.loading = new LoadingSteps(diff, writer, declared, schedules, fallout);
+    this.account = new AccountSteps(writer, declared);
   }
 
-  void plan(List<ChangePlan> plans) {
-    for (ChangePlan plan : plans) {
-      DeclaredSteps.declareNeeds(plan);
-      switch (plan.change().action()) {
-        case CREATE -> create(plan);
-        case DROP -> drop(plan);
-        case ALTER, RENAME -> alter(plan);
-      }
-    }
-    fallout.plan();
-    DeclaredSteps.guardContents(diff, plans);
-    guardSession(plans);
-  }
-
-  private void create(ChangePlan plan) {
+  @Override
+  protected void create(ChangePlan plan) {
     SchemaObject object = plan.target();
-    if (object.kind().namespace().isContainer()) {
-      declared.createContainer(plan, attribute -> setOnContainer(plan, attribute));
-    } else {
-      declared.create(plan, constraints.deferring(plan, object, constraint -> true));
+    declared.create(plan, constraints.deferring(plan, object, constraint -> true));
+    if (object.kind().has(PipelineKinds.STARTED)) {
+      schedules.touch(plan, object.key());
+    } else if (object.kind().equals(AccountKinds.SHARE)) {
+      account.shareWith(plan, List.of(), false);
     }
+    Protections.requireVisible(plan, object);
   }
 
-  private void drop(ChangePlan plan) {
-    Kind kind = plan.change().kind();
-    Recovery recovery = FROM_HISTORY;
+  @Override
+  protected void drop(ChangePlan plan) {
+    SchemaObject object = plan.current();
+    Kind kind = object.kind();
     if (kind.equals(STREAM)) {
-      recovery = Fallout.NO_OFFSET;
+      declared.drop(plan, Fallout.NO_OFFSET);
     } else if (kind.equals(EXTERNAL_TABLE)) {
-      recovery = Recovery.by("its files stay; create it again over them, and grant again");
+      declared.drop(
+          plan, Recovery.by("its files stay; create it again over them, and grant again"));
+    } else if (kind.equals(PipelineKinds.STAGE) && object.declared(PipelineKinds.URL).isEmpty()) {
+      declared.drop(
+          plan,
+          Recovery.none(
+              "none: an internal stage's files go with it, unless the account retains dropped stages"));
     } else if (kind.has(RETENTION_DAYS)) {
-      recovery = TimeTravel.ofDrop(plan);
+      declared.drop(plan, TimeTravel.ofDrop(plan));
+    } else if (kind.is(Kind.Trait.OVERLOADED) && blocksOverload(object)) {
+      declared.drop(plan, DeclaredSteps.RECREATE, Phase.RELEASE);
+    } else {
+      declared.drop(plan);
     }
-    declared.drop(plan, recovery);
+    if (kind.equals(PipelineKinds.TASK)) {
+      schedules.touch(plan, object.key());
+    }
+    object.attachments().stream()
+        .filter(attachment -> attachment.type().equals(GovernanceKinds.TAG_MASKED))
+        .forEach(
+            policy -> {
+              plan.step(Phase.ATTACH, writer.detach(object, policy));
+              plan.effect(
+                  Effect.Type.PROTECTION_REMOVED,
+                  "the tag carries the masking policy " + policy,
+                  DeclaredSteps.RECREATE);
+            });
     constraints.dropTable(plan);
     fallout.remade(plan, "dropped");
   }
 
-  private void alter(ChangePlan plan) {
+  /** With optional arguments, a new overload can be ambiguous until the old one is gone. */
+  private boolean blocksOverload(SchemaObject routine) {
+    List<SchemaObject> siblings =
+        diff.changes().stream()
+            .filter(
+                change ->
+                    change.action() == Action.CREATE
+                        && change.key().withoutSignature().equals(routine.key().withoutSignature()))
+            .map(Change::object)
+            .toList();
+    return !siblings.isEmpty()
+        && Stream.concat(Stream.of(routine), siblings.stream())
+            .anyMatch(
+                overload -> overload.get(RoutineKinds.ARGUMENTS).canonical().contains(" DEFAULT "));
+  }
+
+  @Override
+  protected void alter(ChangePlan plan) {
+    Kind kind = plan.change().kind();
+    sharedEffects(plan);
+    if (kind.is(Kind.Trait.HOLDS_DATA)) {
+      new TablePlanner(plan, writer, declared, constraints, fallout, schedules).run();
+    } else if (kind.equals(STREAM)) {
+      stream(plan);
+    } else if (kind.namespace().equals(Namespace.RELATION)) {
+      new ViewPlanner(plan, writer, declared, fallout).run();
+    } else if (kind.has(PipelineKinds.STARTED)) {
+      schedules.alter(plan);
+    } else if (PipelineKinds.KINDS.contains(kind)) {
+      loading.alter(plan);
+    } else if (kind.has(RoutineKinds.ARGUMENTS) || kind.has(GovernanceKinds.SIGNATURE)) {
+      routine(plan);
+    } else {
+      account.alter(plan);
+    }
+  }
+
+  private void sharedEffects(ChangePlan plan) {
     Change change = plan.change();
-    Kind kind = change.kind();
-    declared.rename(plan);
     if (change.alters(CHANGE_TRACKING) && !plan.target().get(CHANGE_TRACKING)) {
       fallout.untracked(plan);
     }
-    if (kind.namespace().isContainer()) {
-      container(plan);
-    } else if (kind.equals(VIEW)) {
-      view(plan);
-    } else if (kind.equals(STREAM)) {
-      stream(plan);
-    } else {
-      table(plan);
-    }
-  }
-
-  private void container(ChangePlan plan) {
-    declared.set(plan, Phase.CONTAINERS);
-    TimeTravel.planSettings(plan, writer, Phase.CONTAINERS, false);
-    for (Attribute<?> attribute : List.of(TRANSIENT, MANAGED_ACCESS)) {
-      for (Detail detail : plan.change().details(attribute)) {
-        setOnContainer(plan, attribute);
+    for (Attribute<Boolean> guard : List.of(SECURE, MANAGED_ACCESS)) {
+      for (Detail detail : change.details(guard)) {
         plan.safe(detail);
-        if (attribute.equals(MANAGED_ACCESS) && !plan.target().get(MANAGED_ACCESS)) {
+        if (!plan.target().get(guard)) {
           plan.effect(
               detail,
               Effect.Type.PROTECTION_REMOVED,
-              "objects' owners can grant access again",
-              Recovery.by("enable managed access, and review what was granted meanwhile"));
+              guard + " is switched off",
+              Recovery.by("switch it on again; what was seen or granted meanwhile stays so"));
         }
       }
     }
-  }
-
-  private void setOnContainer(ChangePlan plan, Attribute<?> attribute) {
-    SchemaObject container = plan.target();
-    if (attribute.equals(TRANSIENT)) {
-      plan.gap(
-          "TRANSIENT is fixed when a "
-              + DeclaredSteps.noun(container.kind())
-              + " is created; declare a new one, and move the objects with @renamed-from");
-    } else {
-      plan.step(
-          Phase.CONTAINERS,
-          attribute.equals(MANAGED_ACCESS)
-              ? writer.alter(
-                  container,
-                  (container.get(MANAGED_ACCESS) ? "ENABLE" : "DISABLE") + " MANAGED ACCESS")
-              : writer.set(container, attribute));
-    }
-  }
-
-  private void view(ChangePlan plan) {
-    SchemaObject view = plan.target();
-    boolean replaced = DeclaredSteps.redefinesView(plan);
-    TimeTravel.planSettings(plan, writer, Phase.DERIVE, replaced);
-    if (replaced) {
-      plan.step(Phase.DERIVE, writer.replace(view));
-      Protections.requireVisible(plan, view);
-      fallout.remade(plan, "replaced");
-      if (StarViews.mayReshape(plan)) {
-        fallout.reshaped(plan);
-      }
-    } else {
-      declared.set(plan, Phase.DERIVE);
-      plan.change()
-          .details(Detail.OfColumn.class)
-          .forEach(detail -> plan.step(Phase.DERIVE, writer.commentOn(view, detail.to())));
-    }
-    for (Detail detail : plan.change().details(SECURE)) {
-      plan.safe(detail);
-      if (!view.get(SECURE)) {
+    for (Detail.OfAttachment detail : change.details(Detail.OfAttachment.class)) {
+      Attachment.Type type = detail.attachment().type();
+      if (detail.to().isPresent()
+          && (type.equals(GovernanceKinds.SEARCHABLE) || type.equals(GovernanceKinds.INDEXED))) {
         plan.effect(
             detail,
-            Effect.Type.PROTECTION_REMOVED,
-            "the view is no longer secure",
-            Recovery.by("set SECURE again; what was seen meanwhile stays seen"));
+            Effect.Type.DATA_REWRITTEN,
+            "an index is built in the background",
+            Recovery.by("drop it"));
+      } else if (detail.to().isPresent() && type.equals(GovernanceKinds.LIFECYCLE)) {
+        plan.effect(
+            detail,
+            Effect.Type.HISTORY_LOST,
+            "a storage lifecycle policy starts to expire its rows",
+            Recovery.none("none for rows that have expired"));
+      } else if (type.equals(GovernanceKinds.MASKED) || type.equals(GovernanceKinds.FILTERED)) {
+        fallout.reinitialises(plan, "gains or loses a policy");
       }
     }
   }
@@ -174,7 +175,7 @@ final class SnowflakePlanner {
       declared.set(plan, Phase.DERIVE);
       return;
     }
-    plan.change().details().forEach(plan::safe);
+    plan.change().details(Detail.OfAttribute.class).forEach(plan::safe);
     plan.effect(
         Effect.Type.CURSOR_LOST,
         "the stream is replaced, since only its comment can change in place",
@@ -183,62 +184,69 @@ final class SnowflakePlanner {
     fallout.remade(plan, "replaced");
   }
 
-  private void table(ChangePlan plan) {
-    TableAlteration alteration = new TableAlteration(plan, writer, constraints);
-    Optional<String> obstacle = alteration.obstacle();
-    if (plan.change().kind().equals(EXTERNAL_TABLE)) {
-      TableEffects.declare(
-          plan, TypeChanges::isLossless, Recovery.by("its files stay; declare the column again"));
-      plan.change()
-          .details(LOCATION)
-          .forEach(
-              detail ->
+  /** A policy or a metric cannot be replaced while it is attached. */
+  private void routine(ChangePlan plan) {
+    SchemaObject routine = plan.target();
+    boolean copiesGrants =
+        (routine.kind().equals(RoutineKinds.FUNCTION) && !routine.get(RoutineKinds.EXTERNAL))
+            || routine.kind().equals(RoutineKinds.PROCEDURE);
+    if (declared.alter(plan, copiesGrants ? COPY_GRANTS : "")) {
+      declared.detachAround(plan);
+      fallout.reinitialises(plan, "is replaced");
+      diff.dependents(routine.key()).stream()
+          .filter(user -> user.kind().has(GovernanceKinds.POLICY_BODY))
+          .findFirst()
+          .ifPresent(
+              policy ->
                   plan.effect(
-                      detail,
-                      Effect.Type.LOCATION_CHANGED,
-                      "the table reads other files",
-                      Recovery.by("set the earlier location again")));
-      obstacle.ifPresent(reason -> plan.step(Phase.DERIVE, writer.replace(plan.target())));
-    } else {
-      TableRebuild rebuild = new TableRebuild(plan, writer, constraints);
-      TableEffects.declare(
-          plan,
-          TypeChanges::isLossless,
-          obstacle.isPresent() ? rebuild.recovery() : TimeTravel.ofColumns(plan));
-      TimeTravel.planSettings(plan, writer, Phase.EXPAND, obstacle.isPresent());
-      obstacle.ifPresent(rebuild::plan);
-    }
-    if (obstacle.isPresent()) {
-      fallout.remade(plan, "rebuilt");
-    } else {
-      declared.set(plan, Phase.EXPAND);
-      alteration.plan();
-    }
-    if (StarViews.reshapes(plan.change())) {
-      fallout.reshaped(plan);
+                      Effect.Type.PROTECTION_REMOVED,
+                      policy + " calls it",
+                      Recovery.by(
+                          "restore the earlier definition; what was seen meanwhile stays seen")));
     }
   }
 
+  @Override
+  protected boolean isPublic(ObjectKey grantee) {
+    return grantee.namespace().equals(AccountKinds.SHARE.namespace())
+        || (grantee.namespace().equals(AccountKinds.ROLE.namespace())
+            && grantee.name().simple().equals(SnowflakeSql.PUBLIC));
+  }
+
+  /** A task or pipe changes hands only while it is stopped. */
+  @Override
+  protected Phase prepareHandover(ChangePlan plan, Grant ownership) {
+    return schedules.handOver(plan, ownership.on()) ? Phase.GRANT : Phase.OWNERSHIP;
+  }
+
+  @Override
+  protected void sideEffects(List<ChangePlan> plans) {
+    fallout.plan();
+    schedules.plan();
+    guardSession(plans);
+  }
+
   /** Creating a database or schema makes it current, which would capture later partial names. */
-  private void guardSession(List<ChangePlan> plans) {
-    int switched =
+  private static void guardSession(List<ChangePlan> plans) {
+    List<ObjectKey> created =
         plans.stream()
             .map(ChangePlan::change)
             .filter(
                 change ->
                     change.action() == Action.CREATE && change.kind().namespace().isContainer())
-            .mapToInt(
-                change ->
-                    change.kind().namespace().depth() - change.name().parts().size() == 0 ? 2 : 1)
-            .max()
-            .orElse(0);
+            .map(Change::key)
+            .toList();
+    int tolerated =
+        created.isEmpty() ? 2 : created.stream().anyMatch(key -> missingParts(key) == 0) ? 0 : 1;
     for (ChangePlan plan : plans) {
-      ObjectKey key = plan.change().key();
-      int missing = key.namespace().depth() - key.name().parts().size();
-      if ((switched == 2 && missing > 0) || (switched == 1 && missing > 1)) {
+      if (missingParts(plan.change().key()) > tolerated) {
         plan.gap(
             "its name is not fully qualified, and the script creates a database or schema, which becomes the current one; qualify it, or give a default database and schema");
       }
     }
+  }
+
+  private static int missingParts(ObjectKey key) {
+    return key.namespace().depth() - key.name().parts().size();
   }
 }

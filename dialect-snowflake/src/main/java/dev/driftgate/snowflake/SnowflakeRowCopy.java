@@ -149,8 +149,4 @@ final class SnowflakeRowCopy extends RowCopy {
         + writer.type(to instanceof DataType.Scalar scalar ? scalar.withCollation("") : to)
         + ")";
   }
-
-  private static boolean isNamed(DataType type, String name) {
-    return type instanceof DataType.Scalar scalar && scalar.name().equals(name);
-  }
 }

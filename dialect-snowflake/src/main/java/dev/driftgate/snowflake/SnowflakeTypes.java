@@ -1,10 +1,11 @@
 package dev.driftgate.snowflake;
 
-import static java.util.Objects.requireNonNull;
+import static dev.driftgate.snowflake.SnowflakeKinds.size;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Sets;
 import dev.driftgate.model.Column;
 import dev.driftgate.model.DataType;
 import dev.driftgate.model.DataType.Scalar;
@@ -14,6 +15,7 @@ import dev.driftgate.sql.TypeGrammar;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
@@ -23,7 +25,7 @@ final class SnowflakeTypes extends TypeGrammar {
   static final int LONGEST_BINARY = 67_108_864;
 
   private static final Scalar INTEGER = Scalar.of("NUMBER", "38", "0");
-  private static final Scalar BARE_VARCHAR = new Scalar("VARCHAR", List.of("16777216"), "", true);
+  static final Scalar BARE_VARCHAR = new Scalar("VARCHAR", List.of("16777216"), "", true);
   private static final Scalar BARE_BINARY = new Scalar("BINARY", List.of("8388608"), "", true);
 
   /** Each alias, by the name of the rule that reads it. */
@@ -62,36 +64,57 @@ final class SnowflakeTypes extends TypeGrammar {
                   Map.Entry::getValue,
                   entry -> entry.getKey().isEmpty() ? entry.getValue() : entry.getKey()));
 
-  SnowflakeTypes(Fragments fragments) {
+  /**
+   * In an Iceberg table, integers keep their width, text is unbounded, and time has microseconds.
+   */
+  private final boolean iceberg;
+
+  SnowflakeTypes(Fragments fragments, boolean iceberg) {
     super(fragments);
+    this.iceberg = iceberg;
   }
 
   @Override
-  public boolean isTypeName(String keyword) {
-    return FAMILIES.containsKey(keyword);
+  protected Set<String> typeNames() {
+    return iceberg ? Sets.union(FAMILIES.keySet(), Set.of("LONG")) : FAMILIES.keySet();
+  }
+
+  @Override
+  public String inSignature(DataType type) {
+    return type instanceof Scalar scalar && !scalar.name().equals("VECTOR")
+        ? scalar.name()
+        : super.inSignature(type);
   }
 
   @Override
   protected DataType readKnown(Cursor cursor, Supplier<DataType> inner, FieldListener fields) {
-    String family = requireNonNull(FAMILIES.get(cursor.next().keyword()));
+    String written = cursor.next().keyword();
+    String family = FAMILIES.getOrDefault(written, "INTEGER");
     return switch (family) {
       case "NUMBER" -> decimal(cursor, "NUMBER", 38);
-      case "INTEGER" -> INTEGER;
+      case "INTEGER" ->
+          iceberg
+              ? Scalar.of(
+                  "NUMBER", written.equals("LONG") || written.equals("BIGINT") ? "19" : "10", "0")
+              : INTEGER;
       case "FLOAT" -> {
         cursor.skip("PRECISION");
         size(cursor, "precision", 1, 126);
         yield Scalar.of("FLOAT");
       }
       case "DECFLOAT" -> Scalar.of(family, size(cursor, "precision", 38, 38).orElse("38"));
-      case "VARCHAR" -> text(cursor, BARE_VARCHAR);
+      case "VARCHAR" ->
+          text(
+              cursor,
+              iceberg ? Scalar.of(family, Integer.toString(LONGEST_VARCHAR)) : BARE_VARCHAR);
       case "CHAR" ->
           text(cursor, cursor.accept("VARYING") ? BARE_VARCHAR : Scalar.of("VARCHAR", "1"));
       case "BINARY" ->
           size(cursor, "length", 1, LONGEST_BINARY)
               .map(length -> Scalar.of(family, length))
-              .orElse(BARE_BINARY);
+              .orElse(iceberg ? Scalar.of(family, Integer.toString(LONGEST_BINARY)) : BARE_BINARY);
       case "TIME", "TIMESTAMP_NTZ", "TIMESTAMP_LTZ", "TIMESTAMP_TZ" ->
-          Scalar.of(family, fraction(cursor, "9"));
+          Scalar.of(family, fraction(cursor, iceberg ? "6" : "9"));
       case "TIMESTAMP" -> timestamp(cursor);
       case "VECTOR" -> vector(cursor);
       case "ARRAY" ->
@@ -129,8 +152,8 @@ final class SnowflakeTypes extends TypeGrammar {
   }
 
   /** A bare TIMESTAMP follows TIMESTAMP_TYPE_MAPPING, whose default is NTZ. */
-  private static Scalar timestamp(Cursor cursor) {
-    String precision = fraction(cursor, "9");
+  private Scalar timestamp(Cursor cursor) {
+    String precision = fraction(cursor, iceberg ? "6" : "9");
     String name =
         cursor.accept("WITH LOCAL TIME ZONE")
             ? "TIMESTAMP_LTZ"
@@ -182,7 +205,7 @@ final class SnowflakeTypes extends TypeGrammar {
             return scalar
                 + (scalar.collation().isEmpty()
                     ? ""
-                    : " COLLATE " + SnowflakeGrammar.LEXICON.literal(scalar.collation()));
+                    : " COLLATE " + SnowflakeSql.LEXICON.literal(scalar.collation()));
           }
 
           @Override

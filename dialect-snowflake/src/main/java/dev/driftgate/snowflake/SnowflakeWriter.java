@@ -1,22 +1,37 @@
 package dev.driftgate.snowflake;
 
-import static dev.driftgate.snowflake.SnowflakeKinds.SOURCE;
-import static dev.driftgate.snowflake.SnowflakeKinds.SOURCE_KIND;
-import static dev.driftgate.snowflake.SnowflakeKinds.STARTING_POINT;
+import static dev.driftgate.snowflake.SnowflakeKinds.COMMENT;
+import static dev.driftgate.snowflake.SnowflakeKinds.EXECUTE_AS_USER;
+import static dev.driftgate.snowflake.SnowflakeKinds.EXTERNAL_TABLE;
+import static dev.driftgate.snowflake.SnowflakeKinds.MANAGED_ACCESS;
+import static dev.driftgate.snowflake.SnowflakeKinds.STREAM;
 
+import com.google.common.collect.ImmutableSet;
+import dev.driftgate.model.Attachment;
 import dev.driftgate.model.Attribute;
 import dev.driftgate.model.Column;
 import dev.driftgate.model.Constraint;
+import dev.driftgate.model.Grant;
 import dev.driftgate.model.Kind;
+import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.model.SqlText;
 import dev.driftgate.sql.DdlWriter;
 import dev.driftgate.sql.Grammar;
+import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
 
 /** Writes Snowflake's DDL. */
 final class SnowflakeWriter extends DdlWriter {
+  static final String COPY_GRANTS = "COPY GRANTS";
+
+  /** These kinds have no UNSET, so an attribute is set to its default. */
+  private static final ImmutableSet<Kind> NO_UNSET =
+      ImmutableSet.of(PipelineKinds.STAGE, PipelineKinds.FILE_FORMAT, GovernanceKinds.SECRET);
+
+  private final AttachmentWriter attachments = new AttachmentWriter(this);
+
   SnowflakeWriter(Grammar grammar) {
     super(grammar);
   }
@@ -62,27 +77,102 @@ final class SnowflakeWriter extends DdlWriter {
 
   @Override
   public String set(SchemaObject target, Attribute<?> attribute) {
+    Optional<?> value = target.find(attribute);
+    if (attribute.equals(MANAGED_ACCESS)) {
+      return alter(target, (target.get(MANAGED_ACCESS) ? "ENABLE" : "DISABLE") + " MANAGED ACCESS");
+    }
+    if (attribute.equals(GovernanceKinds.POLICY_BODY)) {
+      return alter(target, "SET BODY ->\n" + value.orElseThrow());
+    }
+    if (attribute.placement() == Attribute.Placement.CHOICE) {
+      return alter(
+          target, (attribute.equals(RoutineKinds.EXECUTE_AS) ? "" : "SET ") + value.orElseThrow());
+    }
+    boolean setsDefault =
+        value.isPresent()
+            && attribute.placement() == Attribute.Placement.OPTION
+            && (NO_UNSET.contains(target.kind())
+                || attribute.equals(AccountKinds.WAREHOUSE_SIZE)
+                || (!attribute.equals(COMMENT)
+                    && List.of(PipelineKinds.SEQUENCE, EXTERNAL_TABLE).contains(target.kind())));
     return alter(
         target,
         attribute(target, attribute)
             .or(
                 () ->
-                    attribute
-                        .defaultValue()
-                        .filter(Boolean.TRUE::equals)
-                        .map(on -> attribute.name() + " = TRUE"))
+                    value
+                        .filter(present -> setsDefault)
+                        .map(byDefault -> attribute.name() + " = " + value(attribute, byDefault)))
             .map(clause -> "SET " + clause)
             .orElse("UNSET " + attribute.name()));
   }
 
   @Override
   protected Optional<String> custom(SchemaObject object, Attribute<?> attribute) {
-    if (attribute.equals(SOURCE)) {
-      return Optional.of("ON " + object.get(SOURCE_KIND) + " " + name(object.get(SOURCE)));
+    Kind kind = object.kind();
+    if (attribute.equals(EXECUTE_AS_USER)) {
+      return object.declared(attribute).map(user -> attribute.name() + " " + user);
     }
-    return attribute.equals(STARTING_POINT)
-        ? object.declared(STARTING_POINT).map(SqlText::text)
-        : Optional.empty();
+    if (kind.has(RoutineKinds.ARGUMENTS) || kind.has(GovernanceKinds.SIGNATURE)) {
+      return RoutineSyntax.write(this, object, attribute);
+    }
+    if (kind.equals(STREAM) || PipelineKinds.KINDS.contains(kind)) {
+      return PipelineSyntax.write(this, object, attribute);
+    }
+    return object.declared(attribute).filter(SqlText.class::isInstance).map(Object::toString);
+  }
+
+  @Override
+  protected String keyword(SchemaObject object) {
+    return object.get(RelationKinds.ICEBERG) ? "DYNAMIC ICEBERG TABLE" : super.keyword(object);
+  }
+
+  @Override
+  protected List<String> leadingClauses(SchemaObject object) {
+    return object.kind().equals(AccountKinds.RESOURCE_MONITOR)
+            && object.kind().attributes().stream()
+                .anyMatch(attribute -> object.declared(attribute).isPresent())
+        ? List.of("WITH")
+        : List.of();
+  }
+
+  /** The type is the one keyword whose spelling has a hyphen. */
+  @Override
+  public String value(Attribute<?> attribute, Object value) {
+    return value.equals("SNOWPARKOPTIMIZED")
+        ? "'SNOWPARK-OPTIMIZED'"
+        : super.value(attribute, value);
+  }
+
+  @Override
+  protected Optional<String> inlineClause(SchemaObject object, Attachment attachment) {
+    return attachments.inline(attachment);
+  }
+
+  @Override
+  public List<String> attach(
+      SchemaObject object, Optional<Attachment> earlier, Attachment attachment) {
+    return attachments.attach(object, earlier, attachment);
+  }
+
+  @Override
+  public String detach(SchemaObject object, Attachment attachment) {
+    return attachments.detach(object, attachment);
+  }
+
+  @Override
+  protected String grantee(ObjectKey grantee) {
+    return address(grantee.namespace().name(), grantee);
+  }
+
+  /** Without COPY CURRENT GRANTS, this fails on an object that has any grant. */
+  @Override
+  protected String handOver(Grant ownership) {
+    return "GRANT "
+        + privilegeOn(ownership)
+        + " TO "
+        + grantee(ownership.grantee())
+        + " COPY CURRENT GRANTS";
   }
 
   /** Snowflake adds a CHECK only with this suffix, and never tests the rows that exist. */
@@ -92,9 +182,9 @@ final class SnowflakeWriter extends DdlWriter {
         + (constraint.type() == Constraint.Type.CHECK ? " ENABLE NOVALIDATE" : "");
   }
 
-  /** The columns of every sort of table change through ALTER TABLE. */
+  /** An external table's columns change through ALTER TABLE. */
   String alterColumns(SchemaObject object, String action) {
-    return object.kind().is(Kind.Trait.HOLDS_DATA)
+    return object.kind().equals(EXTERNAL_TABLE)
         ? "ALTER TABLE " + name(object.name()) + " " + action
         : alter(object, action);
   }
@@ -107,10 +197,5 @@ final class SnowflakeWriter extends DdlWriter {
             + (column.comment().isEmpty()
                 ? " UNSET COMMENT"
                 : " COMMENT " + literal(column.comment())));
-  }
-
-  /** A replacement that keeps the grants. */
-  String replace(SchemaObject object) {
-    return create("CREATE OR REPLACE", object, "COPY GRANTS");
   }
 }

@@ -3,11 +3,13 @@ package dev.driftgate.snowflake;
 import static dev.driftgate.snowflake.SnowflakeKinds.CLUSTER_BY;
 import static dev.driftgate.snowflake.SnowflakeKinds.EXTERNAL_TABLE;
 
+import com.google.common.collect.Lists;
 import dev.driftgate.diff.Action;
 import dev.driftgate.diff.Detail;
 import dev.driftgate.model.Attribute;
 import dev.driftgate.model.Column;
 import dev.driftgate.model.Constraint;
+import dev.driftgate.model.DataType;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.plan.ChangePlan;
 import dev.driftgate.plan.Effect;
@@ -17,7 +19,6 @@ import dev.driftgate.sql.Fragments;
 import dev.driftgate.sql.plan.ConstraintSteps;
 import dev.driftgate.sql.plan.DeclaredSteps;
 import dev.driftgate.sql.plan.TableEffects;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -50,12 +51,25 @@ final class TableAlteration {
     return Stream.concat(
             DeclaredSteps.changed(plan.change(), Attribute.Alteration.REPLACE).stream()
                 .map(attribute -> "change " + attribute),
-            columns.stream()
-                .flatMap(
-                    detail ->
-                        obstacle(detail).map(what -> what + " (" + detail.column() + ")").stream()))
+            Stream.concat(
+                plan.change().details(Detail.OfConstraint.class).stream()
+                    .filter(this::isFixedOnHybrid)
+                    .map(detail -> "change a hybrid table's primary key, or add a CHECK to one"),
+                columns.stream()
+                    .flatMap(
+                        detail ->
+                            obstacle(detail)
+                                .map(what -> what + " (" + detail.column() + ")")
+                                .stream())))
         .findFirst()
         .map(what -> "ALTER cannot " + what);
+  }
+
+  private boolean isFixedOnHybrid(Detail.OfConstraint detail) {
+    return table.kind().equals(RelationKinds.HYBRID_TABLE)
+        && (detail.to().filter(added -> added.type() == Constraint.Type.CHECK).isPresent()
+            || Stream.concat(detail.from().stream(), detail.to().stream())
+                .anyMatch(key -> key.type() == Constraint.Type.PRIMARY_KEY));
   }
 
   private Optional<String> obstacle(Detail.OfColumn detail) {
@@ -95,6 +109,10 @@ final class TableAlteration {
   private @Nullable String wholeColumnObstacle(Detail.OfColumn detail) {
     Column column = detail.to();
     if (detail.is(Action.CREATE)) {
+      if (TableEffects.needsValues(column)
+          && column.type().filter(TypeChanges::isSemiStructured).isPresent()) {
+        return "make a semi-structured column NOT NULL";
+      }
       if (column.identity().isPresent()) {
         return "add an identity column to a table with rows";
       }
@@ -152,9 +170,12 @@ final class TableAlteration {
       writer.attribute(table, CLUSTER_BY).ifPresent(clause -> step(Phase.ALTER, clause));
     }
     declareClustering(plan);
-    // A virtual column goes before the columns that it reads.
-    whole(Action.DROP)
-        .sorted(Comparator.comparing(detail -> detail.from().generated().isEmpty()))
+    // A virtual column goes before the columns that it reads, which may be earlier virtual ones.
+    Stream.concat(
+            Lists.reverse(
+                whole(Action.DROP).filter(detail -> detail.from().generated().isPresent()).toList())
+                .stream(),
+            whole(Action.DROP).filter(detail -> detail.from().generated().isEmpty()))
         .forEach(detail -> step(Phase.ALTER, "DROP COLUMN " + writer.path(detail.column())));
   }
 
@@ -197,9 +218,19 @@ final class TableAlteration {
             "ALTER COLUMN "
                 + writer.path(plan.livePath(detail.column()))
                 + " SET DATA TYPE "
-                + writer.type(detail.to().type().orElseThrow()));
+                + writer.type(withLiveCollation(detail.to().type().orElseThrow())));
       }
     }
+  }
+
+  /** SET DATA TYPE must repeat a collation, also one that the column got from a default. */
+  private DataType withLiveCollation(DataType type) {
+    return type instanceof DataType.Scalar text
+            && text.name().equals("VARCHAR")
+            && text.collation().isEmpty()
+        ? text.withCollation(
+            SnowflakeAlignment.collation(plan.diff().live(), plan.change().before().orElseThrow()))
+        : type;
   }
 
   private void alterColumn(Detail.OfColumn detail) {

@@ -1,11 +1,12 @@
 package dev.driftgate.snowflake;
 
 import static dev.driftgate.snowflake.SnowflakeKinds.AS_SELECT;
+import static dev.driftgate.snowflake.SnowflakeKinds.TABLE;
 import static dev.driftgate.snowflake.SnowflakeKinds.TRANSIENT;
 
 import com.google.common.base.Suppliers;
 import dev.driftgate.diff.Backups;
-import dev.driftgate.diff.Detail;
+import dev.driftgate.model.DataType;
 import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.plan.ChangePlan;
@@ -13,6 +14,7 @@ import dev.driftgate.plan.Effect;
 import dev.driftgate.plan.Phase;
 import dev.driftgate.plan.Recovery;
 import dev.driftgate.sql.plan.ConstraintSteps;
+import dev.driftgate.sql.plan.DeclaredSteps;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -24,9 +26,15 @@ final class TableRebuild {
   private final ChangePlan plan;
   private final SnowflakeWriter writer;
   private final ConstraintSteps constraints;
+  private final DeclaredSteps declared;
   private final Supplier<ObjectName> backup;
 
-  TableRebuild(ChangePlan plan, SnowflakeWriter writer, ConstraintSteps constraints) {
+  TableRebuild(
+      ChangePlan plan,
+      SnowflakeWriter writer,
+      ConstraintSteps constraints,
+      DeclaredSteps declared) {
+    this.declared = declared;
     this.plan = plan;
     this.writer = writer;
     this.constraints = constraints;
@@ -41,21 +49,42 @@ final class TableRebuild {
   void plan(String reason) {
     plan.effect(Effect.Type.TABLE_REBUILT, reason, recovery());
     TableAlteration.declareClustering(plan);
-    for (Detail detail : plan.change().details(TRANSIENT)) {
-      plan.safe(detail);
-    }
+    plan.change().details(TRANSIENT).forEach(plan::safe);
     SnowflakeRowCopy copy = new SnowflakeRowCopy(plan, writer);
-    if (Protections.mayHideData(plan)) {
+    if (!plan.change().kind().equals(TABLE)) {
+      plan.gap(
+          reason
+              + ", and only a standard table can be rebuilt by a swap; make this change by hand");
+    } else if (changesCollation(copy)) {
+      plan.gap(
+          reason
+              + ", and a rebuild would give its text columns the new default collation; state their collation, or change the default in a later release");
+    } else if (Protections.mayHideData(plan)) {
       plan.gap(
           reason
               + ", and a rebuild would store only what its policies or tags let the deploying role see; rebuild it by hand");
-    } else if (copy.copied().isEmpty()) {
+    } else if (copy.copied().isEmpty()
+        || copy.copied().stream().anyMatch(column -> column.type().isEmpty())) {
       plan.gap(
           reason
               + ", and no known column is kept to carry its rows; make the change in two releases, or declare its columns");
     } else {
       steps(copy);
     }
+  }
+
+  private boolean changesCollation(SnowflakeRowCopy copy) {
+    return !SnowflakeAlignment.collation(plan.diff().project(), plan.target())
+            .equals(
+                SnowflakeAlignment.collation(
+                    plan.diff().live(), plan.change().before().orElseThrow()))
+        && copy.copied().stream()
+            .flatMap(column -> column.type().stream())
+            .anyMatch(
+                type ->
+                    type instanceof DataType.Scalar text
+                        && text.name().equals("VARCHAR")
+                        && text.collation().isEmpty());
   }
 
   private void steps(SnowflakeRowCopy copy) {
@@ -102,5 +131,6 @@ final class TableRebuild {
                 + copy.checksum(column -> writer.quote(column.name()), work),
             "Driftgate: " + table.name() + " changed while it was copied"));
     plan.step(Phase.ALTER, writer.alter(table, "SWAP WITH " + work));
+    declared.restore(plan, table, true);
   }
 }

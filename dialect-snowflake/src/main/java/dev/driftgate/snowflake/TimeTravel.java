@@ -20,6 +20,7 @@ import dev.driftgate.plan.Effect;
 import dev.driftgate.plan.Phase;
 import dev.driftgate.plan.Recovery;
 import dev.driftgate.sql.DdlWriter;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -35,22 +36,37 @@ final class TimeTravel {
 
   /** The way back from a drop. A dropped container keeps its contents for its own retention. */
   static Recovery ofDrop(ChangePlan plan) {
+    if (plan.change().kind().equals(RelationKinds.HYBRID_TABLE)) {
+      return Recovery.none("none: a hybrid table has no UNDROP");
+    }
+    if (isExternallyCatalogued(plan)) {
+      return Recovery.none(
+          "none that is dependable: the drop may reach the external catalog, and its files");
+    }
     long days = liveValue(plan, RETENTION_DAYS);
     for (ObjectKey container : plan.change().key().containers()) {
       if (plan.diff().target(container).isEmpty() && plan.diff().current(container).isPresent()) {
         days = Math.min(days, effective(plan.diff()::current, container, RETENTION_DAYS));
       }
     }
-    return within(days, "UNDROP " + plan.change().kind());
+    return within(days, "UNDROP " + plan.change().kind().addressedAs());
   }
 
   /** The way back to a table's earlier columns and rows. */
   static Recovery ofColumns(ChangePlan plan) {
+    if (plan.change().kind().equals(RelationKinds.HYBRID_TABLE) || isExternallyCatalogued(plan)) {
+      return Recovery.none("none: this sort of table cannot be cloned");
+    }
     return within(
         Math.min(
             liveValue(plan, RETENTION_DAYS),
             effective(plan.diff()::target, plan.change().key(), RETENTION_DAYS)),
         "clone the table from Time Travel, BEFORE the statement,");
+  }
+
+  private static boolean isExternallyCatalogued(ChangePlan plan) {
+    return plan.change().kind().equals(RelationKinds.ICEBERG_TABLE)
+        && !plan.current().get(RelationKinds.ICEBERG_CATALOG).equals("SNOWFLAKE");
   }
 
   private static Recovery within(long days, String way) {
@@ -112,6 +128,16 @@ final class TimeTravel {
         }
       }
     }
+    if (plan.change().alters(TRANSIENT)
+        && !plan.change().alters(RETENTION_DAYS)
+        && !plan.change().kind().namespace().isContainer()
+        && effective(plan.diff()::target, plan.change().key(), RETENTION_DAYS)
+            < liveValue(plan, RETENTION_DAYS)) {
+      plan.effect(
+          Effect.Type.HISTORY_LOST,
+          "a transient table keeps at most one day",
+          Recovery.none("none: making it permanent again brings nothing back"));
+    }
     // Moving an object to another container changes what it inherits.
     if (plan.change().kind().has(RETENTION_DAYS)
         && plan.change().action() == Action.RENAME
@@ -153,6 +179,6 @@ final class TimeTravel {
         ? plan.diff().currentObjects().stream()
             .filter(object -> object.kind().equals(STREAM))
             .anyMatch(stream -> ObjectKey.relation(stream.get(SOURCE)).containers().contains(key))
-        : !Fallout.streamsOver(plan.diff(), key).isEmpty();
+        : !new Streams(plan.diff()).over(plan.current(), new HashSet<>()).isEmpty();
   }
 }

@@ -36,6 +36,7 @@ final class JsonReport {
         this::step);
     Json.array(json, "gaps", review.gaps(), this::gap);
     Json.array(json, "acceptedGaps", review.acceptedGaps(), this::gap);
+    strings("unmanagedGrants", review.unmanagedGrants());
     strings("unusedWaivers", review.unusedWaivers());
     Json.array(json, "skipped", review.skipped(), this::skipped);
     json.writeEndObject();
@@ -46,6 +47,8 @@ final class JsonReport {
     json.writeStringField("action", change.action().name());
     json.writeStringField("kind", change.kind().keyword());
     json.writeStringField("name", change.name().toString());
+    nullable(
+        "signature", Optional.of(change.key().signature().strip()).filter(text -> !text.isEmpty()));
     Json.array(json, "details", change.details(), this::detail);
     location(change.location());
     json.writeEndObject();
@@ -69,6 +72,7 @@ final class JsonReport {
     json.writeStringField("tier", finding.tier().name());
     json.writeStringField("kind", finding.kind().keyword());
     json.writeStringField("object", finding.object().toString());
+    nullable("signature", Optional.of(finding.signature().strip()).filter(text -> !text.isEmpty()));
     nullable("path", finding.path());
     strings("gates", finding.gates());
     strings("closedGates", finding.closedGates());
@@ -87,6 +91,7 @@ final class JsonReport {
     json.writeStringField("sql", step.sql());
     json.writeStringField("object", step.object().toString());
     json.writeStringField("phase", step.phase().name());
+    strings("after", step.after());
     strings("parameters", step.parameters());
     json.writeEndObject();
   }

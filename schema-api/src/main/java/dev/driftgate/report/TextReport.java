@@ -10,9 +10,9 @@ import dev.driftgate.diff.Action;
 import dev.driftgate.diff.Change;
 import dev.driftgate.diff.Detail;
 import dev.driftgate.model.Gap;
+import dev.driftgate.model.Grant;
 import dev.driftgate.model.Kind;
 import dev.driftgate.model.Location;
-import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.Skipped;
 import dev.driftgate.safety.Finding;
 import dev.driftgate.safety.Gate;
@@ -41,7 +41,7 @@ final class TextReport {
   private static final Pattern UNPRINTABLE =
       Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}\\u202A-\\u202E\\u2066-\\u2069&&[^\\t]]");
 
-  private record Subject(Kind kind, ObjectName name) {}
+  private record Subject(Kind kind, String name) {}
 
   private final Review review;
   private final boolean colour;
@@ -57,14 +57,21 @@ final class TextReport {
         MultimapBuilder.linkedHashKeys().arrayListValues().build();
     review
         .findings()
-        .forEach(finding -> findings.put(new Subject(finding.kind(), finding.object()), finding));
+        .forEach(
+            finding ->
+                findings.put(
+                    new Subject(finding.kind(), finding.object() + finding.signature()), finding));
     for (Change change : review.changes()) {
       line(
           BOLD + ";" + tint(change.action()),
-          mark(change.action()) + " " + change.kind() + " " + change.name(),
+          mark(change.action())
+              + " "
+              + change.kind()
+              + " "
+              + change.grant().map(Grant::toString).orElse(change.key().toString()),
           change.location());
       change.details().forEach(this::detail);
-      findings(findings.removeAll(new Subject(change.kind(), change.name())));
+      findings(findings.removeAll(new Subject(change.kind(), change.key().toString())));
     }
     findings
         .asMap()
@@ -203,6 +210,18 @@ final class TextReport {
   }
 
   private void notices() {
+    review.unmanagedGrants().stream()
+        .collect(Collectors.groupingBy(Grant::grantee, TreeMap::new, Collectors.counting()))
+        .forEach(
+            (grantee, grants) ->
+                line(
+                    DIM,
+                    "Not managed: "
+                        + count(grants, "grant")
+                        + " to "
+                        + grantee.namespace().name()
+                        + " "
+                        + grantee));
     review.unusedWaivers().forEach(waiver -> line(YELLOW, "Unused waiver: " + waiver));
     Map<String, Long> skipped =
         review.skipped().stream()

@@ -5,13 +5,16 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
+import dev.driftgate.model.Attachment;
 import dev.driftgate.model.Attribute;
 import dev.driftgate.model.Column;
 import dev.driftgate.model.Constraint;
 import dev.driftgate.model.Kind;
+import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.Platform;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.SchemaObject;
+import dev.driftgate.model.internal.Placeholders;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -41,13 +44,24 @@ final class Alignment {
     if (wanted.equals(live)) {
       return platform.align(wanted, project, live, liveModel);
     }
-    SchemaObject.Builder target = wanted.toBuilder();
+    SchemaObject.Builder target = wanted.toBuilder().partial(live.isPartial());
     for (Attribute<?> attribute : wanted.kind().attributes()) {
-      if (attribute.omission() == Attribute.Omission.INHERITED) {
+      if (wanted.isPartial() && wanted.declared(attribute).isEmpty()) {
+        target.copy(attribute, live);
+      } else if (attribute.omission() == Attribute.Omission.INHERITED) {
         inherit(attribute, wanted, live, target);
+      } else if (wanted.isPartial() || live.isPartial()) {
+        statedDefault(attribute, wanted, live, target);
       }
     }
-    target.constraints(constraints(wanted.constraints(), live.constraints()));
+    target.attachments(attachments(wanted, live));
+    if (wanted.isPartial() && wanted.unknownClauses().isEmpty()) {
+      target.unknownClauses(live.unknownClauses());
+    }
+    target.constraints(
+        constraints(
+            Lists.transform(wanted.constraints(), constraint -> spelledAsLive(constraint, live)),
+            live.constraints()));
     if (wanted.columns().isEmpty()) {
       leaveColumnsUnmanaged(wanted, live, target);
     } else {
@@ -59,6 +73,31 @@ final class Alignment {
     return platform.align(target.build(), project, live, liveModel);
   }
 
+  /** A partial object keeps a value that it states even if that is the default. */
+  private static <T> void statedDefault(
+      Attribute<T> attribute, SchemaObject wanted, SchemaObject live, SchemaObject.Builder target) {
+    target.copy(attribute, wanted.find(attribute).equals(live.find(attribute)) ? live : wanted);
+  }
+
+  private List<Attachment> attachments(SchemaObject wanted, SchemaObject live) {
+    List<Attachment> aligned = new ArrayList<>(wanted.isPartial() ? live.attachments() : List.of());
+    Map<String, String> spellings = new HashMap<>();
+    if (!wanted.attachments().isEmpty()) {
+      live.columns()
+          .forEach(column -> spellings.put(platform.columnKey(column.name()), column.name()));
+    }
+    wanted
+        .attachments()
+        .forEach(
+            attachment ->
+                aligned.add(
+                    attachment.withColumn(
+                        attachment
+                            .column()
+                            .map(name -> spellings.getOrDefault(platform.columnKey(name), name)))));
+    return aligned;
+  }
+
   private <T> void inherit(
       Attribute<T> attribute, SchemaObject wanted, SchemaObject live, SchemaObject.Builder target) {
     Optional<T> declared = wanted.declared(attribute);
@@ -66,7 +105,17 @@ final class Alignment {
       target.copy(attribute, live);
     } else if (declared.get() instanceof Map<?, ?> properties) {
       Map<Object, Object> merged = new HashMap<>((Map<?, ?>) live.get(attribute));
-      merged.putAll(properties);
+      // A secret is never compared, whatever its placeholder is called.
+      properties.forEach(
+          (key, value) ->
+              merged.merge(
+                  key,
+                  value,
+                  (old, stated) ->
+                      Placeholders.anonymous((String) old)
+                              .equals(Placeholders.anonymous((String) stated))
+                          ? old
+                          : stated));
       target.setUnchecked(attribute, merged);
     } else if (live.declared(attribute).isEmpty()
         && declared.equals(liveModel.inherited(live.key(), attribute).or(attribute::defaultValue))
@@ -84,7 +133,7 @@ final class Alignment {
       return;
     }
     target.columns(live.columns());
-    if (!live.columns().isEmpty()) {
+    if (!live.columns().isEmpty() && wanted.kind().is(Kind.Trait.HOLDS_DATA)) {
       if (wanted.constraints().isEmpty()) {
         target.constraints(live.constraints());
       }
@@ -162,6 +211,27 @@ final class Alignment {
         .map(
             constraint ->
                 matches.getOrDefault(caseless(constraint), constraint).at(constraint.location()))
+        .toList();
+  }
+
+  /** A key must name its columns as they are stored, even where names otherwise ignore case. */
+  Constraint spelledAsLive(Constraint constraint, SchemaObject live) {
+    Constraint own = constraint.withColumns(spelled(constraint.columns(), live));
+    return own.parent()
+        .flatMap(parent -> liveModel.find(ObjectKey.relation(parent)))
+        .map(parent -> own.withParent(parent.name(), spelled(own.parentColumns(), parent)))
+        .orElse(own);
+  }
+
+  private List<String> spelled(List<String> names, SchemaObject table) {
+    return names.stream()
+        .map(
+            name ->
+                table.columns().stream()
+                    .map(Column::name)
+                    .filter(stored -> platform.columnKey(stored).equals(platform.columnKey(name)))
+                    .findFirst()
+                    .orElse(name))
         .toList();
   }
 

@@ -6,14 +6,16 @@ import com.google.common.hash.Hashing;
 import dev.driftgate.model.Namespace;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.ObjectName;
+import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** The reserved names of the tables that a rebuild works in or leaves as the way back. */
 public final class Backups {
   private static final String MARK = "__DRIFTGATE_";
+  private static final String STAGING = "STAGING_";
   private static final int LONGEST_STEM = 200;
   private static final Pattern RESERVED =
-      Pattern.compile(MARK + "[0-9A-F]{8}$", Pattern.CASE_INSENSITIVE);
+      Pattern.compile(MARK + "(" + STAGING + ")?[0-9A-F]{8}$", Pattern.CASE_INSENSITIVE);
 
   private Backups() {}
 
@@ -26,11 +28,20 @@ public final class Backups {
 
   /** A free reserved name beside the changed table. The same change always gets the same one. */
   public static ObjectName nameFor(Diff diff, Change change) {
-    return nameFor(diff, change, "");
+    return reserve(diff, change, "", "");
   }
 
-  /** Another such name, for a change that needs more than one. */
-  public static ObjectName nameFor(Diff diff, Change change, String role) {
+  /** A free name for a table that the script drops or renames again before it ends. */
+  public static ObjectName stagingFor(Diff diff, Change change, String role) {
+    return reserve(diff, change, STAGING, role);
+  }
+
+  /** Whether this is a table that only a script which stopped halfway leaves behind. */
+  static boolean isLeftOver(ObjectKey key) {
+    return isReserved(key) && key.name().simple().toUpperCase(Locale.ROOT).contains(MARK + STAGING);
+  }
+
+  private static ObjectName reserve(Diff diff, Change change, String infix, String role) {
     ObjectName table = change.name();
     String stem =
         table
@@ -50,7 +61,7 @@ public final class Backups {
                     .append(detail.after()));
     while (true) {
       String digest = Hashing.sha256().hashString(seed, UTF_8).toString().substring(0, 8);
-      ObjectName name = table.sibling(stem + diff.project().platform().fold(MARK + digest));
+      ObjectName name = table.sibling(stem + diff.project().platform().fold(MARK + infix + digest));
       if (diff.current(ObjectKey.relation(name)).isEmpty()) {
         return name;
       }

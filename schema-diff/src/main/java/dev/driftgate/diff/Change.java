@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.ImmutableList;
 import dev.driftgate.model.Attribute;
+import dev.driftgate.model.Grant;
 import dev.driftgate.model.Kind;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.ObjectKey;
@@ -20,13 +21,24 @@ import java.util.Optional;
  *     taken from live; empty for a DROP
  * @param key where the object is once renames are done
  * @param details empty for a CREATE or DROP
+ * @param grant the grant that is given, changed or revoked, if the kind is {@link Grant#KIND}
  */
 public record Change(
     Action action,
     ObjectKey key,
     Optional<SchemaObject> before,
     Optional<SchemaObject> after,
-    List<Detail> details) {
+    List<Detail> details,
+    Optional<Grant> grant) {
+
+  Change(
+      Action action,
+      ObjectKey key,
+      Optional<SchemaObject> before,
+      Optional<SchemaObject> after,
+      List<Detail> details) {
+    this(action, key, before, after, details, Optional.empty());
+  }
 
   public Change {
     details = ImmutableList.copyOf(details);

@@ -1,5 +1,6 @@
 package dev.driftgate.diff;
 
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.driftgate.diff.Detail.Aspect;
@@ -60,14 +61,15 @@ final class ColumnDiff {
       Column blank = Column.builder(column.name()).type(column.type().orElse(null)).build();
       column(ColumnPath.of(column.name()), present.getOrDefault(column.name(), blank), column);
     }
-    if (target.columns().isEmpty()) {
-      // The new query's columns are unknown, so a live column's mask could silently go.
-      live.columns()
-          .forEach(
-              column ->
-                  unknownClauses(
-                      ColumnPath.of(column.name()), column, Column.builder(column.name()).build()));
-    }
+    // The same data may go on under another name, so what was said of a column must not just
+    // vanish.
+    Set<String> staying = ImmutableSet.copyOf(after);
+    live.columns().stream()
+        .filter(column -> !staying.contains(column.name()))
+        .forEach(
+            column ->
+                unknownClauses(
+                    ColumnPath.of(column.name()), column, Column.builder(column.name()).build()));
   }
 
   private void siblings(ColumnPath parent, List<Column> live, List<Column> target) {

@@ -39,10 +39,7 @@ final class Counterparts {
     SchemaObject object = original;
     if (!objectRenames.isEmpty()) {
       object =
-          Renaming.references(object, name -> objectRenames.after(ObjectKey.relation(name)).name())
-              .toBuilder()
-              .name(key.name())
-              .build();
+          Renaming.references(object, objectRenames::after).toBuilder().name(key.name()).build();
     }
     if (!columnRenames.isEmpty()) {
       for (ColumnRenames.Rename rename : columnRenames(key).all()) {

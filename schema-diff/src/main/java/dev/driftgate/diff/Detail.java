@@ -1,5 +1,6 @@
 package dev.driftgate.diff;
 
+import dev.driftgate.model.Attachment;
 import dev.driftgate.model.Attribute;
 import dev.driftgate.model.Column;
 import dev.driftgate.model.ColumnPath;
@@ -121,6 +122,40 @@ public sealed interface Detail {
     }
   }
 
+  /** A tag, policy or the like that is set, unset or replaced. */
+  record OfAttachment(Optional<Attachment> from, Optional<Attachment> to, Location location)
+      implements Detail {
+    /** The new attachment, or the one that goes. */
+    public Attachment attachment() {
+      return to.orElseGet(from::orElseThrow);
+    }
+
+    @Override
+    public Action action() {
+      return Action.between(from, to);
+    }
+
+    @Override
+    public Optional<ColumnPath> path() {
+      return attachment().column().map(ColumnPath::of);
+    }
+
+    @Override
+    public Optional<String> attribute() {
+      return Optional.of(attachment().type().keyword());
+    }
+
+    @Override
+    public Optional<String> before() {
+      return from.map(Attachment::toString);
+    }
+
+    @Override
+    public Optional<String> after() {
+      return to.map(Attachment::toString);
+    }
+  }
+
   /**
    * A declared attribute with another value.
    *
@@ -152,6 +187,7 @@ public sealed interface Detail {
       NAME,
       /** The names of a view's output columns. */
       COLUMNS,
+      GRANT_OPTION,
       UNKNOWN_CLAUSE
     }
 

@@ -6,10 +6,17 @@ import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
+import com.google.common.graph.Traverser;
+import dev.driftgate.model.Attribute;
 import dev.driftgate.model.ColumnPath;
 import dev.driftgate.model.Gap;
+import dev.driftgate.model.Grant;
 import dev.driftgate.model.Location;
+import dev.driftgate.model.Namespace;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.Problem;
@@ -38,6 +45,10 @@ public final class Diff {
   private final Counterparts counterparts;
   private final Map<ObjectKey, SchemaObject> targets;
   private final ImmutableList<Change> changes;
+  private final ImmutableList<Grant> unmanagedGrants;
+  private final ImmutableListMultimap<ObjectKey, Grant> keptGrants;
+  private final Supplier<References> references;
+  private final Supplier<Set<ObjectKey>> stranded = Suppliers.memoize(this::findStranded);
   private final ImmutableList<Gap> gaps;
   private final ImmutableList<IgnoredHint> ignoredHints;
   private final Supplier<ImmutableListMultimap<ObjectKey, SchemaObject>> dependents;
@@ -57,7 +68,14 @@ public final class Diff {
     Differ differ = new Differ(project, live, untouched, counterparts, notes);
     differ.run();
     targets = differ.targets;
-    changes = ImmutableList.copyOf(differ.changes);
+    GrantDiff grants = new GrantDiff(project, live, counterparts, differ, notes);
+    changes =
+        ImmutableList.<Change>builder().addAll(differ.changes).addAll(grants.changes()).build();
+    unmanagedGrants = grants.unmanaged();
+    keptGrants = grants.kept();
+    references =
+        Suppliers.memoize(
+            () -> new References(Iterables.concat(counterparts.all(), targets.values())));
     gaps = ImmutableList.copyOf(notes.gaps);
     ignoredHints = ImmutableList.copyOf(notes.ignoredHints);
     ImmutableSet.Builder<ObjectKey> waiting = ImmutableSet.<ObjectKey>builder().addAll(postponed);
@@ -105,7 +123,7 @@ public final class Diff {
         key -> objects.contains(key) || key.containers().stream().anyMatch(containers::contains);
     // Containers sort before their contents.
     for (Change change : changes) {
-      if (left.test(change.key())) {
+      if (change.grant().isEmpty() && left.test(change.key())) {
         ObjectKey liveKey = change.before().map(SchemaObject::key).orElse(change.key());
         List<ObjectKey> names =
             List.of(change.key(), liveKey, counterparts.objectRenames().withContainers(liveKey));
@@ -129,7 +147,7 @@ public final class Diff {
     return live;
   }
 
-  /** Sorted by name. An object that becomes another kind is a DROP, then a CREATE. */
+  /** Objects by name, then grants. An object that becomes another kind is a DROP, then a CREATE. */
   public List<Change> changes() {
     return changes;
   }
@@ -137,6 +155,26 @@ public final class Diff {
   /** What either side could not read, and what could not be compared. */
   public List<Gap> gaps() {
     return gaps;
+  }
+
+  /** Live grants to grantees that the project does not manage. They stay as they are. */
+  public List<Grant> unmanagedGrants() {
+    return unmanagedGrants;
+  }
+
+  /** The live grants on an object that are to stay, managed or not. */
+  public List<Grant> keptGrants(ObjectKey key) {
+    return keptGrants.get(key);
+  }
+
+  /** The objects on either side that must exist before this one can be created. */
+  public Set<ObjectKey> sources(SchemaObject object) {
+    return references.get().resolve(object.sources(), object);
+  }
+
+  /** The {@link #sources}, and whatever the object points at or has attached. */
+  public Set<ObjectKey> references(SchemaObject object) {
+    return references.get().resolve(object.references(), object);
   }
 
   public List<IgnoredHint> ignoredHints() {
@@ -148,12 +186,17 @@ public final class Diff {
     return counterparts.find(key);
   }
 
+  /** The live object as it is now, under its live names. */
+  public Optional<SchemaObject> original(ObjectKey key) {
+    return counterparts.original(key);
+  }
+
   /** The object once the changes are made; empty if there will be none. */
   public Optional<SchemaObject> target(ObjectKey key) {
     return Optional.ofNullable(targets.get(key));
   }
 
-  /** The {@link #current} objects that select from this one or point at it. */
+  /** The {@link #current} objects that have this one among their {@link #references}. */
   public List<SchemaObject> dependents(ObjectKey key) {
     return dependents.get().get(key);
   }
@@ -180,13 +223,35 @@ public final class Diff {
 
   /** Whether an accepted gap keeps this object from becoming what the project declares. */
   public boolean isPostponed(ObjectKey key) {
-    return postponed.contains(key) && untouched.test(key);
+    return stranded.get().contains(key);
+  }
+
+  /** What is postponed itself, and whatever is to be defined over that, however indirectly. */
+  private Set<ObjectKey> findStranded() {
+    List<ObjectKey> left = postponed.stream().filter(untouched).toList();
+    SetMultimap<ObjectKey, ObjectKey> definedOver = LinkedHashMultimap.create();
+    for (Change change : left.isEmpty() ? List.<Change>of() : changes) {
+      if (change.action() == Action.CREATE
+          || change.details(Detail.OfAttribute.class).stream()
+              .anyMatch(
+                  detail -> detail.declaration().alteration() == Attribute.Alteration.REPLACE)) {
+        sources(change.object()).forEach(source -> definedOver.put(source, change.key()));
+      }
+    }
+    return ImmutableSet.copyOf(Traverser.<ObjectKey>forGraph(definedOver::get).breadthFirst(left));
+  }
+
+  /** The objects of this name, relations aside, that may be {@link #isPostponed postponed}. */
+  public List<ObjectKey> postponedNamed(ObjectName name) {
+    return postponed.stream()
+        .filter(key -> key.name().equals(name) && !key.namespace().equals(Namespace.RELATION))
+        .toList();
   }
 
   private ImmutableListMultimap<ObjectKey, SchemaObject> indexDependents() {
     ImmutableListMultimap.Builder<ObjectKey, SchemaObject> index = ImmutableListMultimap.builder();
     for (SchemaObject object : counterparts.all()) {
-      for (ObjectKey reference : object.references()) {
+      for (ObjectKey reference : references(object)) {
         // A query keeps naming a renamed table by its old name.
         index.put(counterparts.objectRenames().after(reference), object);
       }

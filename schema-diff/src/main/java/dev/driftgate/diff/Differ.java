@@ -1,14 +1,18 @@
 package dev.driftgate.diff;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.driftgate.model.Attribute;
 import dev.driftgate.model.DataType;
 import dev.driftgate.model.Kind;
+import dev.driftgate.model.Mandate;
+import dev.driftgate.model.Namespace;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.SchemaObject;
+import dev.driftgate.model.internal.NamePattern;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -29,6 +33,7 @@ final class Differ {
   private final Counterparts counterparts;
   private final Notes notes;
   private final Alignment alignment;
+  private final List<NamePattern> exclusions;
   private final Supplier<Mentions> inProject;
   private final Supplier<Mentions> inLive;
 
@@ -47,10 +52,18 @@ final class Differ {
     this.counterparts = counterparts;
     this.notes = notes;
     alignment = new Alignment(project, live);
-    inProject = Suppliers.memoize(() -> new Mentions(project, project.objects(), key -> key));
+    exclusions =
+        project.mandate().exclusions().stream()
+            .map(pattern -> new NamePattern(project.platform(), pattern))
+            .toList();
+    inProject = Suppliers.memoize(() -> new Mentions(project, key -> key, key -> key));
     inLive =
         Suppliers.memoize(
-            () -> new Mentions(live, counterparts.all(), counterparts.objectRenames()::after));
+            () ->
+                new Mentions(
+                    live,
+                    counterparts.objectRenames()::withContainers,
+                    counterparts.objectRenames()::after));
   }
 
   void run() {
@@ -67,6 +80,11 @@ final class Differ {
       if (Backups.isReserved(current.key())
           && current.key().containers().stream().anyMatch(dropped::contains)) {
         drop(current.key());
+      } else if (Backups.isLeftOver(current.key())) {
+        notes.gap(
+            current.key(),
+            "a rebuild stopped halfway, and this may hold the only rows of the table that it is named after; check that table, then drop this one",
+            current.location());
       }
     }
     for (SchemaObject wanted : project.objects()) {
@@ -79,11 +97,35 @@ final class Differ {
     changes.sort(Comparator.comparing(Change::key));
   }
 
-  private boolean isManaged(ObjectKey key) {
+  /** Whether the project's mandate, and the gaps that are accepted, let this object be touched. */
+  boolean isManaged(ObjectKey key) {
     return !untouched.test(key)
+        && project.mandate().scope().covers(key)
+        && !isExcluded(key)
         && (notes.withheld.isEmpty()
             || (!notes.withheld.contains(key)
                 && key.containers().stream().noneMatch(notes.withheld::contains)));
+  }
+
+  boolean isLeftUntouched(ObjectKey key) {
+    return untouched.test(key);
+  }
+
+  private boolean isExcluded(ObjectKey key) {
+    return !exclusions.isEmpty()
+        && Stream.concat(Stream.of(key), key.containers().stream())
+            .anyMatch(
+                each ->
+                    exclusions.stream().anyMatch(pattern -> pattern.test(each.name().toString())));
+  }
+
+  /** Whether an object that neither side defines can still be there. */
+  boolean mayExist(ObjectKey key) {
+    return key.namespace().depth() < 3
+        || inProject.get().isUnread(key)
+        || inLive.get().isUnread(key)
+        || inProject.get().takesToExist(key)
+        || !live.coverage().covers(key);
   }
 
   /** {@code S.T} on one side and {@code D.S.T} on the other may be one table, or two. */
@@ -121,17 +163,43 @@ final class Differ {
 
   private boolean isDropped(SchemaObject current) {
     ObjectKey key = current.key();
-    if (!isManaged(key)) {
+    if (!isManaged(key) || current.isPartial()) {
+      return false;
+    }
+    if (project.find(key).isEmpty() && isOthers(current)) {
       return false;
     }
     return project
         .find(key)
-        .map(wanted -> !wanted.kind().equals(current.kind()))
+        .map(wanted -> !wanted.kind().equals(current.kind()) && !wanted.isPartial())
         .orElseGet(
             () ->
                 project.coverage().covers(key)
                     && !inProject.get().isUnread(key)
                     && !inProject.get().takesToExist(key));
+  }
+
+  /** Whether an object that the project does not declare may well be someone else's. */
+  private boolean isOthers(SchemaObject object) {
+    ObjectKey key = object.key();
+    Mandate mandate = project.mandate();
+    boolean shared =
+        mandate.sharedSchemas().stream()
+            .map(schema -> new ObjectKey(Namespace.SCHEMA, schema))
+            .anyMatch(
+                schema ->
+                    schema.equals(key)
+                        || key.containers().contains(schema)
+                        || schema.containers().contains(key));
+    // A live read, or a project that manages some schemas, sees an account that others use too.
+    boolean partOfAccount =
+        live.coverage().schemas().isPresent()
+            || (mandate.scope().schemas().isPresent()
+                && key.namespace().equals(Namespace.DATABASE));
+    return shared
+        || (partOfAccount
+            && key.namespace().depth() == 1
+            && !mandate.claimedKinds().contains(object.kind().keyword()));
   }
 
   private void drop(ObjectKey key) {
@@ -151,22 +219,31 @@ final class Differ {
           key,
           "it is outside what the live side covers; read live again with this schema in scope",
           wanted.location());
-    } else if (free && inLive.get().takesToExist(key)) {
-      if (key.namespace().isContainer()) {
+    } else if (wanted.isPartial() || (free && inLive.get().takesToExist(key))) {
+      if (wanted.kind().is(Kind.Trait.ASSUMED)) {
         compare(wanted, implied(wanted));
       } else {
         notes.gap(
             key,
-            "the live side uses it but does not define it; add its schema to the live side",
+            "the live side uses it but does not define it; add its definition to the live side",
             wanted.location());
       }
     } else {
-      targets.put(key, wanted);
-      changes.add(new Change(Action.CREATE, key, Optional.empty(), Optional.of(wanted), List.of()));
+      SchemaObject target =
+          wanted.constraints().isEmpty()
+              ? wanted
+              : wanted.toBuilder()
+                  .constraints(
+                      Lists.transform(
+                          wanted.constraints(),
+                          constraint -> alignment.spelledAsLive(constraint, wanted)))
+                  .build();
+      targets.put(key, target);
+      changes.add(new Change(Action.CREATE, key, Optional.empty(), Optional.of(target), List.of()));
     }
   }
 
-  /** A container that is only named has the defaults, apart from what is fixed at creation. */
+  /** An object that is only named has the defaults, apart from what is fixed at creation. */
   private static SchemaObject implied(SchemaObject wanted) {
     SchemaObject.Builder implied =
         SchemaObject.builder(wanted.kind(), wanted.name()).unknownClauses(wanted.unknownClauses());

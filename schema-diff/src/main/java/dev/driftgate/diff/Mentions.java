@@ -1,14 +1,16 @@
 package dev.driftgate.diff;
 
 import dev.driftgate.model.Gap;
+import dev.driftgate.model.Grant;
 import dev.driftgate.model.Namespace;
 import dev.driftgate.model.ObjectKey;
+import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.SchemaObject;
-import java.util.Collection;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
 /** What a model says about objects that it does not define. */
@@ -16,17 +18,35 @@ final class Mentions {
   private final SchemaModel model;
   private final Set<ObjectKey> unread = new HashSet<>();
   private final Set<ObjectKey> named = new HashSet<>();
+  private final Set<ObjectName> mentioned = new HashSet<>();
   private final Set<Optional<ObjectKey>> populated = new HashSet<>();
 
-  /** {@code renamed} gives each key as the comparison knows it. */
-  Mentions(SchemaModel model, Collection<SchemaObject> objects, UnaryOperator<ObjectKey> renamed) {
+  /**
+   * @param place gives a key once its containers are renamed. A rename that moves the object itself
+   *     says nothing of whether its new container exists.
+   * @param renamed gives a key once all renames are done
+   */
+  Mentions(SchemaModel model, UnaryOperator<ObjectKey> place, UnaryOperator<ObjectKey> renamed) {
     this.model = model;
-    for (SchemaObject object : objects) {
-      mention(object.key());
-      for (ObjectKey reference : object.references()) {
-        named.add(reference);
-        named.addAll(reference.containers());
-      }
+    Consumer<ObjectKey> name =
+        key -> {
+          named.add(renamed.apply(key).withoutSignature());
+          named.addAll(place.apply(key).containers());
+        };
+    for (SchemaObject object : model.objects()) {
+      mention(place.apply(object.key()));
+      object.references().forEach(name);
+      object.mentions().stream()
+          .filter(other -> !other.qualifier().equals(object.name().qualifier()))
+          .forEach(
+              other -> {
+                mentioned.add(other);
+                named.addAll(place.apply(ObjectKey.relation(other)).containers());
+              });
+    }
+    for (Grant grant : model.grants()) {
+      name.accept(grant.on());
+      name.accept(grant.grantee());
     }
     for (Gap gap : model.gaps()) {
       gap.key()
@@ -56,8 +76,8 @@ final class Mentions {
   }
 
   /**
-   * Whether the source relies on an object that it does not declare: a container that it names, or
-   * a relation that it names in a schema where it declares nothing.
+   * Whether the source relies on an object that it does not declare: anything outside schemas that
+   * it names, or what it names in a schema where it declares nothing.
    */
   boolean takesToExist(ObjectKey key) {
     if (key.namespace().isContainer()) {
@@ -67,6 +87,11 @@ final class Mentions {
                   .map(database -> named.contains(database) || model.find(database).isPresent())
                   .orElse(true));
     }
-    return named.contains(key) && !populated.contains(key.container());
+    if (key.namespace().depth() < 3) {
+      return named.contains(key);
+    }
+    return (named.contains(key.withoutSignature())
+            || (!key.namespace().equals(Namespace.RELATION) && mentioned.contains(key.name())))
+        && !populated.contains(key.container());
   }
 }

@@ -3,19 +3,26 @@ package dev.driftgate.diff;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
+import dev.driftgate.model.Attachment;
 import dev.driftgate.model.Attribute;
+import dev.driftgate.model.Column;
 import dev.driftgate.model.Constraint;
+import dev.driftgate.model.Kind;
 import dev.driftgate.model.Platform;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.model.SqlText;
+import dev.driftgate.model.internal.Placeholders;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /** The details in which two aligned objects differ. */
 final class ObjectDiff {
@@ -25,6 +32,7 @@ final class ObjectDiff {
       Platform platform, SchemaObject live, SchemaObject target, ColumnRenames renames) {
     List<Detail> details = new ArrayList<>(new ColumnDiff(platform, renames).between(live, target));
     constraints(live, target, details);
+    attachments(live, target, details);
     for (Attribute<?> attribute : target.kind().attributes()) {
       if (attribute.omission() != Attribute.Omission.CREATE_ONLY) {
         attribute(attribute, live, target, details);
@@ -58,9 +66,39 @@ final class ObjectDiff {
             details.add(new Detail.OfConstraint(Optional.of(constraint), Optional.empty())));
   }
 
+  private static void attachments(SchemaObject live, SchemaObject target, List<Detail> details) {
+    Map<List<Object>, Attachment> gone =
+        new LinkedHashMap<>(Maps.uniqueIndex(live.attachments(), Attachment::slot));
+    for (Attachment attachment : target.attachments()) {
+      Optional<Attachment> earlier = Optional.ofNullable(gone.remove(attachment.slot()));
+      if (!earlier.equals(Optional.of(attachment))) {
+        details.add(new Detail.OfAttachment(earlier, Optional.of(attachment), target.location()));
+      }
+    }
+    if (!gone.isEmpty()) {
+      // What is on a column goes with the column.
+      Set<String> columns = target.columns().stream().map(Column::name).collect(toImmutableSet());
+      gone.values().stream()
+          .filter(
+              attachment ->
+                  columns.isEmpty()
+                      || !target.kind().is(Kind.Trait.HOLDS_DATA)
+                      || attachment.column().map(columns::contains).orElse(true))
+          .forEach(
+              attachment ->
+                  details.add(
+                      new Detail.OfAttachment(
+                          Optional.of(attachment), Optional.empty(), target.location())));
+    }
+  }
+
   private static <T> void attribute(
       Attribute<T> attribute, SchemaObject live, SchemaObject target, List<Detail> details) {
-    if (live.declared(attribute).equals(target.declared(attribute))) {
+    UnaryOperator<Object> comparable =
+        value -> value instanceof String text ? Placeholders.anonymous(text) : value;
+    if (live.declared(attribute)
+        .map(comparable)
+        .equals(target.declared(attribute).map(comparable))) {
       return;
     }
     if (attribute.shape() != Attribute.Shape.PROPERTIES) {
@@ -78,7 +116,7 @@ final class ObjectDiff {
     for (Object key : Sets.union(after.keySet(), before.keySet())) {
       Optional<String> from = Optional.ofNullable((String) before.get(key));
       Optional<String> to = Optional.ofNullable((String) after.get(key));
-      if (!from.equals(to)) {
+      if (!from.map(Placeholders::anonymous).equals(to.map(Placeholders::anonymous))) {
         details.add(
             new Detail.OfAttribute(
                 attribute, Optional.of((String) key), from, to, target.location()));

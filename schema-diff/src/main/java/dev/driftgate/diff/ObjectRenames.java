@@ -1,5 +1,6 @@
 package dev.driftgate.diff;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
 
 import dev.driftgate.model.Kind;
@@ -10,6 +11,7 @@ import dev.driftgate.model.SchemaObject;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /** Where each live object will be once the project's declared renames are done. */
@@ -39,8 +41,15 @@ final class ObjectRenames {
       Map<ObjectKey, ObjectKey> hints, SchemaModel project, SchemaModel live, Notes notes) {
     Map<ObjectKey, SchemaObject> present = new HashMap<>();
     live.objects().forEach(object -> present.put(after(object.key()), object));
+    Set<ObjectKey> inhabited =
+        project.objects().stream()
+            .flatMap(object -> object.key().containers().stream())
+            .collect(toImmutableSet());
     Hints<ObjectKey> outcome =
-        Hints.resolve(hints, key -> project.find(key).isPresent(), present::containsKey);
+        Hints.resolve(
+            hints,
+            key -> project.find(key).isPresent() || inhabited.contains(key),
+            present::containsKey);
     for (ObjectKey key : outcome.tangled()) {
       notes.withhold(
           key,

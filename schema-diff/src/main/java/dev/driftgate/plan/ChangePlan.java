@@ -7,7 +7,9 @@ import dev.driftgate.diff.Detail;
 import dev.driftgate.diff.Diff;
 import dev.driftgate.model.ColumnPath;
 import dev.driftgate.model.Gap;
+import dev.driftgate.model.Grant;
 import dev.driftgate.model.ObjectKey;
+import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.SchemaObject;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -69,8 +71,18 @@ public final class ChangePlan {
   /** Says that this change relies on {@code other} being as the project declares it. */
   public void needs(ObjectKey other) {
     if (diff.isPostponed(other)) {
-      gap("it needs " + other + ", which an accepted gap leaves untouched");
+      gap("it needs " + other + ", which an accepted gap holds back");
     }
+  }
+
+  /** As {@link #needs}, for whatever function, sequence or the like has this name. */
+  public void needsAnyNamed(ObjectName name) {
+    diff.postponedNamed(name).forEach(this::needs);
+  }
+
+  /** A statement that gives or takes a grant, on behalf of this change. */
+  public void grantStep(Grant grant, Phase phase, String sql) {
+    steps.add(new Step(sql, Grant.KIND, grant.asObject().key(), phase));
   }
 
   /** An effect on the changed object as a whole. */
@@ -130,10 +142,17 @@ public final class ChangePlan {
             .toList();
     boolean silentDrop =
         change.action() == Action.DROP
+            && change.grant().isEmpty()
             && effects.stream().noneMatch(effect -> effect.object().equals(change.object()));
     return open.isEmpty() && !silentDrop
         ? Optional.empty()
         : Optional.of(
-            new Change(change.action(), change.key(), change.before(), change.after(), open));
+            new Change(
+                change.action(),
+                change.key(),
+                change.before(),
+                change.after(),
+                open,
+                change.grant()));
   }
 }

@@ -1,13 +1,17 @@
 package dev.driftgate.plan;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.MultimapBuilder;
+import com.google.common.collect.Sets;
 import com.google.common.graph.Traverser;
 import dev.driftgate.diff.Diff;
+import dev.driftgate.model.Attribute;
 import dev.driftgate.model.Gap;
 import dev.driftgate.model.Kind;
 import dev.driftgate.model.Location;
+import dev.driftgate.model.Namespace;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.SchemaObject;
 import java.util.ArrayList;
@@ -26,12 +30,14 @@ import java.util.function.Consumer;
 final class DependencyOrder {
   private record Node(ObjectKey key, Kind kind, Phase phase) {}
 
-  /** Containers are made outermost first, and dropped innermost first. */
+  /** What is made or granted outermost first is dropped or revoked innermost first. */
   private static final Comparator<Node> PREFERRED =
       Comparator.comparing(Node::phase)
           .thenComparingInt(
               node -> node.key().namespace().depth() * (node.phase() == Phase.DROP ? -1 : 1))
-          .thenComparing(Node::key);
+          .thenComparing(
+              (one, other) ->
+                  one.key().compareTo(other.key()) * (one.phase() == Phase.REVOKE ? -1 : 1));
 
   private final Diff diff;
   private final ListMultimap<Node, Step> steps =
@@ -83,14 +89,43 @@ final class DependencyOrder {
     diff.current(node.key())
         .filter(holder -> !holder.kind().equals(node.kind()) && diff.target(node.key()).isPresent())
         .ifPresent(holder -> addIfPlanned(first, new Node(node.key(), holder.kind(), Phase.DROP)));
-    if (node.phase() == Phase.DERIVE) {
-      // An unchanged view has no steps, but passes on what it reads.
-      for (ObjectKey source : diff.target(node.key()).map(SchemaObject::sources).orElse(Set.of())) {
-        diff.target(source)
-            .ifPresent(object -> first.add(new Node(source, object.kind(), Phase.DERIVE)));
-      }
+    if (node.phase() == Phase.of(node.kind()) || node.phase() == Phase.EXPAND) {
+      diff.target(node.key())
+          .filter(object -> object.kind().equals(node.kind()))
+          .ifPresent(
+              object -> {
+                // An unchanged view has no steps, but passes on what it reads.
+                for (ObjectKey needed :
+                    Iterables.concat(node.key().containers(), needs(object, node.phase()))) {
+                  diff.target(needed)
+                      .ifPresent(
+                          source ->
+                              first.add(new Node(needed, source.kind(), Phase.of(source.kind()))));
+                }
+              });
     }
     return first;
+  }
+
+  /**
+   * What shows data as soon as it is created gets its policies in its CREATE, so needs them first.
+   */
+  private Set<ObjectKey> needs(SchemaObject object, Phase phase) {
+    if (phase == Phase.EXPAND) {
+      return Sets.filter(diff.sources(object), key -> !key.namespace().equals(Namespace.RELATION));
+    }
+    boolean derived =
+        object.kind().attributes().stream()
+            .anyMatch(
+                attribute ->
+                    attribute.placement() == Attribute.Placement.BODY
+                        && object.declared(attribute).isPresent());
+    return derived
+        ? Sets.union(
+            diff.sources(object),
+            Sets.filter(
+                diff.references(object), key -> !key.namespace().equals(Namespace.RELATION)))
+        : diff.sources(object);
   }
 
   private void addIfPlanned(List<Node> nodes, Node node) {

@@ -24,6 +24,8 @@ public record Effect(
     OBJECT_DROPPED,
     /** A stream is dropped, replaced or made stale, and its unread changes go. */
     CURSOR_LOST,
+    /** A counter, a load history or stored files go. */
+    STATE_LOST,
     /** A table is emptied and filled again from whatever its source still holds. */
     FULL_REFRESH,
     LOCATION_CHANGED,
@@ -43,6 +45,12 @@ public record Effect(
     PROTOCOL_UPGRADED,
     READERS_DISTURBED,
     REFRESH_STARTED,
-    GRANTS_LOST
+    GRANTS_LOST,
+    /** The platform is likely to refuse a statement. */
+    MAY_BE_REFUSED,
+    GRANT_REVOKED,
+    OWNER_CHANGED,
+    /** A task or pipe is stopped while the script runs. */
+    PAUSED
   }
 }

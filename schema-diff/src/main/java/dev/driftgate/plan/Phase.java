@@ -1,12 +1,20 @@
 package dev.driftgate.plan;
 
+import dev.driftgate.model.Kind;
+
 /**
  * The part of a script that a step belongs to. Phases run in this order, except where one object
  * must make way for another. What can fail on the data comes before anything is lost.
  */
 public enum Phase {
-  /** Create, rename and alter databases and schemas. */
+  /** Stop what runs by itself, and would get in the way. */
+  PAUSE,
+  /** Create, rename and alter what lies outside schemas, and schemas themselves. */
   CONTAINERS,
+  /** These apply only to objects that are created after them. */
+  FUTURE_GRANTS,
+  /** Create and alter what tables may need, such as sequences and stages. */
+  FOUNDATION,
   RENAME,
   /** Read-only assertions that stop the script if the data does not fit. */
   VERIFY,
@@ -14,7 +22,7 @@ public enum Phase {
   EXPAND,
   /** Drop foreign keys. */
   UNLINK,
-  /** Drop other constraints. */
+  /** Drop other constraints, and detach what is in the way. */
   RELEASE,
   /** Rename, retype and drop columns; swap in rebuilt tables. */
   ALTER,
@@ -24,7 +32,24 @@ public enum Phase {
   CONSTRAIN,
   /** Add foreign keys. */
   LINK,
+  /** Set tags, policies and the like. */
+  ATTACH,
+  REVOKE,
+  GRANT,
   DROP,
+  /** Start the tasks of a graph that are not its root. */
+  RESUME_PARTS,
+  /** Start again what was paused. */
+  RESUME,
   /** Settings that would take away a way back if they came earlier. */
-  FINISH
+  FINISH,
+  /** Last, since the deployer may lose control. */
+  OWNERSHIP;
+
+  /** The phase in which objects of a kind are defined, unless they hold rows of their own. */
+  public static Phase of(Kind kind) {
+    return kind.namespace().depth() < 3
+        ? CONTAINERS
+        : kind.is(Kind.Trait.FOUNDATION) ? FOUNDATION : DERIVE;
+  }
 }

@@ -28,9 +28,15 @@ public final class Plan {
         found.stream().flatMap(gap -> gap.key().stream()).collect(toImmutableSet());
     List<Step> unordered = new ArrayList<>();
     ImmutableList.Builder<Change> open = ImmutableList.builder();
+    // One change may take a step on behalf of another, as when a parent's drop takes a foreign key.
+    Set<ObjectKey> acted =
+        plans.stream()
+            .flatMap(plan -> plan.steps().stream())
+            .map(Step::object)
+            .collect(toImmutableSet());
     for (ChangePlan plan : plans) {
       boolean known = !unsure.contains(plan.change().key());
-      if (known && plan.steps().isEmpty() && plan.gaps().isEmpty()) {
+      if (known && !acted.contains(plan.change().key()) && plan.gaps().isEmpty()) {
         plan.gap(
             "no statement is known that makes this change; make it by hand, then compare again");
       }
@@ -40,7 +46,7 @@ public final class Plan {
         plan.unclassified().ifPresent(open::add);
       }
     }
-    steps = new DependencyOrder(diff, unordered).sort(found::add);
+    steps = ExternalSteps.split(diff, new DependencyOrder(diff, unordered).sort(found::add));
     effects = plans.stream().flatMap(plan -> plan.effects().stream()).collect(toImmutableList());
     gaps = ImmutableList.copyOf(found);
     unclassified = open.build();

@@ -143,6 +143,12 @@ public record Column(
       return this;
     }
 
+    /** Replaces all unknown clauses. */
+    public Builder unknownClauses(List<SqlText> all) {
+      unknownClauses = all;
+      return this;
+    }
+
     public Builder renamedFrom(@Nullable String value) {
       renamedFrom = value;
       return this;

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** Puts a model's objects in canonical form, and refuses those that contradict themselves. */
@@ -30,7 +31,10 @@ final class Definitions {
     for (SchemaObject object :
         ImmutableList.sortedCopyOf(Comparator.comparing(SchemaObject::key), objects.values())) {
       definitions.checkNames(object, object.columns());
-      settled.put(object.key(), platform.normalize(definitions.resolveConstraints(object)));
+      settled.put(
+          object.key(),
+          definitions.resolveAttachments(
+              platform.normalize(definitions.resolveConstraints(object))));
     }
     if (!definitions.problems.isEmpty()) {
       throw new SchemaException(definitions.problems);
@@ -89,6 +93,31 @@ final class Definitions {
       resolved.add(resolveParent(constraint.withColumns(spelled(table, constraint.columns()))));
     }
     return table.toBuilder().constraints(resolved).build();
+  }
+
+  private SchemaObject resolveAttachments(SchemaObject object) {
+    if (object.attachments().isEmpty() || object.columns().isEmpty()) {
+      return object;
+    }
+    Map<String, Column> columns = new HashMap<>();
+    object.columns().forEach(column -> columns.put(platform.columnKey(column.name()), column));
+    List<Attachment> resolved = new ArrayList<>();
+    for (Attachment attachment : object.attachments()) {
+      Optional<String> column =
+          attachment.column().map(platform::columnKey).map(columns::get).map(Column::name);
+      if (column.isEmpty() && attachment.column().isPresent()) {
+        invalid(
+            object,
+            Location.NONE,
+            "has no column "
+                + attachment.column().get()
+                + " for its "
+                + attachment.type().keyword(),
+            "correct the name or add the column");
+      }
+      resolved.add(attachment.withColumn(column));
+    }
+    return object.toBuilder().attachments(resolved).build();
   }
 
   private Constraint resolveParent(Constraint constraint) {

@@ -16,27 +16,42 @@ import java.util.Optional;
 public final class Kind {
   /** What generic code needs to know of a kind. */
   public enum Trait {
-    /** It stores rows in typed columns. Columns without this trait only name a query's output. */
+    /** It stores rows that cannot be computed again, and its columns are compared one by one. */
     HOLDS_DATA,
     /** It remembers how far a consumer has read. */
     HOLDS_CURSOR,
+    /** It has a counter, a history or files that nothing brings back once it is dropped. */
+    HOLDS_STATE,
+    /** It limits who can reach or see something. */
+    GUARDS_ACCESS,
     HAS_COLUMNS,
+    /** Its columns may have types, though a query decides them. */
+    TYPED_COLUMNS,
     /** Putting its columns in another order is a change. */
     ORDERED_COLUMNS,
-    RENAMABLE
+    RENAMABLE,
+    /** Objects of one name differ by their arguments' types. */
+    OVERLOADED,
+    /** It reads no table, and tables may need it. */
+    FOUNDATION,
+    /** One that a source names but does not declare is taken to exist. */
+    ASSUMED
   }
 
   private final String keyword;
+  private final String addressedAs;
   private final Namespace namespace;
   private final ImmutableSet<Trait> traits;
   private final ImmutableMap<String, Attribute<?>> attributes;
 
   private Kind(
       String keyword,
+      String addressedAs,
       Namespace namespace,
       Collection<Trait> traits,
       List<Attribute<?>> attributes) {
     this.keyword = keyword;
+    this.addressedAs = addressedAs;
     this.namespace = namespace;
     this.traits = Sets.immutableEnumSet(traits);
     this.attributes = Maps.uniqueIndex(attributes, Attribute::name);
@@ -44,16 +59,41 @@ public final class Kind {
 
   /** Declares a kind by the keyword that follows CREATE, such as {@code STREAMING TABLE}. */
   public static Kind of(String keyword, Namespace namespace, Trait... traits) {
-    return new Kind(keyword, namespace, List.of(traits), List.of());
+    return new Kind(keyword, keyword, namespace, List.of(traits), List.of());
+  }
+
+  /** A kind that lives in a schema, in a namespace of its own. */
+  public static Kind inSchema(String keyword, Trait... traits) {
+    return of(keyword, new Namespace(keyword, 3), traits);
+  }
+
+  /** A kind that lives outside any database, in a namespace of its own. */
+  public static Kind inAccount(String keyword, Trait... traits) {
+    return of(keyword, new Namespace(keyword, 1), traits);
   }
 
   /** With these attributes added, in the order in which they are written. */
   public Kind with(Attribute<?>... more) {
+    return with(List.of(more));
+  }
+
+  public Kind with(List<? extends Attribute<?>> more) {
     return new Kind(
         keyword,
+        addressedAs,
         namespace,
         traits,
-        ImmutableList.<Attribute<?>>builder().addAll(attributes.values()).add(more).build());
+        ImmutableList.<Attribute<?>>builder().addAll(attributes.values()).addAll(more).build());
+  }
+
+  /** Says that ALTER and DROP call this kind by another keyword. */
+  public Kind addressedAs(String other) {
+    return new Kind(keyword, other, namespace, traits, attributes());
+  }
+
+  /** The keyword by which ALTER and DROP call this kind. */
+  public String addressedAs() {
+    return addressedAs;
   }
 
   public String keyword() {

@@ -6,10 +6,19 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** What identifies an object. A table and a view of one name have the same key. */
-public record ObjectKey(Namespace namespace, ObjectName name) implements Comparable<ObjectKey> {
+/**
+ * What identifies an object. A table and a view of one name have the same key.
+ *
+ * @param signature the argument types of an overload, such as {@code (NUMBER, VARCHAR)}; else empty
+ */
+public record ObjectKey(Namespace namespace, ObjectName name, String signature)
+    implements Comparable<ObjectKey> {
   public ObjectKey {
     checkArgument(name.parts().size() <= namespace.depth(), "%s has too many parts", name);
+  }
+
+  public ObjectKey(Namespace namespace, ObjectName name) {
+    this(namespace, name, "");
   }
 
   public static ObjectKey relation(ObjectName name) {
@@ -35,17 +44,23 @@ public record ObjectKey(Namespace namespace, ObjectName name) implements Compara
   }
 
   public ObjectKey withName(ObjectName other) {
-    return new ObjectKey(namespace, other);
+    return new ObjectKey(namespace, other, signature);
+  }
+
+  /** The key of every overload of this name, as an attachment or a call gives it. */
+  public ObjectKey withoutSignature() {
+    return signature.isEmpty() ? this : new ObjectKey(namespace, name);
   }
 
   @Override
   public int compareTo(ObjectKey other) {
     int order = name.compareTo(other.name);
-    return order != 0 ? order : namespace.name().compareTo(other.namespace.name());
+    order = order != 0 ? order : namespace.name().compareTo(other.namespace.name());
+    return order != 0 ? order : signature.compareTo(other.signature);
   }
 
   @Override
   public String toString() {
-    return name.toString();
+    return name + signature;
   }
 }

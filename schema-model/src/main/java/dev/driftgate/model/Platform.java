@@ -1,6 +1,7 @@
 package dev.driftgate.model;
 
 import java.util.List;
+import java.util.Set;
 
 /**
  * What a model needs to know of its warehouse: the kinds, and how names, types and SQL are spelled.
@@ -63,5 +64,18 @@ public interface Platform {
   /** Whether the platform creates this schema by itself in every database. */
   default boolean isBuiltIn(ObjectKey schema) {
     return false;
+  }
+
+  /** The sorts of thing that can be attached to objects. */
+  default List<Attachment.Type> attachmentTypes() {
+    return List.of();
+  }
+
+  /**
+   * The privileges that together are taken for {@link Grant#ALL} on a kind, where the platform
+   * stores that as single privileges. Empty where it is a privilege of its own.
+   */
+  default Set<String> privilegesInAll(String kind) {
+    return Set.of();
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -20,8 +21,13 @@ import org.jspecify.annotations.Nullable;
  * comparison.
  */
 public final class SchemaModel {
+  /** The fact that names the role or principal that deploys, whose rights are never revoked. */
+  public static final String DEPLOYER_FACT = "deployer";
+
   private final Platform platform;
   private final ImmutableMap<ObjectKey, SchemaObject> objects;
+  private final ImmutableList<Grant> grants;
+  private final ImmutableSortedMap<String, String> facts;
   private final ImmutableList<Gap> gaps;
   private final ImmutableList<Skipped> skipped;
   private final Scope coverage;
@@ -35,6 +41,15 @@ public final class SchemaModel {
         ImmutableList.sortedCopyOf(
             Comparator.comparing(Gap::object).thenComparing(Gap::reason), builder.gaps);
     skipped = ImmutableList.copyOf(builder.skipped);
+    grants =
+        ImmutableList.sortedCopyOf(
+            Comparator.comparing(Grant::on)
+                .thenComparing(Grant::grantee)
+                .thenComparing(Grant::privilege)
+                .thenComparing(Grant::reach)
+                .thenComparing(Grant::kind),
+            builder.grants.values());
+    facts = ImmutableSortedMap.copyOf(builder.facts);
     coverage = builder.coverage;
     origin = builder.origin;
     mandate = Mandate.DEFAULT;
@@ -43,6 +58,8 @@ public final class SchemaModel {
   private SchemaModel(SchemaModel model, Mandate mandate) {
     platform = model.platform;
     objects = model.objects;
+    grants = model.grants;
+    facts = model.facts;
     gaps = model.gaps;
     skipped = model.skipped;
     coverage = model.coverage;
@@ -77,6 +94,16 @@ public final class SchemaModel {
     return key.containers().stream()
         .flatMap(container -> find(container).flatMap(found -> found.declared(attribute)).stream())
         .findFirst();
+  }
+
+  /** Every grant, sorted by what it is on. */
+  public List<Grant> grants() {
+    return grants;
+  }
+
+  /** What was observed of a warehouse as a whole, such as {@link #DEPLOYER_FACT}. */
+  public Map<String, String> facts() {
+    return facts;
   }
 
   /** What the source holds but could not be read. */
@@ -124,6 +151,7 @@ public final class SchemaModel {
     return other instanceof SchemaModel that
         && platform.name().equals(that.platform.name())
         && objects.equals(that.objects)
+        && grants.equals(that.grants)
         && Lists.transform(gaps, Gap::object).equals(Lists.transform(that.gaps, Gap::object))
         && coverage.equals(that.coverage);
   }
@@ -142,6 +170,8 @@ public final class SchemaModel {
   public static final class Builder {
     private final Platform platform;
     private final Map<ObjectKey, SchemaObject> objects = new HashMap<>();
+    private final Map<Grant, Grant> grants = new HashMap<>();
+    private final Map<String, String> facts = new HashMap<>();
     private final List<Gap> gaps = new ArrayList<>();
     private final List<Skipped> skipped = new ArrayList<>();
     private Scope coverage = Scope.EVERYTHING;
@@ -172,6 +202,20 @@ public final class SchemaModel {
             object.name() + " is already defined differently at " + first.location(),
             "remove or rename one of them");
       }
+      return this;
+    }
+
+    /** Adds a grant. Of two that differ only in the grant option, the one that has it counts. */
+    public Builder grant(Grant grant) {
+      grants.merge(
+          grant.identity(),
+          grant,
+          (first, second) -> first.grantOption() ? first : second.grantOption() ? second : first);
+      return this;
+    }
+
+    public Builder fact(String fact, String value) {
+      facts.put(fact, value);
       return this;
     }
 

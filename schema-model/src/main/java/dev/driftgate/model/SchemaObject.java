@@ -7,6 +7,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.ImmutableSortedSet;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -37,15 +38,21 @@ public final class SchemaObject {
   private final ImmutableMap<Attribute<?>, Object> values;
   private final ImmutableList<Column> columns;
   private final ImmutableList<Constraint> constraints;
+  private final ImmutableList<Attachment> attachments;
   private final ImmutableList<SqlText> unknownClauses;
+  private final boolean partial;
   private final ImmutableSortedMap<String, String> facts;
   private final @Nullable ObjectName renamedFrom;
   private final ImmutableList<ObjectName> dependsOn;
+  private final ImmutableList<String> externalSteps;
   private final Location location;
 
   private SchemaObject(Builder builder) {
     kind = builder.kind;
-    key = new ObjectKey(kind.namespace(), builder.name);
+    key = new ObjectKey(kind.namespace(), builder.name, builder.signature);
+    attachments = ImmutableList.sortedCopyOf(Attachment.ORDER, builder.attachments.values());
+    partial = builder.partial;
+    externalSteps = ImmutableSortedSet.copyOf(builder.externalSteps).asList();
     values = ImmutableMap.copyOf(builder.values);
     columns = ImmutableList.copyOf(builder.columns);
     constraints =
@@ -63,6 +70,10 @@ public final class SchemaObject {
     return new Builder(kind, name);
   }
 
+  public static Builder builder(Kind kind, ObjectKey key) {
+    return new Builder(kind, key.name()).signature(key.signature());
+  }
+
   public Kind kind() {
     return kind;
   }
@@ -76,8 +87,9 @@ public final class SchemaObject {
   }
 
   /** The attribute's value, if the definition states one that says more than leaving it out. */
+  @SuppressWarnings("unchecked") // The builder has checked it.
   public <T> Optional<T> declared(Attribute<T> attribute) {
-    return Optional.ofNullable(values.get(attribute)).map(attribute::cast);
+    return Optional.ofNullable((T) values.get(attribute));
   }
 
   /** The declared value, else the default. */
@@ -103,6 +115,19 @@ public final class SchemaObject {
     return constraints;
   }
 
+  /** The tags, policies and the like on this object and its columns. */
+  public List<Attachment> attachments() {
+    return attachments;
+  }
+
+  /**
+   * Whether the source only alters this object, and never creates it. It is then taken to exist,
+   * and only what is stated is managed.
+   */
+  public boolean isPartial() {
+    return partial;
+  }
+
   /** Clauses that the dialect keeps as text. They are written back, and never altered. */
   public List<SqlText> unknownClauses() {
     return unknownClauses;
@@ -123,37 +148,67 @@ public final class SchemaObject {
     return dependsOn;
   }
 
+  /** The steps outside Driftgate, such as a dbt build, that {@code @depends-on} hints declare. */
+  public List<String> externalSteps() {
+    return externalSteps;
+  }
+
   public Location location() {
     return location;
   }
 
-  /** The relations that must exist before this object can be created. Foreign keys do not count. */
+  /**
+   * The objects that must exist before this one can be created, apart from its {@link #mentions}.
+   */
   public Set<ObjectKey> sources() {
     Set<ObjectKey> sources = new TreeSet<>();
-    Consumer<ObjectName> add =
-        name -> sources.add(ObjectKey.relation(name.qualifiedBy(name().qualifier(), 3)));
+    Consumer<ObjectName> add = name -> sources.add(ObjectKey.relation(nearby(name)));
     dependsOn.forEach(add);
-    for (Object value : values.values()) {
-      if (value instanceof ObjectName relation) {
-        sources.add(ObjectKey.relation(relation));
-      } else if (value instanceof SqlText sql) {
-        sql.relations().forEach(add);
-      }
-    }
+    values.forEach(
+        (attribute, value) -> {
+          sources.addAll(attribute.keys(value));
+          if (value instanceof SqlText sql) {
+            sql.relations().forEach(add);
+          }
+        });
     sources.remove(key);
     return Collections.unmodifiableSet(sources);
   }
 
-  /** The {@link #sources}, and the tables that this object's foreign keys point at. */
+  /** What its expressions call or read that is no relation. Most are built-in functions. */
+  public Set<ObjectName> mentions() {
+    Set<ObjectName> mentions = new TreeSet<>();
+    Consumer<SqlText> add = sql -> sql.mentions().forEach(name -> mentions.add(nearby(name)));
+    values.values().stream()
+        .filter(SqlText.class::isInstance)
+        .map(SqlText.class::cast)
+        .forEach(add);
+    for (Column column : columns) {
+      column.defaultValue().ifPresent(add);
+      column.generated().ifPresent(add);
+    }
+    dependsOn.forEach(name -> mentions.add(nearby(name)));
+    return Collections.unmodifiableSet(mentions);
+  }
+
+  private ObjectName nearby(ObjectName name) {
+    return name.qualifiedBy(kind.namespace().depth() == 3 ? name().qualifier() : List.of(), 3);
+  }
+
+  /**
+   * The {@link #sources}, the tables that its foreign keys point at, and what is attached to it.
+   */
   public Set<ObjectKey> references() {
     Set<ObjectKey> references = new TreeSet<>(sources());
     constraints.forEach(
         constraint -> constraint.parent().map(ObjectKey::relation).ifPresent(references::add));
+    attachments.forEach(attachment -> attachment.attachedKey().ifPresent(references::add));
     return Collections.unmodifiableSet(references);
   }
 
   public Builder toBuilder() {
-    Builder copy = new Builder(kind, name());
+    Builder copy = builder(kind, key).attachments(attachments).partial(partial);
+    copy.externalSteps.addAll(externalSteps);
     copy.values.putAll(values);
     copy.columns.addAll(columns);
     copy.constraints.addAll(constraints);
@@ -173,6 +228,8 @@ public final class SchemaObject {
         && values.equals(that.values)
         && columns.equals(that.columns)
         && constraints.equals(that.constraints)
+        && attachments.equals(that.attachments)
+        && partial == that.partial
         && unknownClauses.equals(that.unknownClauses);
   }
 
@@ -183,13 +240,17 @@ public final class SchemaObject {
 
   @Override
   public String toString() {
-    return kind + " " + name();
+    return kind + " " + key;
   }
 
   /** Collects an object's parts. Not thread-safe. */
   public static final class Builder {
     private final Kind kind;
     private ObjectName name;
+    private String signature = "";
+    private boolean partial;
+    private final Map<List<Object>, Attachment> attachments = new HashMap<>();
+    private final List<String> externalSteps = new ArrayList<>();
     private final Map<Attribute<?>, Object> values = new LinkedHashMap<>();
     private final List<Column> columns = new ArrayList<>();
     private final List<Constraint> constraints = new ArrayList<>();
@@ -223,11 +284,12 @@ public final class SchemaObject {
       boolean defaultSaysSomething =
           attribute.omission() == Attribute.Omission.INHERITED
               && attribute.shape() != Attribute.Shape.PROPERTIES;
-      if (value == null
-          || (!defaultSaysSomething && attribute.defaultValue().equals(Optional.of(value)))) {
+      Optional<T> canonical = Optional.ofNullable(value).map(attribute::cast);
+      if (canonical.isEmpty()
+          || (!defaultSaysSomething && !partial && attribute.defaultValue().equals(canonical))) {
         values.remove(attribute);
       } else {
-        values.put(attribute, attribute.cast(value));
+        values.put(attribute, canonical.get());
       }
       return this;
     }
@@ -263,6 +325,36 @@ public final class SchemaObject {
     public Builder constraints(List<Constraint> all) {
       constraints.clear();
       constraints.addAll(all);
+      return this;
+    }
+
+    /** Gives an overload its argument types, as {@link ObjectKey#signature} spells them. */
+    public Builder signature(String value) {
+      signature = value;
+      return this;
+    }
+
+    /** See {@link SchemaObject#isPartial}. Say this before setting attributes. */
+    public Builder partial(boolean value) {
+      partial = value;
+      return this;
+    }
+
+    /** Sets an attachment, in place of any in its {@link Attachment#slot}. */
+    public Builder attach(Attachment attachment) {
+      attachments.put(attachment.slot(), attachment);
+      return this;
+    }
+
+    /** Replaces all attachments. */
+    public Builder attachments(List<Attachment> all) {
+      attachments.clear();
+      all.forEach(this::attach);
+      return this;
+    }
+
+    public Builder afterExternalStep(String step) {
+      externalSteps.add(step);
       return this;
     }
 

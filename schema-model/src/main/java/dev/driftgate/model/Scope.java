@@ -1,6 +1,7 @@
 package dev.driftgate.model;
 
 import com.google.common.collect.ImmutableSortedSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
@@ -21,14 +22,19 @@ public record Scope(Optional<Set<ObjectName>> schemas) {
     return new Scope(Optional.of(schemas));
   }
 
-  /** Whether the object is one of the schemas, lies in one, or is the database of one. */
+  /**
+   * Whether the object is one of the schemas, lies in one, or lies outside any in their databases
+   * or account.
+   */
   public boolean covers(ObjectKey key) {
     if (schemas.isEmpty()) {
       return true;
     }
-    if (key.namespace().equals(Namespace.DATABASE)) {
-      return schemas.get().stream()
-          .anyMatch(schema -> schema.qualifier().equals(key.name().parts()));
+    if (key.namespace().depth() < 3 && !key.namespace().equals(Namespace.SCHEMA)) {
+      List<String> database =
+          key.namespace().equals(Namespace.DATABASE) ? key.name().parts() : key.name().qualifier();
+      return database.isEmpty()
+          || schemas.get().stream().anyMatch(schema -> schema.qualifier().equals(database));
     }
     return schemaOf(key).filter(schemas.get()::contains).isPresent();
   }

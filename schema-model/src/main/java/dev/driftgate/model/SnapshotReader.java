@@ -113,6 +113,8 @@ final class SnapshotReader {
               model.coverage(
                   Scope.ofSchemas(ImmutableSet.copyOf(list(MAPPER.readTree(parser), this::name))));
           case "objects" -> each(parser, node -> model.add(object(node)));
+          case "grants" -> each(parser, node -> model.grant(grant(node)));
+          case "facts" -> map(MAPPER.readTree(parser), SnapshotReader::text).forEach(model::fact);
           case "gaps" -> each(parser, node -> model.gap(gap(node)));
           default -> throw new IllegalArgumentException("unknown key " + field);
         }
@@ -137,13 +139,48 @@ final class SnapshotReader {
   }
 
   private Gap gap(JsonNode node) {
-    only(node, "object", "reason", "namespace", "depth");
-    String reason = text(node.path("reason"));
-    if (!node.has("namespace")) {
-      return Gap.named(text(node.path("object")), reason, at);
-    }
-    Namespace namespace = new Namespace(text(node.path("namespace")), node.path("depth").asInt());
-    return Gap.on(new ObjectKey(namespace, name(node.path("object"))), reason, at);
+    only(node, "object", "reason", "key");
+    return new Gap(
+        text(node.path("object")), text(node.path("reason")), optional(node, "key", this::key), at);
+  }
+
+  private Grant grant(JsonNode node) {
+    only(node, "privilege", "reach", "kind", "on", "grantee", "grantOption");
+    return new Grant(
+        text(node.path("privilege")),
+        Grant.Reach.valueOf(text(node.path("reach"))),
+        text(node.path("kind")),
+        key(node.path("on")),
+        key(node.path("grantee")),
+        optional(node, "grantOption", SnapshotReader::flag).orElse(false),
+        at);
+  }
+
+  private ObjectKey key(JsonNode node) {
+    only(node, "namespace", "depth", "name", "signature");
+    return new ObjectKey(
+        new Namespace(text(node.path("namespace")), node.path("depth").asInt()),
+        name(node.path("name")),
+        signature(node));
+  }
+
+  private String signature(JsonNode node) {
+    return optional(node, "signature", this::sql).map(SqlText::text).orElse("");
+  }
+
+  private Attachment attachment(JsonNode node) {
+    only(node, "type", "column", "label", "attached", "arguments", "value");
+    String keyword = text(node.path("type"));
+    return new Attachment(
+        platform.attachmentTypes().stream()
+            .filter(type -> type.keyword().equals(keyword))
+            .findFirst()
+            .orElseThrow(() -> new IllegalArgumentException("unknown attachment " + keyword)),
+        optional(node, "column", SnapshotReader::text),
+        optional(node, "label", SnapshotReader::text).orElse(""),
+        optional(node, "attached", this::name),
+        list(node.path("arguments"), this::sql),
+        optional(node, "value", SnapshotReader::text).orElse(""));
   }
 
   private SchemaObject object(JsonNode node) {
@@ -157,14 +194,24 @@ final class SnapshotReader {
         "unknownClauses",
         "renamedFrom",
         "dependsOn",
-        "facts");
+        "facts",
+        "signature",
+        "partial",
+        "attachments",
+        "externalSteps");
     String keyword = text(node.path("kind"));
     Kind kind =
         platform.kinds().stream()
             .filter(candidate -> candidate.keyword().equals(keyword))
             .findFirst()
             .orElseThrow(() -> new IllegalArgumentException("unknown kind " + keyword));
-    SchemaObject.Builder object = SchemaObject.builder(kind, name(node.path("name"))).location(at);
+    SchemaObject.Builder object =
+        SchemaObject.builder(kind, name(node.path("name")))
+            .location(at)
+            .signature(signature(node))
+            .partial(optional(node, "partial", SnapshotReader::flag).orElse(false));
+    object.attachments(list(node.path("attachments"), this::attachment));
+    list(node.path("externalSteps"), SnapshotReader::text).forEach(object::afterExternalStep);
     map(node.path("attributes"), value -> value)
         .forEach(
             (name, value) -> {
@@ -187,7 +234,9 @@ final class SnapshotReader {
       case TEXT, WORD -> text(node);
       case FLAG -> flag(node);
       case NUMBER -> number(node);
-      case RELATION -> name(node);
+      case TEXTS -> list(node, SnapshotReader::text);
+      case NAME -> name(node);
+      case NAMES -> list(node, this::name);
       case SQL -> sql(node);
       case EXPRESSIONS -> list(node, this::sql);
       case PROPERTIES -> map(node, SnapshotReader::text);

@@ -24,7 +24,9 @@ final class SnapshotWriter {
       Json.array(json, "coverage", model.coverage().schemas().get(), this::name);
     }
     Json.array(json, "objects", model.objects(), this::object);
+    Json.array(json, "grants", model.grants(), this::grant);
     Json.array(json, "gaps", model.gaps(), this::gap);
+    optional("facts", Optional.of(model.facts()).filter(facts -> !facts.isEmpty()));
     json.writeEndObject();
   }
 
@@ -33,16 +35,52 @@ final class SnapshotWriter {
     json.writeStringField("object", gap.object());
     json.writeStringField("reason", gap.reason());
     if (gap.key().isPresent()) {
-      json.writeStringField("namespace", gap.key().get().namespace().name());
-      json.writeNumberField("depth", gap.key().get().namespace().depth());
+      key("key", gap.key().get());
     }
     json.writeEndObject();
+  }
+
+  private void grant(Grant grant) throws IOException {
+    json.writeStartObject();
+    json.writeStringField("privilege", grant.privilege());
+    json.writeStringField("reach", grant.reach().name());
+    json.writeStringField("kind", grant.kind());
+    key("on", grant.on());
+    key("grantee", grant.grantee());
+    optional("grantOption", Optional.of(true).filter(on -> grant.grantOption()));
+    json.writeEndObject();
+  }
+
+  private void key(String field, ObjectKey key) throws IOException {
+    json.writeObjectFieldStart(field);
+    json.writeStringField("namespace", key.namespace().name());
+    json.writeNumberField("depth", key.namespace().depth());
+    json.writeStringField("name", key.name().toString());
+    text("signature", key.signature());
+    json.writeEndObject();
+  }
+
+  private void attachment(Attachment attachment) throws IOException {
+    json.writeStartObject();
+    json.writeStringField("type", attachment.type().keyword());
+    optional("column", attachment.column());
+    text("label", attachment.label());
+    optional("attached", attachment.attached());
+    list("arguments", attachment.arguments(), this::value);
+    text("value", attachment.value());
+    json.writeEndObject();
+  }
+
+  private void text(String field, String text) throws IOException {
+    optional(field, Optional.of(text).filter(given -> !given.isEmpty()));
   }
 
   private void object(SchemaObject object) throws IOException {
     json.writeStartObject();
     json.writeStringField("kind", object.kind().keyword());
     json.writeStringField("name", object.name().toString());
+    text("signature", object.key().signature());
+    optional("partial", Optional.of(true).filter(on -> object.isPartial()));
     Map<Attribute<?>, Object> declared = new LinkedHashMap<>();
     for (Attribute<?> attribute : object.kind().attributes()) {
       object.declared(attribute).ifPresent(value -> declared.put(attribute, value));
@@ -53,9 +91,11 @@ final class SnapshotWriter {
     }
     list("columns", object.columns(), this::column);
     list("constraints", object.constraints(), this::constraint);
+    list("attachments", object.attachments(), this::attachment);
     list("unknownClauses", object.unknownClauses(), this::value);
     optional("renamedFrom", object.renamedFrom());
     list("dependsOn", object.dependsOn(), this::name);
+    list("externalSteps", object.externalSteps(), this::value);
     optional("facts", Optional.of(object.facts()).filter(facts -> !facts.isEmpty()));
     json.writeEndObject();
   }
@@ -80,7 +120,7 @@ final class SnapshotWriter {
       optional("ordered", identity.ordered());
       json.writeEndObject();
     }
-    optional("comment", Optional.of(column.comment()).filter(comment -> !comment.isEmpty()));
+    text("comment", column.comment());
     list("unknownClauses", column.unknownClauses(), this::value);
     optional("renamedFrom", column.renamedFrom());
     json.writeEndObject();
@@ -89,8 +129,7 @@ final class SnapshotWriter {
   private void type(DataType type) throws IOException {
     json.writeStringField("type", type.accept(new TypeName()));
     if (type instanceof DataType.Scalar scalar) {
-      optional(
-          "collation", Optional.of(scalar.collation()).filter(collation -> !collation.isEmpty()));
+      text("collation", scalar.collation());
     } else if (!(type instanceof DataType.Opaque)) {
       Json.array(json, "children", type.children(), this::column);
     }

@@ -13,12 +13,16 @@ import org.jspecify.annotations.Nullable;
  * @param text what is shown and written back
  * @param canonical the tokens without comments, spacing or insignificant letter case
  * @param relations the tables and views that it selects from, as it names them
+ * @param mentions the other things that it names and that may be objects: functions, sequences,
+ *     stages
  */
-public record SqlText(String text, String canonical, List<ObjectName> relations) {
+public record SqlText(
+    String text, String canonical, List<ObjectName> relations, List<ObjectName> mentions) {
   public SqlText {
     requireNonNull(text, "text");
     requireNonNull(canonical, "canonical");
     relations = ImmutableList.copyOf(relations);
+    mentions = ImmutableList.copyOf(mentions);
   }
 
   @Override

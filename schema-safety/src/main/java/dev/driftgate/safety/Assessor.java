@@ -7,6 +7,7 @@ import dev.driftgate.model.Gap;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.Platform;
+import dev.driftgate.model.internal.NamePattern;
 import dev.driftgate.plan.Plan;
 import dev.driftgate.plan.Planner;
 import java.util.ArrayList;
@@ -90,7 +91,7 @@ final class Assessor {
   }
 
   private Finding decide(Finding finding) {
-    List<String> names = new ArrayList<>(List.of(finding.object().toString()));
+    List<String> names = new ArrayList<>(List.of(finding.object().toString(), finding.subject()));
     for (ColumnPath path = finding.path().orElse(ColumnPath.ROOT);
         !path.equals(ColumnPath.ROOT);
         path = path.parent()) {

@@ -96,6 +96,35 @@ public final class BuiltInRules {
               .alternatives(
                   "insert its unread rows into a table first",
                   "add a second stream, and move the consumer to it");
+      case STATE_LOST ->
+          on(type, "state-lost")
+              .reports(UNRECOVERABLE, Gate.DROP_OBJECT)
+              .breaking()
+              .because("what it has counted, loaded or stored does not carry over")
+              .remedy(
+                  "restore its definition in the project, or save its state and then open its gates")
+              .alternatives("create a second one under a new name, and move its users to it");
+      case MAY_BE_REFUSED ->
+          on(type, "may-be-refused")
+              .because("the platform may refuse the statement, which stops the script there")
+              .remedy("correct the definition if it is wrong")
+              .alternatives("try the statement on a copy first");
+      case GRANT_REVOKED ->
+          on(type, "grant-revoked")
+              .breaking()
+              .because("whatever relies on it starts failing")
+              .remedy("check that nothing uses the privilege, or declare the grant in the project")
+              .alternatives("grant it to a narrower role");
+      case OWNER_CHANGED ->
+          on(type, "owner-changed")
+              .because("the deployer may no longer be able to change the object")
+              .remedy("check that the deployer holds the new owner's role, or belongs to its group")
+              .alternatives("grant the privileges that are needed, and keep the owner");
+      case PAUSED ->
+          on(type, "paused")
+              .because("it does not run meanwhile, and stays stopped if the script fails")
+              .remedy("deploy between its runs, and start it by hand after a failure")
+              .alternatives("make the change in a copy, and switch over");
       case FULL_REFRESH ->
           on(type, "full-refresh")
               .reports(UNRECOVERABLE, Gate.DROP_TABLE)
@@ -223,8 +252,8 @@ public final class BuiltInRules {
       case GRANTS_LOST ->
           on(type, "grants-lost")
               .breaking()
-              .because("its grants and tags do not carry over")
-              .remedy("note the grants and tags first, and apply them again afterwards")
+              .because("it loses the grants and tags that the live side does not show")
+              .remedy("check that the live side lists them all; those that it does are put back")
               .alternatives("grant on the schema, which the object inherits from");
     };
   }

@@ -141,6 +141,7 @@ public final class DeclaredRule implements SafetyRule {
         destructive && !recovery.dependable() ? Tier.UNRECOVERABLE : tier,
         found.object().kind(),
         found.object().name(),
+        found.object().key().signature(),
         found.path(),
         needed,
         needed,

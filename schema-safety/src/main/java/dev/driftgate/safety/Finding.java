@@ -14,6 +14,7 @@ import java.util.Set;
  * What a rule has to say about one object or column.
  *
  * @param code the rule's stable code
+ * @param signature what tells overloads, or the grants on one object, apart; mostly empty
  * @param gates every gate that must be open. An UNRECOVERABLE finding always has {@code
  *     unrecoverable-drop}, and a DESTRUCTIVE one that names no gate gets one named after its code.
  * @param closedGates those of them that the policy leaves closed for this object
@@ -26,6 +27,7 @@ public record Finding(
     Tier tier,
     Kind kind,
     ObjectName object,
+    String signature,
     Optional<ColumnPath> path,
     List<Gate> gates,
     List<Gate> closedGates,
@@ -55,7 +57,7 @@ public record Finding(
 
   /** The object's name, followed by the column's path if there is one. */
   public String subject() {
-    return object + path.map(column -> "." + column).orElse("");
+    return object + signature + path.map(column -> "." + column).orElse("");
   }
 
   Finding withClosedGates(List<Gate> closed) {
@@ -64,6 +66,7 @@ public record Finding(
         tier,
         kind,
         object,
+        signature,
         path,
         gates,
         closed,

@@ -205,6 +205,9 @@ public class Cursor {
     if (!(token.isName() || digits) || token.value().isEmpty()) {
       throw expected(what);
     }
+    if (token.type() == Token.Type.QUOTED_NAME && token.value().contains("${secret:")) {
+      throw error("a name cannot hold a secret", "use a template variable");
+    }
     return next();
   }
 

@@ -2,14 +2,22 @@ package dev.driftgate.sql;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.ListMultimap;
+import dev.driftgate.model.Attachment;
 import dev.driftgate.model.Attribute;
 import dev.driftgate.model.Column;
 import dev.driftgate.model.ColumnPath;
 import dev.driftgate.model.Constraint;
 import dev.driftgate.model.DataType;
+import dev.driftgate.model.Grant;
 import dev.driftgate.model.Kind;
+import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.SchemaObject;
+import dev.driftgate.model.SqlText;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -37,7 +45,7 @@ public abstract class DdlWriter {
    */
   public abstract String set(SchemaObject target, Attribute<?> attribute);
 
-  /** Writes an attribute whose placement is CUSTOM; empty if it says nothing. */
+  /** Writes an attribute whose syntax is irregular; empty if it says nothing. */
   protected Optional<String> custom(SchemaObject object, Attribute<?> attribute) {
     return Optional.empty();
   }
@@ -67,22 +75,110 @@ public abstract class DdlWriter {
     return grammar.lexicon().literal(text);
   }
 
+  /** Code as a string: between dollar signs where it can be, so that it stays readable. */
+  public final String body(String code) {
+    return code.contains("$$")
+            || code.endsWith("$")
+            || code.contains("${secret:")
+            || code.contains("\r")
+        ? literal(code)
+        : "$$" + code + "$$";
+  }
+
   public final String type(DataType type) {
     return grammar.types().write(type, this::quote);
   }
 
-  /** The keyword by which ALTER and DROP name a kind. */
-  protected String keyword(Kind kind) {
-    return kind.keyword();
+  /** The words between CREATE's modifiers and the name. */
+  protected String keyword(SchemaObject object) {
+    return object.kind().keyword();
+  }
+
+  /** The words that must come before the other clauses of a CREATE, and are no attribute. */
+  protected List<String> leadingClauses(SchemaObject object) {
+    return List.of();
+  }
+
+  /** The clause by which a CREATE attaches this, if it can. */
+  protected abstract Optional<String> inlineClause(SchemaObject object, Attachment attachment);
+
+  /**
+   * The statements that attach something, with no unprotected moment where the platform allows.
+   *
+   * @param earlier what it takes the place of
+   */
+  public abstract List<String> attach(
+      SchemaObject object, Optional<Attachment> earlier, Attachment attachment);
+
+  public abstract String detach(SchemaObject object, Attachment attachment);
+
+  /** A grantee as GRANT spells it. */
+  protected abstract String grantee(ObjectKey grantee);
+
+  /** The statement that makes the grantee the owner. */
+  protected abstract String handOver(Grant ownership);
+
+  /**
+   * The clause by which the object's CREATE attaches this. Only what shows data as soon as it
+   * exists needs one; anything else gets its attachments afterwards, when they are sure to exist.
+   */
+  public final Optional<String> inline(SchemaObject object, Attachment attachment) {
+    boolean placed = attachment.column().isEmpty() || !object.columns().isEmpty();
+    return Queries.of(object).isPresent() && placed
+        ? inlineClause(object, attachment)
+        : Optional.empty();
+  }
+
+  public final String grant(Grant grant) {
+    return grant.isOwnership() && grant.reach() != Grant.Reach.FUTURE
+        ? handOver(grant)
+        : "GRANT "
+            + privilegeOn(grant)
+            + " TO "
+            + grantee(grant.grantee())
+            + (grant.grantOption() ? " WITH GRANT OPTION" : "");
+  }
+
+  public final String revoke(Grant grant, boolean optionOnly) {
+    return "REVOKE "
+        + (optionOnly ? "GRANT OPTION FOR " : "")
+        + privilegeOn(grant)
+        + " FROM "
+        + grantee(grant.grantee());
+  }
+
+  protected final String privilegeOn(Grant grant) {
+    if (grant.reach() == Grant.Reach.OBJECT) {
+      return (grant.privilege().equals(Grant.MEMBERSHIP) ? "" : grant.privilege() + " ON ")
+          + address(grant.kind(), grant.on());
+    }
+    String kinds =
+        grant.kind().endsWith("Y")
+            ? grant.kind().substring(0, grant.kind().length() - 1) + "IES"
+            : grant.kind() + "S";
+    return (grant.reach() == Grant.Reach.INHERITED ? "INHERITED " : "")
+        + grant.privilege()
+        + " ON "
+        + (grant.reach() == Grant.Reach.FUTURE ? "FUTURE " : "ALL ")
+        + kinds
+        + " IN "
+        + address(grant.on().namespace().name(), grant.on());
+  }
+
+  /** A keyword, followed by the name and signature of one object. */
+  public final String address(String keyword, ObjectKey key) {
+    return key.namespace().equals(Grant.ACCOUNT)
+        ? keyword
+        : keyword + " " + name(key.name()) + key.signature();
   }
 
   /** {@code ALTER kind name action}. */
   public final String alter(SchemaObject object, String action) {
-    return "ALTER " + keyword(object.kind()) + " " + name(object.name()) + " " + action;
+    return "ALTER " + address(object.kind().addressedAs(), object.key()) + " " + action;
   }
 
   public String drop(SchemaObject object) {
-    return "DROP " + keyword(object.kind()) + " " + name(object.name());
+    return "DROP " + address(object.kind().addressedAs(), object.key());
   }
 
   /** A plain CREATE, which fails if the name is taken. */
@@ -100,24 +196,53 @@ public abstract class DdlWriter {
     StringBuilder sql = new StringBuilder(verb);
     attributes(object, Attribute.Placement.MODIFIER)
         .forEach(modifier -> sql.append(' ').append(modifier));
-    sql.append(' ').append(object.kind().keyword()).append(' ').append(name(object.name()));
+    sql.append(' ').append(keyword(object)).append(' ').append(name(object.name()));
+    attributes(object, Attribute.Placement.HEAD).forEach(sql::append);
+    ListMultimap<Optional<String>, SqlText> attached = ArrayListMultimap.create();
+    object
+        .attachments()
+        .forEach(
+            attachment ->
+                inline(object, attachment)
+                    .ifPresent(
+                        clause ->
+                            attached.put(
+                                attachment.column(),
+                                grammar.fragments().parse(clause, object.location()))));
     List<String> members = new ArrayList<>();
-    if (!hasOnlyImpliedColumns(object)) {
-      object.columns().forEach(column -> members.add(column(column)));
+    if (!hasOnlyImpliedColumns(object)
+        || attached.keySet().stream().anyMatch(Optional::isPresent)) {
+      for (Column column : object.columns()) {
+        List<SqlText> clauses = attached.get(Optional.of(column.name()));
+        members.add(
+            column(
+                clauses.isEmpty()
+                    ? column
+                    : column.toBuilder()
+                        .unknownClauses(
+                            ImmutableList.copyOf(
+                                Iterables.concat(clauses, column.unknownClauses())))
+                        .build()));
+      }
     }
     object.constraints().forEach(constraint -> members.add(constraint(constraint)));
     if (!members.isEmpty()) {
       sql.append(" (\n  ").append(String.join(",\n  ", members)).append("\n)");
     }
-    List<String> clauses = new ArrayList<>(extra.isEmpty() ? List.of() : List.of(extra));
+    List<String> clauses = new ArrayList<>(leadingClauses(object));
+    if (!extra.isEmpty()) {
+      clauses.add(extra);
+    }
     clauses.addAll(
         attributes(
             object,
             Attribute.Placement.OPTION,
             Attribute.Placement.CLAUSE,
+            Attribute.Placement.CHOICE,
             Attribute.Placement.CUSTOM));
+    attached.get(Optional.empty()).forEach(clause -> clauses.add(clause.text()));
     object.unknownClauses().forEach(clause -> clauses.add(clause.text()));
-    clauses.addAll(attributes(object, Attribute.Placement.BODY));
+    clauses.addAll(attributes(object, Attribute.Placement.BODY, Attribute.Placement.TAIL));
     clauses.forEach(clause -> sql.append('\n').append(clause));
     return sql.toString();
   }
@@ -134,7 +259,8 @@ public abstract class DdlWriter {
   private List<String> attributes(SchemaObject object, Attribute.Placement... placements) {
     List<String> written = new ArrayList<>();
     for (Attribute<?> attribute : object.kind().attributes()) {
-      if (Arrays.asList(placements).contains(attribute.placement())) {
+      if (Arrays.asList(placements).contains(attribute.placement())
+          && attribute.alteration() != Attribute.Alteration.SET_ONLY) {
         attribute(object, attribute).ifPresent(written::add);
       }
     }
@@ -144,9 +270,13 @@ public abstract class DdlWriter {
   /** One attribute as CREATE spells it; empty if the object leaves it out. */
   public final Optional<String> attribute(SchemaObject object, Attribute<?> attribute) {
     String keyword = attribute.spellings().get(0);
-    Optional<?> declared = object.declared(attribute);
+    Optional<?> declared =
+        attribute.omission() == Attribute.Omission.STATED
+            ? object.find(attribute)
+            : object.declared(attribute);
     return switch (attribute.placement()) {
-      case CUSTOM -> custom(object, attribute);
+      case CUSTOM, HEAD, TAIL -> custom(object, attribute);
+      case CHOICE -> declared.map(Object::toString);
       case OPTION -> declared.map(value -> keyword + " = " + value(attribute, value));
       case BODY -> declared.map(value -> keyword + "\n" + value(attribute, value));
       case CLAUSE, MODIFIER ->
@@ -157,7 +287,7 @@ public abstract class DdlWriter {
   }
 
   /** An attribute's value as SQL. */
-  public final String value(Attribute<?> attribute, Object value) {
+  public String value(Attribute<?> attribute, Object value) {
     return switch (attribute.shape()) {
       case TEXT ->
           attribute.isHarmless()
@@ -165,7 +295,17 @@ public abstract class DdlWriter {
               : Secrets.literal(grammar.lexicon(), (String) value);
       case FLAG -> value.toString().toUpperCase(Locale.ROOT);
       case WORD, NUMBER, SQL -> value.toString();
-      case RELATION -> name((ObjectName) value);
+      case NAME -> name((ObjectName) value);
+      case TEXTS, NAMES ->
+          ((List<?>) value)
+              .stream()
+                  .map(
+                      item -> item instanceof ObjectName name ? name(name) : literal((String) item))
+                  .collect(
+                      joining(
+                          ", ",
+                          attribute.placement() == Attribute.Placement.OPTION ? "(" : "",
+                          attribute.placement() == Attribute.Placement.OPTION ? ")" : ""));
       case EXPRESSIONS ->
           ((List<?>) value).stream().map(Object::toString).collect(joining(", ", "(", ")"));
       case PROPERTIES ->
@@ -173,11 +313,18 @@ public abstract class DdlWriter {
               .entrySet().stream()
                   .map(
                       entry ->
-                          literal((String) entry.getKey())
-                              + " = "
-                              + Secrets.literal(grammar.lexicon(), (String) entry.getValue()))
+                          property(attribute, (String) entry.getKey(), (String) entry.getValue()))
                   .collect(joining(", ", "(", ")"));
     };
+  }
+
+  private String property(Attribute<?> attribute, String key, String value) {
+    // Not every list of options takes an equals sign, but all do without one.
+    return literal(key)
+        + (attribute.name().equals("OPTIONS") ? " " : " = ")
+        + (Secrets.VAULT_CALL.matcher(value).matches()
+            ? value
+            : Secrets.literal(grammar.lexicon(), value));
   }
 
   /** A constraint as CREATE and ADD spell it. */

@@ -7,6 +7,7 @@ import dev.driftgate.model.ColumnPath;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.SqlText;
+import dev.driftgate.model.internal.Placeholders;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -14,6 +15,7 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** Makes and edits {@link SqlText}: expressions and queries that are compared but not parsed. */
 public final class Fragments {
@@ -39,7 +41,7 @@ public final class Fragments {
   private final Lexicon lexicon;
   private final String defaultSchema;
 
-  Fragments(Lexicon lexicon, String defaultSchema) {
+  public Fragments(Lexicon lexicon, String defaultSchema) {
     this.lexicon = lexicon;
     this.defaultSchema = defaultSchema;
   }
@@ -47,7 +49,8 @@ public final class Fragments {
   /** Reads text that must be one balanced fragment, so that it cannot escape its place. */
   public SqlText parse(String sql, Location location) {
     Cursor cursor = Cursor.over(lexicon, sql, location);
-    for (int i = 0; i < cursor.size(); i++) {
+    boolean block = StatementSplitter.isOneBlock(lexicon, cursor.source());
+    for (int i = 0; i < cursor.size() && !block; i++) {
       if (cursor.token(i).is(";")) {
         throw cursor.error("a semicolon ends the statement inside this expression", "remove it");
       }
@@ -69,7 +72,11 @@ public final class Fragments {
             .map(RelationFinder.Use::name)
             .distinct()
             .toList();
-    return new SqlText(cursor.textFrom(from), canonical(slice), relations);
+    return new SqlText(
+        cursor.textFrom(from),
+        canonical(slice),
+        relations,
+        MentionFinder.find(slice, defaultSchema));
   }
 
   /** An expression that runs to the next comma or closing bracket. */
@@ -114,7 +121,7 @@ public final class Fragments {
         text.add("< >");
         i++;
       } else if (token.type() == Token.Type.STRING) {
-        text.add("'" + token.value().replace("'", "''") + "'");
+        text.add("'" + Placeholders.anonymous(token.value()).replace("'", "''") + "'");
       } else {
         text.add(
             token.type() == Token.Type.PATH
@@ -176,6 +183,37 @@ public final class Fragments {
       }
     }
     return false;
+  }
+
+  /** Whether the expression names this very column or field, or one inside it. */
+  public boolean names(SqlText expression, ColumnPath path) {
+    Cursor tokens = cursor(expression);
+    return IntStream.range(0, tokens.size())
+        .anyMatch(i -> matchedParts(tokens, i, path) == path.parts().size());
+  }
+
+  /** Whether any name in the text, qualified or not, is this column's. */
+  public boolean hasWord(SqlText sql, String column) {
+    Cursor tokens = cursor(sql);
+    return IntStream.range(0, tokens.size())
+        .mapToObj(tokens::token)
+        .anyMatch(
+            token -> token.isName() && lexicon.objectName(token).equals(lexicon.columnKey(column)));
+  }
+
+  /**
+   * Whether a query takes all columns of something anywhere: by {@code *}, or as {@code TABLE t}.
+   */
+  public boolean readsAllColumns(SqlText query) {
+    Cursor tokens = cursor(query);
+    return tokens.at("TABLE")
+        || IntStream.range(0, tokens.size())
+            .anyMatch(
+                i ->
+                    tokens.token(i).is("*")
+                        && !tokens.token(i - 2).is("COUNT")
+                        && List.of("SELECT", "DISTINCT", "ALL", ",", ".", "(")
+                            .contains(tokens.token(i - 1).keyword()));
   }
 
   /** The expression with a column or field called {@code newName}. */

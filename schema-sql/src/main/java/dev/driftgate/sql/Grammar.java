@@ -1,10 +1,12 @@
 package dev.driftgate.sql;
 
 import com.google.common.collect.Maps;
+import dev.driftgate.model.Attachment;
 import dev.driftgate.model.Attribute;
 import dev.driftgate.model.Column;
 import dev.driftgate.model.Kind;
 import dev.driftgate.model.Namespace;
+import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.SchemaObject;
 import java.util.List;
 import java.util.Map;
@@ -47,6 +49,11 @@ public abstract class Grammar {
 
   public abstract TypeGrammar types();
 
+  /** The types of a kind's columns, where they are spelled differently. */
+  public TypeGrammar types(Kind kind) {
+    return types();
+  }
+
   /** Whether a top-level DECLARE starts a scripting block, rather than declaring a variable. */
   public boolean declareOpensBlock() {
     return false;
@@ -84,10 +91,38 @@ public abstract class Grammar {
   /** The phrases after ALTER TABLE's ADD or DROP that do not start a column. */
   public abstract List<String> unreadAlterations();
 
-  /** The static statement that a dynamic one is known to run, if it is of such a form. */
-  public Optional<String> expand(Parser parser) {
-    return Optional.empty();
+  /** Reads a whole statement that only this dialect has, if this is one. */
+  public boolean readStatement(Parser parser, Statements statements) {
+    return false;
   }
+
+  /** Reads who a privilege is granted to. */
+  public abstract ObjectKey readGrantee(Parser parser);
+
+  /** The one spelling of a privilege. */
+  public String privilege(String written) {
+    return written;
+  }
+
+  /** The kind that a CREATE defines, where its keyword does not settle that. Reads nothing. */
+  public Kind refine(Kind kind, Parser parser) {
+    return kind;
+  }
+
+  /** Whether CREATE OR REPLACE keeps a kind's grants and attachments unasked. */
+  public boolean replacementKeepsAccess(Kind kind) {
+    return false;
+  }
+
+  /**
+   * Reads a clause that attaches something to an object or to one of its columns, if one comes
+   * next.
+   */
+  public abstract List<Attachment> readAttachments(Parser parser, Optional<String> column);
+
+  /** Reads an action of ALTER COLUMN that only this dialect has, if one comes next. */
+  public abstract Optional<UnaryOperator<SchemaObject>> readColumnAlteration(
+      Parser parser, String column);
 
   /** What LIKE or CLONE takes from its source, beside the columns. */
   public abstract void copy(SchemaObject source, SchemaObject.Builder copy, boolean clone);
@@ -100,12 +135,12 @@ public abstract class Grammar {
   }
 
   /**
-   * Checks what a CREATE defines. The parser stands at the statement's end.
+   * Checks and completes what a CREATE defines. The parser stands at the statement's end.
    *
    * @throws SchemaException if the definition lacks something that it needs
    * @throws Unreadable if it is of a form that cannot be compared
    */
-  public abstract void checkComplete(SchemaObject object, Parser parser);
+  public abstract SchemaObject complete(SchemaObject object, Parser parser);
 
   /** The object without these keys in one set of its properties. */
   public SchemaObject unsetProperties(

@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
 final class Lexer {
   private static final Pattern HINT =
       Pattern.compile(
-          "(?<![\\w@`'\"])@(?:(renamed[-_]from)|depends[-_]on)(?![\\w-]):?",
+          "(?<![\\w@`'\"])@(?:(renamed?[-_ ]?from)|depends?[-_ ]?on)(?![\\w-]):?",
           Pattern.CASE_INSENSITIVE);
   private static final String CELL_BOUNDARY = "-- COMMAND ----------";
   private static final ImmutableList<String> ASCII =
@@ -133,14 +133,33 @@ final class Lexer {
         line++;
       }
     }
-    if (line == startLine) {
-      findHints(start + 2, at - 2, startLine);
+    int onLine = startLine;
+    for (int from = start + 2; from < at - 2; onLine++) {
+      int to = from;
+      while (to < at - 2 && text.charAt(to) != '\n') {
+        to++;
+      }
+      findHints(from, to, onLine);
+      from = to + 1;
     }
   }
 
   private void findHints(int from, int to, int onLine) {
     Matcher hint = HINT.matcher(text).region(from, to);
+    int counted = from;
+    boolean quoted = false;
     while (hint.find()) {
+      // A name in an earlier hint may itself look like a hint.
+      quoted ^=
+          !hints.isEmpty()
+              && hints.getLast().end() == to
+              && CharMatcher.is(lexicon.nameQuote()).countIn(text.substring(counted, hint.start()))
+                      % 2
+                  == 1;
+      counted = hint.start();
+      if (quoted) {
+        continue;
+      }
       Hint.Type type = hint.group(1) != null ? Hint.Type.RENAMED_FROM : Hint.Type.DEPENDS_ON;
       hints.add(new Hint(type, lastTokenLine == onLine, onLine, hint.end(), to));
     }

@@ -3,6 +3,7 @@ package dev.driftgate.sql;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
 import dev.driftgate.model.ObjectName;
 import java.util.Locale;
@@ -41,6 +42,10 @@ public record Lexicon(char nameQuote, Set<Feature> features, Map<Character, Stri
     /** A notebook's cell boundary ends a statement, and its SQL magic cells hold SQL. */
     NOTEBOOK_CELLS
   }
+
+  /** What a template, or a secret's placeholder, starts with. */
+  private static final ImmutableSet<String> MARKERS =
+      ImmutableSet.of("${", "&{", "{{", "{%", "{#", "<%");
 
   public Lexicon {
     features = Sets.immutableEnumSet(features);
@@ -84,7 +89,7 @@ public record Lexicon(char nameQuote, Set<Feature> features, Map<Character, Stri
     return name.parts().stream().map(this::quote).collect(joining("."));
   }
 
-  /** A one-line string literal in which nothing, not even <code>${...}</code>, has a meaning. */
+  /** A one-line string literal in which nothing, not even a template's marker, has a meaning. */
   public String literal(String text) {
     StringBuilder literal = new StringBuilder("'");
     for (int i = 0; i < text.length(); i++) {
@@ -97,7 +102,7 @@ public record Lexicon(char nameQuote, Set<Feature> features, Map<Character, Stri
         case '\r' -> literal.append("\\r");
         case '\t' -> literal.append("\\t");
         default -> {
-          boolean placeholder = c == '{' && i > 0 && text.charAt(i - 1) == '$';
+          boolean placeholder = i > 0 && MARKERS.contains(text.substring(i - 1, i + 1));
           if (placeholder || Character.isISOControl(c) || c == '\u2028' || c == '\u2029') {
             literal.append(String.format(Locale.ROOT, "\\u%04X", (int) c));
           } else {

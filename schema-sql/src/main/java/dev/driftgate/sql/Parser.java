@@ -1,10 +1,16 @@
 package dev.driftgate.sql;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.Lists;
+import dev.driftgate.model.ColumnPath;
+import dev.driftgate.model.Grant;
+import dev.driftgate.model.Kind;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.Namespace;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.ObjectName;
+import dev.driftgate.model.Problem;
+import dev.driftgate.model.SchemaException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -18,12 +24,28 @@ public final class Parser extends Cursor {
   private final Session session;
   private final List<Hint> hints;
   private @Nullable ObjectKey subject;
+  private TypeGrammar types;
 
   public Parser(Grammar grammar, Session session, Statement statement) {
     super(grammar.lexicon(), statement.source(), statement.tokens());
     this.grammar = grammar;
     this.session = session;
+    this.types = grammar.types();
     this.hints = new ArrayList<>(statement.hints());
+  }
+
+  /** A parser over a fragment, outside any file. */
+  public static Parser over(Grammar grammar, String sql) {
+    Source source = Source.derived(sql, offset -> Location.NONE);
+    return new Parser(
+        grammar,
+        new Session(grammar),
+        new Statement(source, new Lexer(grammar.lexicon(), source).rest(), List.of()));
+  }
+
+  /** The types as the subject's kind spells them. */
+  public TypeGrammar types() {
+    return types;
   }
 
   public Grammar grammar() {
@@ -49,6 +71,39 @@ public final class Parser extends Cursor {
     return subject;
   }
 
+  /** Says what kind the subject is. */
+  public void subjectIs(Kind kind) {
+    types = grammar.types(kind);
+  }
+
+  /**
+   * Reads what refers to an existing object of a kind: its name, and an overload's argument types.
+   */
+  public ObjectKey key(KindNames.Entry entry) {
+    if (entry.namespace().equals(Grant.ACCOUNT)) {
+      return new ObjectKey(Grant.ACCOUNT, ObjectName.of(entry.keyword()));
+    }
+    ObjectKey key = key(entry.namespace());
+    return entry.kind().filter(kind -> kind.is(Kind.Trait.OVERLOADED)).isPresent()
+        ? new ObjectKey(key.namespace(), key.name(), Parameters.read(this).signature())
+        : key;
+  }
+
+  /** Reads {@code table.column}, and makes the table the subject. */
+  public String readColumnOfSubject() {
+    int from = position();
+    ColumnPath path = columnPath();
+    if (path.parts().size() < 2 || path.parts().size() > 4) {
+      seek(from);
+      throw expected("a table's name, a dot and its column");
+    }
+    subject =
+        ObjectKey.relation(
+            session.qualify(
+                new ObjectName(Lists.transform(path.parent().parts(), lexicon()::columnKey)), 3));
+    return path.simple();
+  }
+
   public void subject(ObjectKey key) {
     subject = key;
   }
@@ -68,18 +123,42 @@ public final class Parser extends Cursor {
           "remove the extra qualifier, or quote a name that holds a dot");
     }
     if (name.parts().stream()
-        .anyMatch(part -> part.codePointCount(0, part.length()) > LONGEST_NAME)) {
+        .anyMatch(
+            part ->
+                part.length() > LONGEST_NAME
+                    && part.codePointCount(0, part.length()) > LONGEST_NAME)) {
       seek(from);
       throw error("this name is longer than " + LONGEST_NAME + " characters", "shorten it");
     }
     return new ObjectKey(namespace, session.qualify(name, namespace.depth()));
   }
 
-  /** Reads a relation's name. What the session cannot qualify is taken to be beside the subject. */
+  /** Reads a relation's name. */
   public ObjectName relation() {
-    return key(Namespace.RELATION)
-        .name()
-        .qualifiedBy(subject == null ? List.of() : subject.name().qualifier(), 3);
+    return reference(Namespace.RELATION);
+  }
+
+  /** Reads another object's name, and qualifies it. */
+  public ObjectName reference(Namespace namespace) {
+    // What the reading role may not see is printed as a marker.
+    return accept("#")
+        ? ObjectName.of("#" + simpleName())
+        : qualified(key(namespace).name(), namespace);
+  }
+
+  /**
+   * Qualifies a name from the session. What that cannot qualify is taken to be beside the subject.
+   */
+  public ObjectName qualified(ObjectName name, Namespace namespace) {
+    ObjectName known = session.qualify(name, namespace.depth());
+    if (subject == null || namespace.depth() < 3) {
+      return known;
+    }
+    return known.qualifiedBy(
+        subject.namespace().equals(Namespace.SCHEMA)
+            ? subject.name().parts()
+            : subject.namespace().depth() == 3 ? subject.name().qualifier() : List.of(),
+        3);
   }
 
   /** Reads a name as written, or as {@code IDENTIFIER(...)} gives it. */
@@ -89,13 +168,47 @@ public final class Parser extends Cursor {
     }
     Location location = location();
     expect("IDENTIFIER (");
-    String text =
+    return named(
         constant()
             .filter(value -> accept(")"))
             .orElseThrow(
                 () ->
                     new Unreadable(
-                        "its IDENTIFIER(...) is known only at run time; write the name out"));
+                        "its IDENTIFIER(...) is known only at run time; write the name out")),
+        location);
+  }
+
+  /** Reads an option's value that is a name, which may be in a string or a constant variable. */
+  public ObjectName optionName(Namespace namespace) {
+    if (!atString() && !peek().value().startsWith("$")) {
+      return reference(namespace);
+    }
+    Location location = location();
+
+    ObjectName name = named(constantValue(), location);
+    if (name.parts().size() > namespace.depth()) {
+      throw new SchemaException(
+          Problem.Code.SYNTAX,
+          location,
+          name + " has too many parts",
+          "remove the extra qualifier");
+    }
+    return qualified(name, namespace);
+  }
+
+  /** Reads a string, or a variable that holds one. */
+  public String constantValue() {
+    if (!atString() && !peek().value().startsWith("$")) {
+      throw expected("a string in single quotes");
+    }
+    return constant()
+        .orElseThrow(
+            () ->
+                new Unreadable(
+                    "one of its values is a variable that is known only at run time; write the value out"));
+  }
+
+  private ObjectName named(String text, Location location) {
     Cursor inner = over(lexicon(), text, location);
     ObjectName name = inner.dottedName(grammar.defaultSchema());
     inner.expectEnd();

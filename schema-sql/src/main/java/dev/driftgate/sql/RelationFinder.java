@@ -11,6 +11,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the tables and views that a query reads, from its tokens alone. */
@@ -35,12 +36,7 @@ final class RelationFinder {
           "INTERSECT",
           "MINUS",
           "WINDOW",
-          "CLUSTER",
-          "DISTRIBUTE",
-          "SORT",
-          "CONNECT",
           "VALUES",
-          "VIEW",
           "WITH",
           "SET",
           ";");
@@ -51,13 +47,15 @@ final class RelationFinder {
     boolean inFrom;
     boolean expecting;
     boolean starred;
+    boolean recursive;
     @Nullable String defines;
+    final Set<String> commonTables = new HashSet<>();
   }
 
   private final Cursor cursor;
   private final String defaultSchema;
   private final Deque<Frame> outer = new ArrayDeque<>();
-  private final Set<String> commonTables = new HashSet<>();
+
   private final List<Use> uses = new ArrayList<>();
   private Frame frame = new Frame();
 
@@ -82,11 +80,18 @@ final class RelationFinder {
     if (token.opens()) {
       open();
     } else if (token.closes() && !outer.isEmpty()) {
-      Optional.ofNullable(frame.defines).ifPresent(commonTables::add);
+      Optional.ofNullable(frame.defines).ifPresent(outer.getFirst().commonTables::add);
       frame = outer.pop();
     } else if (keyword.equals("SELECT") || keyword.equals("DELETE") || keyword.equals("UPDATE")) {
       frame.query = true;
-      frame.inFrom = frame.expecting = frame.starred = false;
+      frame.inFrom = frame.starred = false;
+      frame.expecting = keyword.equals("UPDATE") && !previous.is("THEN") && !previous.is("FOR");
+    } else if (keyword.equals("INTO") || (keyword.equals("TABLE") && previous.is("TRUNCATE"))) {
+      cursor.next();
+      written();
+      return;
+    } else if (keyword.equals("USING") && !frame.query) {
+      frame.expecting = true;
     } else if (keyword.equals("FROM") || keyword.equals("JOIN")) {
       boolean first = previous.is("(") || cursor.position() == 0;
       frame.expecting =
@@ -98,20 +103,38 @@ final class RelationFinder {
       frame.expecting = frame.inFrom;
     } else if (token.is("*")) {
       frame.starred |=
-          previous.is("SELECT") || previous.is("DISTINCT") || previous.is(",") || previous.is(".");
-    } else if (ENDS_FROM.contains(keyword)
+          previous.is("SELECT")
+              || previous.is("DISTINCT")
+              || previous.is("ALL")
+              || cursor.peek(-2).is("TOP")
+              || previous.is(",")
+              || previous.is(".");
+    } else if ((ENDS_FROM.contains(keyword)
+            || (cursor.peek(1).is("BY") && token.isName())
+            || (keyword.equals("VIEW") && previous.is("LATERAL")))
         && (!frame.expecting
             || keyword.equals("VALUES")
             || keyword.equals("VIEW")
             || keyword.equals("WITH"))) {
       frame.inFrom = frame.expecting = false;
-    } else if (frame.expecting && !keyword.equals("LATERAL") && !keyword.equals("STREAM")) {
+      if (keyword.equals("UNION")) {
+        // After its anchor, a common table's name means itself, with or without RECURSIVE.
+        Optional.ofNullable(frame.defines).ifPresent(frame.commonTables::add);
+      }
+    } else if (frame.expecting
+        && !keyword.equals("LATERAL")
+        && !(keyword.equals("STREAM") && spark())) {
       frame.expecting = false;
       if (relation()) {
         return;
       }
     }
     cursor.next();
+  }
+
+  /** Spark's SQL has STREAM before a table, and reads files as tables. */
+  private boolean spark() {
+    return cursor.lexicon().has(Lexicon.Feature.SPARK_STRINGS);
   }
 
   private void open() {
@@ -132,13 +155,29 @@ final class RelationFinder {
           && (before.is("WITH") || before.is("RECURSIVE") || before.is(","))) {
         // Until its definition ends, the name means the table that it is about to hide.
         inner.defines = cursor.lexicon().objectName(cursor.token(at));
-        if (before.is("RECURSIVE")) {
-          commonTables.add(inner.defines);
+        frame.recursive |= before.is("RECURSIVE");
+        if (frame.recursive) {
+          inner.commonTables.add(inner.defines);
         }
       }
     }
     outer.push(frame);
     frame = inner;
+  }
+
+  /** The table after INTO, which a column list may follow. */
+  private void written() {
+    int from = cursor.position();
+    int last = from;
+    while (cursor.token(last + 1).is(".") && cursor.token(last + 2).isName()) {
+      last += 2;
+    }
+    if (cursor.peek().isName()
+        && !cursor.peek().value().isEmpty()
+        && !cursor.at("SELF")
+        && !cursor.token(last + 1).is(".")) {
+      use(cursor.dottedName(defaultSchema), from);
+    }
   }
 
   private boolean relation() {
@@ -156,7 +195,10 @@ final class RelationFinder {
       }
       if (cursor.peek().isName()) {
         ObjectName name = cursor.dottedName(defaultSchema);
-        boolean common = name.parts().size() == 1 && commonTables.contains(name.simple());
+        boolean common =
+            name.parts().size() == 1
+                && Stream.concat(Stream.of(frame), outer.stream())
+                    .anyMatch(scope -> scope.commonTables.contains(name.simple()));
         if (!cursor.at("(") && !common) {
           use(name, from);
         }
@@ -169,7 +211,7 @@ final class RelationFinder {
   }
 
   private void use(ObjectName name, int from) {
-    if (name.parts().size() <= 3 && !name.simple().contains("/")) {
+    if (name.parts().size() <= 3 && !(spark() && name.simple().contains("/"))) {
       uses.add(new Use(name, cursor.token(from).start(), cursor.peek(-1).end(), frame.starred));
     }
   }

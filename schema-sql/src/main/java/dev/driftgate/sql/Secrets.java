@@ -1,17 +1,18 @@
 package dev.driftgate.sql;
 
-import com.google.common.base.CharMatcher;
 import com.google.common.collect.Lists;
 import dev.driftgate.model.Attribute;
+import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.model.SqlText;
+import dev.driftgate.model.internal.Placeholders;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Replaces secrets by <code>${secret:NAME}</code> before they reach a model. */
 public final class Secrets {
@@ -20,26 +21,103 @@ public final class Secrets {
           + "|(?:access|account|api|private|master|secret|encryption|sas)[._-]?key(?:[._-]?id)?|aws_key_id";
   private static final Pattern KEY =
       Pattern.compile(
-          "(?:" + WORDS + ")$|^fs\\.azure\\.(?:account\\.key|sas|.*secret)\\.|jaas\\.config$",
+          "(?:"
+              + WORDS
+              + ")$|^fs\\.azure\\.(?:account\\.key|sas|.*secret)\\.|jaas\\.config$|authorization$",
           Pattern.CASE_INSENSITIVE);
   private static final Pattern EMBEDDED =
       Pattern.compile(
           "((?:"
               + WORDS
-              + "|\\bsig|signature)\\s?=\\s?)(\\$\\{secret:\\w+}|\"[^\"]*\"|\\{[^}]*}|[^;&\\s]+)|(://[^/@:\\s]*:)(\\$\\{secret:\\w+}|[^@\\s]+)(?=@)",
+              + "|\\bsig|signature)\\s?=\\s?)("
+              + Placeholders.REGEX
+              + "|\"[^\"]*\"|\\{[^}]*}|[^;&\\s]+)|(://[^/@:\\s]{0,200}:)("
+              + Placeholders.REGEX
+              + "|[^@\\s]{1,500})(?=@)",
           Pattern.CASE_INSENSITIVE);
-  private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{secret:\\w+}");
 
-  private Secrets() {}
+  /** A reference to the platform's own vault, which is itself no secret. */
+  public static final Pattern VAULT_CALL =
+      Pattern.compile("secret\\('[\\w.@/-]+', '[\\w.@/-]+'\\)");
 
-  /** A property's value with any secret in it masked. */
-  public static String mask(String key, String value) {
-    if (PLACEHOLDER.matcher(value).matches()) {
-      return value;
+  private final Grammar grammar;
+
+  /** Starts each placeholder's name, so that two objects' passwords are two secrets. */
+  private final ObjectName owner;
+
+  private Secrets(Grammar grammar, ObjectName owner) {
+    this.grammar = grammar;
+    this.owner = owner;
+  }
+
+  /** The object with the secrets in its attributes and unknown clauses masked. */
+  public static SchemaObject mask(Grammar grammar, SchemaObject object) {
+    Secrets secrets = new Secrets(grammar, object.name());
+    SchemaObject masked = object;
+    for (Attribute<?> attribute : object.kind().attributes()) {
+      Object value = object.declared(attribute).orElse(null);
+      Object hidden = value == null ? null : secrets.value(attribute, value);
+      if (hidden != null && !hidden.toString().equals(String.valueOf(value))) {
+        masked = masked.toBuilder().setUnchecked(attribute, hidden).build();
+      }
     }
-    if (KEY.matcher(key).find()) {
-      return placeholder(key);
+    if (object.unknownClauses().isEmpty()
+        && object.columns().stream().allMatch(column -> column.unknownClauses().isEmpty())) {
+      return masked;
     }
+    return masked.toBuilder()
+        .unknownClauses(secrets.clauses(object.unknownClauses()))
+        .columns(
+            Lists.transform(
+                object.columns(),
+                column ->
+                    column.toBuilder()
+                        .unknownClauses(secrets.clauses(column.unknownClauses()))
+                        .build()))
+        .build();
+  }
+
+  private Object value(Attribute<?> attribute, Object value) {
+    if (value instanceof Map<?, ?> properties) {
+      Map<String, String> entries = new TreeMap<>();
+      properties.forEach(
+          (key, text) -> entries.put((String) key, text((String) key, (String) text)));
+      return entries;
+    }
+    if (value instanceof String text
+        && attribute.shape() == Attribute.Shape.TEXT
+        && !attribute.isHarmless()) {
+      return attribute.isSecret()
+          ? whole(attribute.name(), text)
+          : embedded(attribute.name(), text);
+    }
+    if (value instanceof SqlText sql) {
+      // In a query, a column that is called password is no secret, but such a named argument is.
+      boolean code =
+          attribute.isHarmless()
+              || attribute.placement() == Attribute.Placement.BODY
+              || attribute.placement() == Attribute.Placement.TAIL
+              || attribute.placement() == Attribute.Placement.HEAD;
+      return clause(sql, attribute.name(), code);
+    }
+    return value;
+  }
+
+  private List<SqlText> clauses(List<SqlText> clauses) {
+    return clauses.stream().map(clause -> clause(clause, "", false)).toList();
+  }
+
+  private String whole(String key, String value) {
+    return Placeholders.isOne(value) ? value : Placeholders.named(owner + "_" + key);
+  }
+
+  private String text(String key, String value) {
+    return VAULT_CALL.matcher(value).matches()
+        ? value
+        : KEY.matcher(key).find() ? whole(key, value) : embedded(key, value);
+  }
+
+  private String embedded(String key, String value) {
     if (value.indexOf('=') < 0 && value.indexOf('@') < 0) {
       return value;
     }
@@ -48,33 +126,45 @@ public final class Secrets {
         .replaceAll(
             match -> {
               int group = match.group(1) != null ? 1 : 3;
-              boolean masked = PLACEHOLDER.matcher(match.group(group + 1)).matches();
               return Matcher.quoteReplacement(
-                  masked
-                      ? match.group()
-                      : match.group(group)
-                          + placeholder(key + "_" + (group == 1 ? match.group(1) : "password")));
+                  match.group(group)
+                      + whole(
+                          key + "_" + (group == 1 ? match.group(1) : "password"),
+                          match.group(group + 1)));
             });
   }
 
-  /** A clause with the secrets among its string literals masked. */
-  public static SqlText mask(Grammar grammar, SqlText clause) {
-    Cursor tokens = grammar.fragments().cursor(clause);
-    if (tokens.at("TAG") || tokens.at("WITH TAG")) {
+  private SqlText clause(SqlText clause, String attribute, boolean onlyCredentials) {
+    if (onlyCredentials
+        && Stream.of("CREDENTIALS = (", "MASTER_KEY =", "= > '")
+            .noneMatch(clause.canonical()::contains)) {
       return clause;
     }
+    Cursor tokens = grammar.fragments().cursor(clause);
     List<Fragments.Edit> edits = new ArrayList<>();
-    int secretGroupEnd = 0;
+    int credentialsEnd = attribute.equals("CREDENTIALS") ? tokens.size() : 0;
     for (int i = 0; i < tokens.size(); i++) {
       Token token = tokens.token(i);
-      Token key = tokens.token(tokens.token(i - 1).is("=") ? i - 2 : i - 1);
+      boolean assigned = tokens.token(i - 1).is("=");
+      boolean argument = tokens.token(i - 1).is(">") && tokens.token(i - 2).is("=");
+      Token key = tokens.token(argument ? i - 3 : assigned ? i - 2 : i - 1);
+      boolean literal = token.type() == Token.Type.STRING;
+      boolean bare =
+          assigned
+              && !onlyCredentials
+              && (token.isName() || token.type() == Token.Type.NUMBER)
+              && !tokens.token(i + 1).is("(")
+              && !tokens.token(i + 1).is(".");
       if (token.is("(") && key.is("CREDENTIALS")) {
         tokens.seek(i);
         tokens.skipTerm();
-        secretGroupEnd = tokens.position();
-      } else if (token.type() == Token.Type.STRING) {
-        boolean whole = i < secretGroupEnd && !PLACEHOLDER.matcher(token.value()).matches();
-        String masked = whole ? placeholder(key.value()) : mask(key.value(), token.value());
+        credentialsEnd = tokens.position();
+      } else if (literal || (bare && !attribute.equals("SECRETS"))) {
+        boolean certain = i < credentialsEnd || key.is("MASTER_KEY");
+        String masked =
+            certain
+                ? whole(key.value(), token.value())
+                : onlyCredentials && !argument ? token.value() : text(key.value(), token.value());
         if (!masked.equals(token.value())) {
           edits.add(
               new Fragments.Edit(token.start(), token.end(), literal(grammar.lexicon(), masked)));
@@ -87,44 +177,5 @@ public final class Secrets {
   /** A literal in which the placeholders, and nothing else, keep their meaning. */
   public static String literal(Lexicon lexicon, String masked) {
     return lexicon.literal(masked).replace("$\\u007Bsecret:", "${secret:");
-  }
-
-  private static String placeholder(String key) {
-    String name =
-        CharMatcher.forPredicate(c -> c < 128 && Character.isLetterOrDigit(c))
-            .negate()
-            .trimAndCollapseFrom(key, '_');
-    return "${secret:" + (name.isEmpty() ? "VALUE" : name.toUpperCase(Locale.ROOT)) + "}";
-  }
-
-  /** The object with the secrets in its properties, locations and unknown clauses masked. */
-  public static SchemaObject mask(Grammar grammar, SchemaObject object) {
-    SchemaObject masked = object;
-    for (Attribute<?> attribute : object.kind().attributes()) {
-      Object value = object.declared(attribute).orElse(null);
-      Object hidden = value;
-      if (value instanceof Map<?, ?> properties) {
-        Map<String, String> entries = new HashMap<>();
-        properties.forEach(
-            (key, text) -> entries.put((String) key, mask((String) key, (String) text)));
-        hidden = entries;
-      } else if (value instanceof String text
-          && attribute.shape() == Attribute.Shape.TEXT
-          && !attribute.isHarmless()) {
-        hidden = mask(attribute.name(), text);
-      } else if (value instanceof SqlText clause
-          && attribute.placement() != Attribute.Placement.BODY) {
-        hidden = mask(grammar, clause);
-      }
-      if (hidden != null && !hidden.equals(value)) {
-        masked = masked.toBuilder().setUnchecked(attribute, hidden).build();
-      }
-    }
-    return object.unknownClauses().isEmpty()
-        ? masked
-        : masked.toBuilder()
-            .unknownClauses(
-                Lists.transform(object.unknownClauses(), clause -> mask(grammar, clause)))
-            .build();
   }
 }

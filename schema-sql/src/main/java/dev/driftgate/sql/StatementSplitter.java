@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 public final class StatementSplitter {
   private static final ImmutableSet<String> BLOCK_OWNERS =
       ImmutableSet.of("PROCEDURE", "FUNCTION", "TASK", "ALERT");
-  private static final ImmutableSet<String> BEFORE_BLOCK = ImmutableSet.of("AS", "THEN", "ACTION");
+  private static final ImmutableSet<String> BEFORE_BLOCK =
+      ImmutableSet.of("AS", "THEN", "ACTION", ":");
   private static final ImmutableSet<String> TRANSACTION =
       ImmutableSet.of(";", "TRANSACTION", "WORK", "NAME");
   private static final ImmutableSet<String> UNCOUNTED_ENDS =
@@ -27,10 +28,31 @@ public final class StatementSplitter {
   private @Nullable SchemaException failure;
 
   public StatementSplitter(Grammar grammar, Source source) {
-    Lexicon lexicon = grammar.lexicon();
+    this(grammar.lexicon(), grammar.declareOpensBlock(), source);
+  }
+
+  /** Whether the text is one scripting block, and nothing else. */
+  static boolean isOneBlock(Lexicon lexicon, Source source) {
+    if (source.text().indexOf(';') < 0) {
+      return false;
+    }
+    StatementSplitter splitter = new StatementSplitter(lexicon, true, source);
+    return splitter
+        .next()
+        .map(first -> first.tokens().get(first.tokens().size() - 1))
+        .filter(
+            last ->
+                last.is("END")
+                    && new Lexer(lexicon, source, last.end(), source.text().length())
+                        .rest()
+                        .isEmpty())
+        .isPresent();
+  }
+
+  private StatementSplitter(Lexicon lexicon, boolean declareOpensBlock, Source source) {
     this.source = lexicon.has(Lexicon.Feature.NOTEBOOK_CELLS) ? Notebooks.unwrap(source) : source;
     this.lexer = new Lexer(lexicon, this.source);
-    this.declareOpensBlock = grammar.declareOpensBlock();
+    this.declareOpensBlock = declareOpensBlock;
   }
 
   /**

@@ -5,6 +5,7 @@ import dev.driftgate.model.DataType;
 import dev.driftgate.model.Problem;
 import dev.driftgate.model.SchemaException;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
@@ -23,8 +24,17 @@ public abstract class TypeGrammar {
     void read(Column.Builder field, int from);
   }
 
-  /** Whether a type that this dialect knows starts with this upper-case word. */
-  public abstract boolean isTypeName(String keyword);
+  /** The upper-case words that the types this dialect knows start with. */
+  protected abstract Set<String> typeNames();
+
+  public final boolean isTypeName(String keyword) {
+    return typeNames().contains(keyword);
+  }
+
+  /** The type as it tells one overload from another. */
+  public String inSignature(DataType type) {
+    return write(type, name -> name);
+  }
 
   /**
    * Reads a type that starts with a known name.
@@ -64,6 +74,12 @@ public abstract class TypeGrammar {
     if (isTypeName(cursor.peek().keyword())) {
       return readKnown(cursor, () -> read(cursor, fields, depth + 1), fields);
     }
+    if (cursor.at("KEY (")) {
+      throw cursor.error(
+          "expected a data type but found KEY", "check the spelling of PRIMARY KEY or FOREIGN KEY");
+    }
+    Mistakes.rejectNearMiss(
+        cursor, typeNames().stream().filter(name -> name.length() > 5).sorted());
     int from = cursor.position();
     do {
       cursor.nameToken("a data type");

@@ -5,6 +5,7 @@ import dev.driftgate.model.Attribute;
 import dev.driftgate.model.Column;
 import dev.driftgate.model.ColumnPath;
 import dev.driftgate.model.Constraint;
+import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.Platform;
 import dev.driftgate.model.SchemaObject;
@@ -12,6 +13,7 @@ import dev.driftgate.model.SqlText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** Carries a rename into everything that follows it, as a warehouse does. */
@@ -44,7 +46,22 @@ public final class Renaming {
                       constraint.withColumns(
                           names(platform, constraint.columns(), path, newName))));
     }
-    SchemaObject.Builder result = table.toBuilder().columns(columns).constraints(constraints);
+    SchemaObject.Builder result =
+        table.toBuilder()
+            .columns(columns)
+            .constraints(constraints)
+            .attachments(
+                Lists.transform(
+                    table.attachments(),
+                    attachment ->
+                        attachment
+                            .withColumn(
+                                attachment
+                                    .column()
+                                    .map(
+                                        name ->
+                                            names(platform, List.of(name), path, newName).get(0)))
+                            .withArguments(attachment.arguments().stream().map(rename).toList())));
     for (Attribute<?> attribute : table.kind().attributes()) {
       if (attribute.shape() == Attribute.Shape.EXPRESSIONS
           && table.get(attribute) instanceof List<?> items) {
@@ -70,8 +87,11 @@ public final class Renaming {
         .build();
   }
 
-  /** The object with its foreign keys and source following renamed relations. Queries do not. */
-  public static SchemaObject references(SchemaObject object, UnaryOperator<ObjectName> newName) {
+  /**
+   * The object with its foreign keys, attachments and sources following renamed objects. Queries do
+   * not follow, nor does the name of something in the account, such as a warehouse.
+   */
+  public static SchemaObject references(SchemaObject object, UnaryOperator<ObjectKey> renamed) {
     SchemaObject.Builder result = object.toBuilder();
     result.constraints(
         Lists.transform(
@@ -82,12 +102,35 @@ public final class Renaming {
                     .map(
                         parent ->
                             constraint.withParent(
-                                newName.apply(parent), constraint.parentColumns()))
+                                renamed.apply(ObjectKey.relation(parent)).name(),
+                                constraint.parentColumns()))
                     .orElse(constraint)));
+    result.attachments(
+        Lists.transform(
+            object.attachments(),
+            attachment ->
+                attachment
+                    .attachedKey()
+                    .map(key -> attachment.withAttached(renamed.apply(key).name()))
+                    .orElse(attachment)));
     for (Attribute<?> attribute : object.kind().attributes()) {
-      if (object.declared(attribute).orElse(null) instanceof ObjectName relation) {
-        result.setUnchecked(attribute, newName.apply(relation));
-      }
+      attribute
+          .namespace()
+          .filter(namespace -> namespace.depth() == 3)
+          .ifPresent(
+              namespace -> {
+                Function<Object, ObjectName> follow =
+                    name -> renamed.apply(new ObjectKey(namespace, (ObjectName) name)).name();
+                object
+                    .declared(attribute)
+                    .ifPresent(
+                        value ->
+                            result.setUnchecked(
+                                attribute,
+                                value instanceof List<?> names
+                                    ? names.stream().map(follow).toList()
+                                    : follow.apply(value)));
+              });
     }
     return result.build();
   }

@@ -12,7 +12,9 @@ import dev.driftgate.model.Constraint;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.plan.ChangePlan;
+import dev.driftgate.plan.Effect;
 import dev.driftgate.plan.Phase;
+import dev.driftgate.plan.Recovery;
 import dev.driftgate.sql.DdlWriter;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -182,6 +184,20 @@ public final class ConstraintSteps {
                         + " would point at a key of "
                         + parent
                         + " that is dropped; remove the foreign key too");
+              } else if (diff.target(parent)
+                  .filter(
+                      target ->
+                          !target.columns().isEmpty()
+                              && target.constraints().stream()
+                                  .noneMatch(key -> constraint.pointsAt(target.name(), key)))
+                  .isPresent()) {
+                plan.effectOn(
+                    table,
+                    Effect.Type.MAY_BE_REFUSED,
+                    "a foreign key points at columns of "
+                        + parent
+                        + " that are not its primary or a unique key",
+                    Recovery.by("declare that key"));
               }
             });
     plan.stepOn(

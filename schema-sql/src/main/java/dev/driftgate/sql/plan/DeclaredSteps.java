@@ -2,13 +2,16 @@ package dev.driftgate.sql.plan;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
-import dev.driftgate.diff.Action;
 import dev.driftgate.diff.Change;
 import dev.driftgate.diff.Detail;
 import dev.driftgate.diff.Diff;
+import dev.driftgate.model.Attachment;
 import dev.driftgate.model.Attribute;
 import dev.driftgate.model.Column;
+import dev.driftgate.model.ColumnPath;
+import dev.driftgate.model.Grant;
 import dev.driftgate.model.Kind;
+import dev.driftgate.model.Namespace;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.plan.ChangePlan;
@@ -17,114 +20,229 @@ import dev.driftgate.plan.Phase;
 import dev.driftgate.plan.Recovery;
 import dev.driftgate.sql.DdlWriter;
 import dev.driftgate.sql.Queries;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
-import java.util.stream.Stream;
 
-/** The steps and effects that follow from a kind's declaration alone. */
+/** The steps and effects that follow from a kind's declaration alone. Not thread-safe. */
 public final class DeclaredSteps {
-  private final DdlWriter writer;
+  /** The way back for an object that holds nothing but its definition. */
+  public static final Recovery RECREATE =
+      Recovery.by("create it again from its earlier definition, and grant again");
 
-  public DeclaredSteps(DdlWriter writer) {
+  private static final Recovery NO_STATE =
+      Recovery.none("none: there is no UNDROP for what it holds");
+
+  private final Diff diff;
+  private final DdlWriter writer;
+  private final Set<ObjectKey> remade = new HashSet<>();
+
+  DeclaredSteps(Diff diff, DdlWriter writer) {
+    this.diff = diff;
     this.writer = writer;
   }
 
   /** The phase in which an object is created: after whatever it reads, if it reads anything. */
-  public static Phase creationPhase(SchemaObject object) {
-    if (object.kind().namespace().isContainer()) {
-      return Phase.CONTAINERS;
-    }
-    return object.kind().is(Kind.Trait.HOLDS_DATA)
+  private static Phase creationPhase(SchemaObject object) {
+    boolean table =
+        object.kind().is(Kind.Trait.HOLDS_DATA)
             && Queries.of(object).isEmpty()
-            && object.sources().isEmpty()
-        ? Phase.EXPAND
-        : Phase.DERIVE;
+            && object.sources().stream()
+                .noneMatch(key -> key.namespace().equals(Namespace.RELATION));
+    return table ? Phase.EXPAND : Phase.of(object.kind());
   }
 
-  /** Says that the change relies on the object's containers, and on everything that it reads. */
-  public static void declareNeeds(ChangePlan plan) {
-    if (plan.change().action() != Action.DROP) {
-      plan.change().key().containers().forEach(plan::needs);
-      plan.target().sources().forEach(plan::needs);
-    }
-  }
-
+  /** Creates the changed object as {@code definition} has it, and sets what CREATE cannot. */
   public void create(ChangePlan plan, SchemaObject definition) {
-    plan.step(creationPhase(definition), writer.create(definition));
+    if (diff.project().platform().isBuiltIn(definition.key())) {
+      createBuiltIn(plan, definition);
+    } else {
+      plan.step(creationPhase(definition), writer.create(definition));
+    }
+    complete(plan, definition);
   }
 
   /** A schema that the platform creates with its database is only given its attributes. */
-  public void createContainer(ChangePlan plan, Consumer<Attribute<?>> set) {
-    SchemaObject container = plan.target();
-    if (!plan.diff().project().platform().isBuiltIn(container.key())) {
-      create(plan, container);
-      return;
-    }
+  private void createBuiltIn(ChangePlan plan, SchemaObject schema) {
     plan.step(
         Phase.CONTAINERS,
-        "CREATE " + container.kind() + " IF NOT EXISTS " + writer.name(container.name()));
-    container.kind().attributes().stream()
-        .filter(attribute -> container.declared(attribute).isPresent())
-        .forEach(set);
-    if (!container.unknownClauses().isEmpty()) {
+        "CREATE " + schema.kind() + " IF NOT EXISTS " + writer.name(schema.name()));
+    for (Attribute<?> attribute : schema.kind().attributes()) {
+      if (schema.declared(attribute).isPresent()
+          && attribute.alteration() != Attribute.Alteration.SET_ONLY) {
+        if (attribute.alteration() == Attribute.Alteration.REPLACE) {
+          plan.gap(
+              "the platform creates this schema itself, and "
+                  + attribute
+                  + " cannot be set later; remove it");
+        } else {
+          plan.step(Phase.CONTAINERS, writer.set(schema, attribute));
+        }
+      }
+    }
+    if (!schema.unknownClauses().isEmpty()) {
       plan.gap(
           "the platform creates this schema itself, without the clauses that Driftgate does not understand; apply them by hand");
     }
   }
 
-  /** Drops the object, with the effect that its traits imply. */
+  private void complete(ChangePlan plan, SchemaObject object) {
+    for (Attribute<?> attribute : object.kind().attributes()) {
+      if (attribute.alteration() == Attribute.Alteration.SET_ONLY
+          && object.declared(attribute).isPresent()) {
+        plan.stepOn(object, Phase.ATTACH, writer.set(object, attribute));
+      }
+    }
+    object.attachments().stream()
+        .filter(attachment -> writer.inline(object, attachment).isEmpty())
+        .flatMap(attachment -> writer.attach(object, Optional.empty(), attachment).stream())
+        .forEach(sql -> plan.stepOn(object, Phase.ATTACH, sql));
+  }
+
+  /**
+   * Replaces an object, which need not be the changed one, and puts back what that strips.
+   *
+   * @param keepGrants the clause that keeps its grants; empty if there is none
+   */
+  public void replace(ChangePlan plan, SchemaObject object, String keepGrants) {
+    plan.stepOn(
+        object, Phase.of(object.kind()), writer.create("CREATE OR REPLACE", object, keepGrants));
+    restore(plan, object, !keepGrants.isEmpty());
+  }
+
+  /** Drops the changed object and creates it again, for a change that no replacement can make. */
+  public void recreate(ChangePlan plan, SchemaObject definition) {
+    changed(plan.change(), Attribute.Alteration.REPLACE)
+        .forEach(attribute -> plan.change().details(attribute).forEach(plan::safe));
+    plan.step(Phase.of(definition.kind()), writer.drop(plan.current()));
+    plan.step(Phase.of(definition.kind()), writer.create(definition));
+    restore(plan, definition, false);
+  }
+
+  /**
+   * Gives a new object that has taken a live one's name its settings, attachments, grants and
+   * owner.
+   */
+  public void restore(ChangePlan plan, SchemaObject object, boolean hasGrants) {
+    remade.add(object.key());
+    complete(plan, object);
+    for (Grant grant : diff.keptGrants(object.key())) {
+      if (grant.isOwnership() || !hasGrants) {
+        plan.grantStep(
+            grant, grant.isOwnership() ? Phase.OWNERSHIP : Phase.GRANT, writer.grant(grant));
+      }
+    }
+    if (!hasGrants) {
+      plan.effectOn(
+          object,
+          Effect.Type.GRANTS_LOST,
+          "the " + noun(object.kind()) + " is made again",
+          Recovery.by("grant again"));
+    }
+    if (object.attachments().stream().anyMatch(Attachment::isHidden)) {
+      plan.gap(
+          "making "
+              + object
+              + " again would strip a policy or tag that the reading role cannot see; read it with a role that can");
+    }
+  }
+
+  /** Whether a planned statement makes this live object again. */
+  public boolean isRemade(ObjectKey key) {
+    return remade.contains(key);
+  }
+
+  /** Drops an object that has no way back of its own, with the effects that its traits imply. */
+  public void drop(ChangePlan plan) {
+    drop(plan, plan.change().kind().is(Kind.Trait.HOLDS_STATE) ? NO_STATE : RECREATE);
+  }
+
   public void drop(ChangePlan plan, Recovery recovery) {
+    drop(plan, recovery, Phase.DROP);
+  }
+
+  /** Drops an object early, to make way for another. */
+  public void drop(ChangePlan plan, Recovery recovery, Phase phase) {
     Kind kind = plan.change().kind();
     Effect.Type type =
         kind.is(Kind.Trait.HOLDS_CURSOR)
             ? Effect.Type.CURSOR_LOST
-            : kind.is(Kind.Trait.HOLDS_DATA)
+            : kind.is(Kind.Trait.HOLDS_DATA) || kind.keyword().endsWith("TABLE")
                 ? Effect.Type.TABLE_DROPPED
                 : Effect.Type.OBJECT_DROPPED;
     plan.effect(type, "the " + noun(kind) + " is dropped", recovery);
-    plan.step(Phase.DROP, writer.drop(plan.current()));
+    if (kind.is(Kind.Trait.GUARDS_ACCESS)) {
+      plan.effect(Effect.Type.PROTECTION_REMOVED, "the " + noun(kind) + " is dropped", recovery);
+    }
+    plan.step(phase, writer.drop(plan.current()));
   }
 
   /**
-   * A container can go only with everything in it. Whatever would stay, or was not read, would be
-   * lost without a finding.
+   * Changes an object that has no irregular way of changing: by SET, else by a replacement.
+   *
+   * @return whether it is replaced
    */
-  public static void guardContents(Diff diff, List<ChangePlan> plans) {
-    Map<ObjectKey, ChangePlan> dropped = new HashMap<>();
-    plans.stream()
-        .filter(
-            plan ->
-                plan.change().action() == Action.DROP
-                    && plan.change().key().namespace().isContainer())
-        .forEach(plan -> dropped.put(plan.change().key(), plan));
-    if (dropped.isEmpty()) {
-      return;
+  public boolean alter(ChangePlan plan, String keepGrants) {
+    List<Attribute<?>> fixed = changed(plan.change(), Attribute.Alteration.REPLACE);
+    if (fixed.isEmpty()) {
+      set(plan, Phase.of(plan.change().kind()));
+      return false;
     }
-    Stream.concat(
-            diff.currentObjects().stream()
-                .map(SchemaObject::key)
-                .filter(key -> diff.target(key).isPresent()),
-            diff.live().gaps().stream().flatMap(gap -> gap.key().stream()))
-        .forEach(
-            content ->
-                content.containers().stream()
-                    .map(dropped::get)
-                    .filter(Objects::nonNull)
-                    .forEach(
-                        plan ->
-                            plan.gap(
-                                "it holds "
-                                    + content
-                                    + ", which is not dropped or was not read; move or drop that first")));
+    if (plan.change().kind().is(Kind.Trait.ASSUMED)) {
+      plan.gap(
+          fixed.get(0)
+              + " is fixed when a "
+              + noun(plan.change().kind())
+              + " is created; declare a new one, and move what uses this one");
+      return false;
+    }
+    replaceChanged(
+        plan,
+        fixed.get(0) + " changes",
+        keepGrants,
+        plan.change().kind().is(Kind.Trait.HOLDS_STATE));
+    return true;
+  }
+
+  /** Replaces the changed object, for the reason {@code why}. */
+  public void replaceChanged(ChangePlan plan, String why, String keepGrants, boolean losesState) {
+    changed(plan.change(), Attribute.Alteration.REPLACE)
+        .forEach(attribute -> plan.change().details(attribute).forEach(plan::safe));
+    if (losesState) {
+      plan.effect(
+          Effect.Type.STATE_LOST,
+          "the " + noun(plan.change().kind()) + " is replaced, since " + why,
+          NO_STATE);
+    }
+    replace(plan, plan.target(), keepGrants);
+  }
+
+  /** Gives each changed attribute the effect that its declaration says it has. */
+  static void declareRisks(ChangePlan plan) {
+    for (Detail.OfAttribute detail : plan.change().details(Detail.OfAttribute.class)) {
+      String what = "its " + detail.attribute().orElseThrow() + " changes";
+      switch (detail.declaration().risk()) {
+        case DISRUPTS ->
+            plan.effect(
+                detail,
+                Effect.Type.READERS_DISTURBED,
+                what,
+                Recovery.by("restore the earlier value"));
+        case EXPOSES ->
+            plan.effect(
+                detail,
+                Effect.Type.PROTECTION_REMOVED,
+                what,
+                Recovery.by("restore the earlier value; what was seen meanwhile stays seen"));
+        case NONE, UNDECLARED -> {}
+      }
+    }
   }
 
   /** Renames the object if the change does, or says that the platform cannot. */
-  public void rename(ChangePlan plan) {
+  void rename(ChangePlan plan) {
     for (Detail.OfObject detail : plan.change().details(Detail.OfObject.class)) {
       if (detail.part() != Detail.OfObject.Part.NAME) {
         continue;
@@ -137,10 +255,9 @@ public final class DeclaredSteps {
                 + noun(kind)
                 + "; remove the hint to drop it and create the new one");
       }
-      SchemaObject old = live.toBuilder().name(plan.diff().nameInNewContainer(live)).build();
-      plan.step(
-          kind.namespace().isContainer() ? Phase.CONTAINERS : Phase.RENAME,
-          writer.alter(old, "RENAME TO " + writer.name(plan.change().name())));
+      SchemaObject old = live.toBuilder().name(diff.nameInNewContainer(live)).build();
+      Phase phase = Phase.of(kind) == Phase.DERIVE ? Phase.RENAME : Phase.of(kind);
+      plan.step(phase, writer.alter(old, "RENAME TO " + writer.name(plan.change().name())));
       plan.effect(
           detail, Effect.Type.RENAMED, "it was " + live.name(), Recovery.by("rename it back"));
     }
@@ -148,8 +265,56 @@ public final class DeclaredSteps {
 
   /** Sets every changed attribute that is declared to change by SET. */
   public void set(ChangePlan plan, Phase phase) {
-    for (Attribute<?> attribute : changed(plan.change(), Attribute.Alteration.SET)) {
-      plan.step(phase, writer.set(plan.target(), attribute));
+    changed(plan.change(), Attribute.Alteration.SET)
+        .forEach(attribute -> plan.step(phase, writer.set(plan.target(), attribute)));
+    changed(plan.change(), Attribute.Alteration.SET_ONLY)
+        .forEach(attribute -> plan.step(Phase.ATTACH, writer.set(plan.target(), attribute)));
+  }
+
+  /**
+   * Takes a policy or function off everything that has it while it is made again, and puts it back.
+   * What it protects is in the open meanwhile.
+   */
+  public void detachAround(ChangePlan plan) {
+    Optional<ObjectKey> key = Optional.of(plan.change().key().withoutSignature());
+    for (SchemaObject user : diff.dependents(plan.change().key())) {
+      for (Attachment attachment : user.attachments()) {
+        if (attachment.attachedKey().equals(key)) {
+          Optional<SchemaObject> target = diff.target(user.key());
+          if (!target.map(object -> object.attachments().contains(attachment)).orElse(true)) {
+            plan.gap(
+                "it is made again while "
+                    + user
+                    + " takes it off or changes it; make one of the two changes in a later release");
+          }
+          plan.stepOn(
+              user,
+              Phase.RELEASE,
+              writer.detach(
+                  user,
+                  attachment.withColumn(
+                      attachment
+                          .column()
+                          .map(name -> diff.livePath(user.key(), ColumnPath.of(name)).simple()))));
+          target.ifPresent(
+              object ->
+                  writer
+                      .attach(object, Optional.empty(), attachment)
+                      .forEach(sql -> plan.stepOn(object, Phase.ATTACH, sql)));
+          if (attachment.protects()) {
+            plan.effectOn(
+                user,
+                Effect.Type.PROTECTION_REMOVED,
+                "its "
+                    + attachment.type().keyword().toLowerCase(Locale.ROOT)
+                    + " is off while "
+                    + plan.change().name()
+                    + " is made again",
+                Recovery.by(
+                    "the script attaches it again; if it stops before that, attach it by hand"));
+          }
+        }
+      }
     }
   }
 
@@ -160,15 +325,20 @@ public final class DeclaredSteps {
         .toList();
   }
 
-  /** Whether a view's query or output names change. Notes the output columns that go. */
+  /** Whether a view's query or output columns change. Notes the output columns that go. */
   public static boolean redefinesView(ChangePlan plan) {
     Change change = plan.change();
     boolean redefined = !changed(change, Attribute.Alteration.REPLACE).isEmpty();
-    for (Detail.OfObject detail : change.details(Detail.OfObject.class)) {
-      redefined |= detail.part() == Detail.OfObject.Part.COLUMNS;
-      plan.safe(detail);
+    for (Detail detail : change.details()) {
+      if ((detail instanceof Detail.OfObject whole && whole.part() == Detail.OfObject.Part.COLUMNS)
+          || detail instanceof Detail.OfConstraint) {
+        redefined = true;
+        plan.safe(detail);
+      } else if (detail instanceof Detail.OfColumn column) {
+        redefined |= column.aspect() != Detail.Aspect.COMMENT;
+        plan.safe(detail);
+      }
     }
-    change.details(Detail.OfColumn.class).forEach(plan::safe);
     Set<String> kept = plan.target().columns().stream().map(Column::name).collect(toImmutableSet());
     List<String> gone =
         plan.current().columns().stream()
@@ -178,7 +348,7 @@ public final class DeclaredSteps {
     if (!kept.isEmpty() && !gone.isEmpty()) {
       plan.effect(
           Effect.Type.READERS_DISTURBED,
-          "the view no longer has " + String.join(", ", gone),
+          "it no longer has " + String.join(", ", gone),
           Recovery.by("restore the earlier definition"));
     }
     return redefined;

@@ -199,4 +199,8 @@ public abstract class RowCopy {
   public final boolean isUnfilled(Column column) {
     return !current.containsKey(column.name()) && TableEffects.needsValues(column);
   }
+
+  protected static boolean isNamed(DataType type, String name) {
+    return type instanceof DataType.Scalar scalar && scalar.name().equals(name);
+  }
 }

@@ -52,7 +52,11 @@ public final class StarViews {
       ObjectKey key = pending.removeFirst();
       for (SchemaObject dependent : diff.dependents(key)) {
         diff.target(dependent.key())
-            .filter(view -> view.kind().equals(viewKind) && !remade.contains(view.key()))
+            .filter(
+                view ->
+                    view.kind().equals(viewKind)
+                        && dependent.kind().equals(viewKind)
+                        && !remade.contains(view.key()))
             .filter(
                 view ->
                     Queries.of(view).map(fragments::starredRelations).orElse(Set.of()).stream()

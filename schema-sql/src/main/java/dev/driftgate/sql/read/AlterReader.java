@@ -14,12 +14,14 @@ import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.model.SqlText;
 import dev.driftgate.sql.Grammar;
+import dev.driftgate.sql.Mistakes;
 import dev.driftgate.sql.Parser;
 import dev.driftgate.sql.Queries;
 import dev.driftgate.sql.Session;
 import dev.driftgate.sql.Token;
 import dev.driftgate.sql.Unreadable;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -31,7 +33,8 @@ import java.util.stream.Stream;
 /** Reads ALTER and COMMENT ON for any declared kind. */
 final class AlterReader {
   private static final ImmutableSet<Placement> SETTABLE =
-      Sets.immutableEnumSet(Placement.OPTION, Placement.CLAUSE, Placement.MODIFIER);
+      Sets.immutableEnumSet(
+          Placement.OPTION, Placement.CLAUSE, Placement.CHOICE, Placement.MODIFIER);
 
   private final Parser parser;
   private final Kind kind;
@@ -72,7 +75,9 @@ final class AlterReader {
     if (parser.atEnd()) {
       throw parser.expected("what to change");
     }
-    parser.grammar().readAlteration(parser, kind).ifPresentOrElse(edits::add, this::action);
+    do {
+      parser.grammar().readAlteration(parser, kind).ifPresentOrElse(edits::add, this::action);
+    } while (parser.accept(","));
     return edit();
   }
 
@@ -136,7 +141,7 @@ final class AlterReader {
         && new TableAlterations(parser, location, edits).read())) {
       Mistakes.rejectNearMiss(parser, Stream.of("RENAME", "ALTER", "MODIFY", "DROP", "UNSET"));
       Attribute<?> attribute =
-          AttributeReader.name(parser, kind, Set.of(Placement.CLAUSE))
+          AttributeReader.name(parser, kind, Set.of(Placement.CLAUSE, Placement.CHOICE))
               .orElseThrow(() -> unreadAction(parser));
       assignNext(attribute);
     }
@@ -144,8 +149,16 @@ final class AlterReader {
 
   private void set() {
     Optional<Attribute<?>> attribute = AttributeReader.name(parser, kind, SETTABLE);
+    SchemaObject.Builder irregular = SchemaObject.builder(kind, subject).partial(true);
     if (attribute.isPresent()) {
       assignNext(attribute.get());
+    } else if (parser.grammar().readClause(parser, irregular)) {
+      SchemaObject read = irregular.build();
+      kind.attributes()
+          .forEach(
+              each ->
+                  read.declared(each)
+                      .ifPresent(value -> edits.add(object -> assign(object, each.name(), value))));
     } else if (parser.peek(1).is("=")) {
       String prefix = parser.peek().keyword() + " =";
       SqlText clause = Mistakes.unknownClause(parser, List.of());
@@ -161,7 +174,11 @@ final class AlterReader {
   }
 
   private void unset() {
-    Optional<Attribute<?>> found = AttributeReader.name(parser, kind, SETTABLE);
+    Optional<Attribute<?>> found =
+        kind.attributes().stream()
+            .filter(attribute -> parser.at(attribute.name()))
+            .max(Comparator.comparingInt(attribute -> attribute.name().length()));
+    found.ifPresent(attribute -> parser.skip(attribute.name()));
     if (found.isEmpty()) {
       if (!parser.peek(1).is(",") && parser.position() + 1 != parser.size()) {
         throw unreadAction(parser);
@@ -177,9 +194,22 @@ final class AlterReader {
                   .grammar()
                   .unsetProperties(object, attributeOf(object, found.get().name()), keys));
     } else {
-      edits.add(
-          object -> object.toBuilder().set(attributeOf(object, found.get().name()), null).build());
+      edits.add(object -> unset(object, attributeOf(object, found.get().name())));
     }
+  }
+
+  /** Leaving it out of a partial object would leave it as it is live. */
+  private static <T> SchemaObject unset(SchemaObject object, Attribute<T> attribute) {
+    return object.toBuilder()
+        .set(
+            attribute,
+            attribute
+                .defaultValue()
+                .filter(
+                    value ->
+                        object.isPartial() && attribute.omission() == Attribute.Omission.DEFAULT)
+                .orElse(null))
+        .build();
   }
 
   private static SchemaObject.Builder withoutClause(SchemaObject object, String prefix) {
@@ -224,10 +254,7 @@ final class AlterReader {
   }
 
   private Command command(Command.Verb verb, ObjectKey needs, Consumer<Catalog> action) {
-    if (!parser.atEnd()) {
-      Mistakes.rejectNewStatement(parser);
-    }
-    parser.expectEnd();
+    Mistakes.expectEnd(parser);
     return Command.of(parser, verb, kind, needs, optional, action);
   }
 

@@ -1,15 +1,22 @@
 package dev.driftgate.sql.read;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import dev.driftgate.model.Attribute;
 import dev.driftgate.model.Kind;
+import dev.driftgate.model.Location;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.model.SqlText;
+import dev.driftgate.sql.Attachments;
 import dev.driftgate.sql.Cursor;
+import dev.driftgate.sql.Mistakes;
 import dev.driftgate.sql.Parser;
 import dev.driftgate.sql.Token;
 import dev.driftgate.sql.Unreadable;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -17,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.function.Supplier;
 
 /** Reads attributes as their declarations describe them. */
 public final class AttributeReader {
@@ -26,6 +34,9 @@ public final class AttributeReader {
       ImmutableSet.of(
           "SELECT", "FROM", "WHERE", "AND", "OR", "AS", "ON", "BY", "JOIN", "UNION", "=", ".", "+",
           "-", "<", "::");
+
+  /** What NULL reads as, for a number with no default. For one with a default it is 0: never. */
+  private static final Object UNSET = new Object();
 
   private AttributeReader() {}
 
@@ -44,7 +55,10 @@ public final class AttributeReader {
         }
       }
     }
-    cursor.skip(longest);
+    // A choice's phrase is its value.
+    if (found != null && found.placement() != Attribute.Placement.CHOICE) {
+      cursor.skip(longest);
+    }
     return Optional.ofNullable(found);
   }
 
@@ -55,41 +69,93 @@ public final class AttributeReader {
 
   /** Reads the value that follows an attribute's name. */
   public static Object value(Parser parser, Attribute<?> attribute) {
-    boolean assigned = attribute.placement() != Attribute.Placement.BODY && parser.accept("=");
+    if (attribute.placement() == Attribute.Placement.CHOICE) {
+      String phrase =
+          attribute.spellings().stream()
+              .filter(parser::at)
+              .max(Comparator.comparingInt(String::length))
+              .orElseThrow();
+      parser.skip(phrase);
+      return phrase;
+    }
+    boolean assigned = parser.accept("=");
     return switch (attribute.shape()) {
       case TEXT -> text(parser);
+      case TEXTS -> items(parser, () -> text(parser));
       case WORD -> word(parser);
       case FLAG ->
           (!assigned && attribute.placement() != Attribute.Placement.OPTION) || flag(parser);
       case NUMBER ->
-          parser.atString()
-              ? Cursor.over(
-                      parser.lexicon(),
-                      parser.peek().value(),
-                      parser.source().locate(parser.next().start()))
-                  .number()
-              : parser.number();
-      case RELATION -> parser.relation();
-      case SQL -> attribute.placement() == Attribute.Placement.BODY ? query(parser) : term(parser);
-      case EXPRESSIONS -> parser.list(() -> parser.fragments().expression(parser));
+          parser.accept("NULL")
+              ? attribute.defaultValue().isPresent() ? (Object) 0L : UNSET
+              : number(parser);
+      case NAME -> parser.optionName(attribute.namespace().orElseThrow());
+      case NAMES -> items(parser, () -> parser.optionName(attribute.namespace().orElseThrow()));
+      case SQL -> term(parser);
+      case EXPRESSIONS ->
+          parser.at("(") ? Attachments.arguments(parser) : items(parser, () -> term(parser));
       case PROPERTIES -> properties(parser);
     };
   }
 
+  /** Items separated by commas, with or without parentheses. */
+  private static <T> List<T> items(Parser parser, Supplier<T> item) {
+    if (parser.at("(")) {
+      return parser.list(item);
+    }
+    List<T> items = new ArrayList<>();
+    do {
+      items.add(item.get());
+    } while (!parser.peek(2).is("=") && parser.accept(","));
+    return items;
+  }
+
+  private static long number(Parser parser) {
+    Location location = parser.location();
+    return parser.atString() || parser.peek().value().startsWith("$")
+        ? Cursor.over(parser.lexicon(), parser.constantValue(), location).number()
+        : parser.number();
+  }
+
+  /** Keywords such as NONE and AUTO, versions and stage paths may stand without quotes. */
   private static String text(Parser parser) {
     if (parser.accept("NULL")) {
       return "";
     }
-    return parser.peek().type() == Token.Type.QUOTED_NAME ? parser.next().value() : parser.string();
+    Token token = parser.peek();
+    if (parser.atString() || token.value().startsWith("$")) {
+      return parser.constantValue();
+    }
+    boolean bare =
+        parser.peek(-1).is("=")
+            || parser.peek(-1).is("(")
+            || parser.peek(-1).is(",")
+            || token.type() != Token.Type.WORD;
+    if (!bare || token.type() == Token.Type.SYMBOL || parser.atEnd()) {
+      throw parser.expected("a string in single quotes");
+    }
+    return parser.next().type() == Token.Type.WORD ? token.keyword() : token.value();
   }
 
   private static String word(Parser parser) {
-    String word = parser.peek().value().toUpperCase(Locale.ROOT);
-    if (!(parser.atString() || parser.peek().isName()) || !word.matches("[A-Z0-9_]+")) {
+    int from = parser.position();
+    String word =
+        (parser.peek().isName() && !parser.peek().value().startsWith("$")
+                ? parser.next().value()
+                : parser.peek().type() == Token.Type.NUMBER
+                    ? parser.next().value()
+                    : parser.constantValue())
+            .toUpperCase(Locale.ROOT)
+            .replace("-", "");
+    if (!word.matches("[A-Z0-9_.]+")) {
+      parser.seek(from);
       throw parser.expected("a keyword");
     }
-    parser.next();
-    return parser.accept(".") ? word + "." + word(parser) : word;
+    StringBuilder dotted = new StringBuilder(word);
+    while (parser.accept(".")) {
+      dotted.append('.').append(parser.nameToken("a name").keyword());
+    }
+    return dotted.toString();
   }
 
   private static boolean flag(Parser parser) {
@@ -102,7 +168,7 @@ public final class AttributeReader {
   }
 
   /** One token, one dotted name or one bracketed group. */
-  private static SqlText term(Parser parser) {
+  public static SqlText term(Parser parser) {
     int from = parser.position();
     do {
       parser.skipTerm();
@@ -111,7 +177,7 @@ public final class AttributeReader {
   }
 
   /** Reads a kind's query. Names that rely on the session are qualified, as a script has no USE. */
-  static SqlText query(Parser parser, Kind kind) {
+  public static SqlText query(Parser parser, Kind kind) {
     SqlText query = query(parser);
     return parser.grammar().resolvesInSession(kind)
         ? parser.fragments().qualifyRelations(query, name -> parser.session().qualify(name, 3))
@@ -124,7 +190,7 @@ public final class AttributeReader {
       throw parser.expected("a query");
     }
     int from = parser.position();
-    Mistakes.skipRest(parser);
+    Mistakes.skipQuery(parser);
     for (int i = from; i < parser.size(); i++) {
       Token token = parser.token(i);
       boolean empty = token.is("SELECT") && parser.token(i + 1).is("FROM");
@@ -139,6 +205,13 @@ public final class AttributeReader {
     return parser.fragments().since(parser, from);
   }
 
+  /** Reads a statement of any sort, or a scripting block, which runs to the end. */
+  public static SqlText statement(Parser parser) {
+    int from = parser.position();
+    Mistakes.skipStatement(parser);
+    return parser.fragments().since(parser, from);
+  }
+
   /** Reads {@code (key = value, ...)}. Keys may be strings or dotted words, and = is optional. */
   public static Map<String, String> properties(Parser parser) {
     Map<String, String> properties = new LinkedHashMap<>();
@@ -148,6 +221,14 @@ public final class AttributeReader {
           parser.skip("=");
           if (parser.atString()) {
             return properties.put(key, parser.string());
+          }
+          if (parser.at("SECRET (")) {
+            parser.next();
+            return properties.put(
+                key,
+                parser.list(parser::string).stream()
+                    .map(parser.lexicon()::literal)
+                    .collect(joining(", ", "secret(", ")")));
           }
           int from = parser.position();
           parser.skipUntil(() -> false);
@@ -172,6 +253,9 @@ public final class AttributeReader {
 
   /** The object with a value set; properties add to those that it has. */
   public static SchemaObject assign(SchemaObject object, Attribute<?> attribute, Object value) {
+    if (value.equals(UNSET)) {
+      return object.toBuilder().set(attribute, null).build();
+    }
     if (value instanceof Map<?, ?> added) {
       Map<Object, Object> merged = new LinkedHashMap<>((Map<?, ?>) object.get(attribute));
       merged.putAll(added);

@@ -10,6 +10,7 @@ import com.google.common.collect.SetMultimap;
 import dev.driftgate.model.ColumnPath;
 import dev.driftgate.model.Constraint;
 import dev.driftgate.model.Location;
+import dev.driftgate.model.Namespace;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.Platform;
@@ -38,11 +39,16 @@ final class Catalog {
   private final Supplier<SetMultimap<ObjectKey, ObjectKey>> index =
       Suppliers.memoize(this::buildIndex);
 
+  private final GrantLog grants = new GrantLog();
   private boolean indexed;
   private Set<ObjectKey> newKeys = new HashSet<>();
 
   Catalog(Platform platform) {
     this.platform = platform;
+  }
+
+  GrantLog grants() {
+    return grants;
   }
 
   Platform platform() {
@@ -99,6 +105,21 @@ final class Catalog {
     return index.get().get(key).stream().map(objects::get).filter(Objects::nonNull).toList();
   }
 
+  private List<SchemaObject> contents(ObjectKey container) {
+    return linkedTo(container).stream()
+        .filter(object -> object.key().containers().contains(container))
+        .toList();
+  }
+
+  /** The name of something in a container, once that is called {@code newName}. */
+  static ObjectName moved(ObjectName name, ObjectKey container, ObjectName newName) {
+    return new ObjectName(
+        ImmutableList.copyOf(
+            Iterables.concat(
+                newName.parts(),
+                name.parts().subList(container.name().parts().size(), name.parts().size()))));
+  }
+
   /** Edits an object. Foreign keys go with the key that they point at. */
   void edit(ObjectKey key, UnaryOperator<SchemaObject> edit) {
     SchemaObject before = get(key);
@@ -122,9 +143,10 @@ final class Catalog {
   /** Drops an object, with its contents and the foreign keys that point at it. */
   void drop(ObjectKey key) {
     objects.remove(key);
+    grants.dropped(key);
     if (key.namespace().isContainer()) {
-      linkedTo(key).forEach(content -> drop(content.key()));
-    } else {
+      contents(key).forEach(content -> drop(content.key()));
+    } else if (key.namespace().equals(Namespace.RELATION)) {
       unlink(key, constraint -> constraint.parent().equals(Optional.of(key.name())));
     }
   }
@@ -138,7 +160,9 @@ final class Catalog {
     }
   }
 
-  /** Renames an object. Its contents, foreign keys and streams follow it; queries do not. */
+  /**
+   * Renames an object. Its contents, grants, foreign keys and streams follow it; queries do not.
+   */
   void rename(ObjectKey key, ObjectName newName, Location location) {
     ObjectKey target = key.withName(newName);
     if (has(target)) {
@@ -147,23 +171,18 @@ final class Catalog {
     if (has(key)) {
       put(requireNonNull(objects.remove(key)).toBuilder().name(newName).build());
     }
-    if (key.namespace().isContainer()) {
-      for (SchemaObject content : linkedTo(key)) {
-        List<String> parts = content.name().parts();
-        List<String> inner = parts.subList(key.name().parts().size(), parts.size());
-        if (has(content.key())) {
-          rename(
-              content.key(),
-              new ObjectName(ImmutableList.copyOf(Iterables.concat(newName.parts(), inner))),
-              location);
-        }
+    grants.renamed(key, target);
+    for (SchemaObject content :
+        key.namespace().isContainer() ? contents(key) : List.<SchemaObject>of()) {
+      if (has(content.key())) {
+        rename(content.key(), moved(content.name(), key, newName), location);
       }
-    } else {
-      for (SchemaObject referrer : Iterables.concat(linkedTo(key), List.of(get(target)))) {
-        put(
-            Renaming.references(
-                get(referrer.key()), name -> name.equals(key.name()) ? newName : name));
-      }
+    }
+    ObjectKey named = key.withoutSignature();
+    for (SchemaObject referrer :
+        Iterables.concat(
+            linkedTo(named), has(target) ? List.of(get(target)) : List.<SchemaObject>of())) {
+      put(Renaming.references(get(referrer.key()), other -> other.equals(named) ? target : other));
     }
   }
 

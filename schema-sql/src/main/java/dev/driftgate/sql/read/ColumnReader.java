@@ -1,17 +1,23 @@
 package dev.driftgate.sql.read;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
+import dev.driftgate.model.Attachment;
 import dev.driftgate.model.Column;
 import dev.driftgate.model.Constraint;
 import dev.driftgate.model.DataType;
 import dev.driftgate.model.SqlText;
+import dev.driftgate.sql.Cursor;
+import dev.driftgate.sql.Fragments;
 import dev.driftgate.sql.Hint;
+import dev.driftgate.sql.Mistakes;
 import dev.driftgate.sql.Parser;
 import dev.driftgate.sql.Token;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one statement's column definitions, with their inline constraints and rename hints. */
@@ -20,22 +26,12 @@ public final class ColumnReader {
       ImmutableList.of("CONSTRAINT", "PRIMARY KEY", "UNIQUE", "FOREIGN KEY", "REFERENCES", "CHECK");
   private static final ImmutableList<String> CLAUSES =
       ImmutableList.of(
-          "NOT NULL",
-          "NULL",
-          "DEFAULT",
-          "COMMENT",
-          "COLLATE",
-          "FIRST",
-          "AFTER",
-          "WITH",
-          "MASK",
-          "MASKING POLICY",
-          "PROJECTION POLICY",
-          "TAG");
+          "NOT NULL", "NULL", "DEFAULT", "COMMENT", "COLLATE", "FIRST", "AFTER", "WITH");
 
   private final Parser parser;
   private final ImmutableList<String> known;
   private final List<Constraint> constraints = new ArrayList<>();
+  private final List<Attachment> attachments = new ArrayList<>();
 
   public ColumnReader(Parser parser) {
     this.parser = parser;
@@ -44,13 +40,18 @@ public final class ColumnReader {
             Iterables.concat(CLAUSES, CONSTRAINTS, parser.grammar().columnClauses()));
   }
 
+  /** What the columns met so far have attached. */
+  List<Attachment> attachments() {
+    return attachments;
+  }
+
   /** The constraints met so far. */
   List<Constraint> constraints() {
     return constraints;
   }
 
   /** Reads a parenthesised list of columns and constraints. */
-  List<Column> list(boolean typed) {
+  public List<Column> list(boolean typed) {
     if (parser.at("( )")) {
       parser.next();
       throw parser.expected("a column");
@@ -60,6 +61,12 @@ public final class ColumnReader {
         () -> {
           if (ConstraintReader.atTableConstraint(parser)) {
             return constraints.add(ConstraintReader.read(parser, null));
+          }
+          if (parser.at("INDEX")
+              && parser.peek(2).is("(")
+              && !parser.types().isTypeName(parser.peek(1).keyword())
+              && attachments.addAll(parser.grammar().readAttachments(parser, Optional.empty()))) {
+            return true;
           }
           int from = parser.position();
           return columns.add(definition(parser.columnName(), from, typed));
@@ -72,14 +79,15 @@ public final class ColumnReader {
     Column.Builder column =
         Column.builder(name).location(parser.source().locate(parser.token(from).start()));
     if (typed
-        && (parser.grammar().types().isTypeName(parser.peek().keyword())
+        && (parser.types().isTypeName(parser.peek().keyword())
             || !(parser.atItemEnd() || parser.atAny(known)))) {
-      column.type(parser.grammar().types().read(parser, (field, at) -> field(field, at, from)));
+      column.type(parser.types().read(parser, (field, at) -> field(field, at, from)));
     }
     while (!parser.atItemEnd() && !parser.at("FIRST") && !parser.at("AFTER")) {
       clause(name, column, typed);
     }
-    claimHint(from).ifPresent(hint -> column.renamedFrom(parser.inside(hint).columnName()));
+    claimHint(from)
+        .ifPresent(hint -> column.renamedFrom(parser.inside(hint).columnPath().simple()));
     return column.build();
   }
 
@@ -99,12 +107,13 @@ public final class ColumnReader {
       if (!(column.build().type().orElse(null) instanceof DataType.Scalar scalar)) {
         throw parser.error("only a text column has a collation", "remove it");
       }
-      column.type(parser.grammar().types().collated(parser, scalar));
-    } else if (!parser.grammar().readColumnClause(parser, column)) {
-      boolean policy = parser.atAny(CLAUSES);
-      if (!policy
+      column.type(parser.types().collated(parser, scalar));
+    } else if (!parser.grammar().readColumnClause(parser, column)
+        && !attachments.addAll(parser.grammar().readAttachments(parser, Optional.of(name)))) {
+      if (!parser.at("WITH")
           && (!typed
-              || parser.grammar().types().isTypeName(parser.peek(1).keyword())
+              || Mistakes.atAnotherColumn(parser)
+              || parser.types().isTypeName(parser.peek().keyword())
               || parser.peek().line() > parser.peek(-1).line())) {
         throw parser.error(
             "expected ',' or ')' but found " + parser.peek(),
@@ -116,6 +125,24 @@ public final class ColumnReader {
 
   /** Reads a default's expression; null for NULL, which is no default. */
   @Nullable SqlText defaultValue() {
+    SqlText value = expression();
+    // Only what is masked may become a secret when the script runs.
+    Cursor tokens = parser.fragments().cursor(value);
+    List<Fragments.Edit> edits =
+        IntStream.range(0, tokens.size())
+            .mapToObj(tokens::token)
+            .filter(
+                token -> token.type() == Token.Type.STRING && token.value().contains("${secret:"))
+            .map(
+                token ->
+                    new Fragments.Edit(
+                        token.start(), token.end(), parser.lexicon().literal(token.value())))
+            .toList();
+    return value.canonical().equals("NULL") ? null : parser.fragments().edited(value, edits);
+  }
+
+  /** Reads an expression that has no parentheses around it, up to the column's next clause. */
+  public SqlText expression() {
     int from = parser.position();
     int openCases = 0;
     while (!parser.atItemEnd()) {
@@ -123,22 +150,17 @@ public final class ColumnReader {
       boolean operandDue =
           parser.position() == from
               || previous.is("IS")
+              || (previous.is("NOT") && parser.peek(-2).is("IS"))
               || (previous.type() == Token.Type.SYMBOL && !previous.closes());
-      if (!operandDue && openCases == 0 && (parser.atAny(known) || startsAnotherColumn())) {
+      if (!operandDue
+          && openCases == 0
+          && (parser.atAny(known) || Mistakes.atAnotherColumn(parser))) {
         break;
       }
       openCases += parser.at("CASE") ? 1 : parser.at("END") ? -1 : 0;
       parser.skipTerm();
     }
-    SqlText value = parser.fragments().since(parser, from);
-    return value.canonical().equals("NULL") ? null : value;
-  }
-
-  private boolean startsAnotherColumn() {
-    return parser.peek().isName()
-        && parser.grammar().types().isTypeName(parser.peek(1).keyword())
-        && parser.peek(2).type() != Token.Type.STRING
-        && !parser.at("AT TIME");
+    return parser.fragments().since(parser, from);
   }
 
   /** A field that shares its column's first line leaves that line's hint to the column. */
@@ -161,7 +183,11 @@ public final class ColumnReader {
       return Optional.empty();
     }
     Token first = parser.token(from);
-    int lastLine = parser.peek(-1).line();
+    Token last = parser.peek(-1);
+    int lastLine =
+        last.line()
+            + CharMatcher.is('\n')
+                .countIn(parser.source().text().substring(last.start(), last.end()));
     boolean followed = parser.at(",") && parser.peek(1).line() == lastLine;
     List<Hint> claimed =
         parser.hints().stream()

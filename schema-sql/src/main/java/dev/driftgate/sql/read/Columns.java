@@ -85,6 +85,16 @@ record Columns(Lexicon lexicon, Location location) {
               }
             });
     return rest.toBuilder()
+        .attachments(
+            table.attachments().stream()
+                .filter(
+                    attachment ->
+                        path.isNested()
+                            || !attachment
+                                .column()
+                                .map(lexicon::columnKey)
+                                .equals(Optional.of(lexicon.columnKey(path.column()))))
+                .toList())
         .constraints(
             table.constraints().stream()
                 .filter(constraint -> !Constraints.uses(constraint, path, lexicon, fragments))

@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
+import dev.driftgate.model.Attachment;
 import dev.driftgate.model.Attribute;
 import dev.driftgate.model.Attribute.Placement;
 import dev.driftgate.model.Column;
@@ -20,6 +21,7 @@ import dev.driftgate.sql.Cursor;
 import dev.driftgate.sql.Grammar;
 import dev.driftgate.sql.Hint;
 import dev.driftgate.sql.KindNames;
+import dev.driftgate.sql.Mistakes;
 import dev.driftgate.sql.Parser;
 import dev.driftgate.sql.Queries;
 import dev.driftgate.sql.SelectList;
@@ -30,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +41,7 @@ final class CreateReader {
   private static final ImmutableSet<String> TEMPORARY =
       ImmutableSet.of("TEMP", "TEMPORARY", "VOLATILE", "LOCAL", "GLOBAL");
   private static final ImmutableSet<Placement> CLAUSES =
-      Sets.immutableEnumSet(Placement.OPTION, Placement.CLAUSE);
+      Sets.immutableEnumSet(Placement.OPTION, Placement.CLAUSE, Placement.CHOICE);
   private static final ImmutableList<String> STRUCTURAL =
       ImmutableList.of("COPY GRANTS", "LIKE", "CLONE", "SELECT");
   private static final int MOST_MODIFIERS = 4;
@@ -47,6 +50,8 @@ final class CreateReader {
   enum Mode {
     PLAIN,
     REPLACE,
+    REPLACE_KEEPING_GRANTS,
+    /** The object stays, with its grants and attachments. */
     ALTER,
     IF_NOT_EXISTS
   }
@@ -95,7 +100,17 @@ final class CreateReader {
       file.temporary(key, "CREATE TEMPORARY " + entry.keyword(), location);
       return;
     }
-    Kind kind = entry.kind().orElseThrow(() -> StatementReader.unreadKind(entry.keyword()));
+    Kind kind =
+        grammar.refine(
+            entry
+                .kind()
+                .filter(grammar.kindNames().kinds()::contains)
+                .orElseThrow(() -> StatementReader.unreadKind(entry.keyword())),
+            parser);
+    parser.subjectIs(kind);
+    if (mode == Mode.REPLACE && grammar.replacementKeepsAccess(kind)) {
+      mode = Mode.ALTER;
+    }
     SchemaObject.Builder object = SchemaObject.builder(kind, key.name()).location(location);
     for (int i = 0; i < modifiers.size(); i++) {
       Cursor modifier = parser.slice(firstModifier + i, firstModifier + i + 1);
@@ -136,6 +151,21 @@ final class CreateReader {
     if (!named) {
       throw parser.expected("a kind of object, such as TABLE");
     }
+    // The first dotted name is most likely the object's, and tells which container holds it.
+    int dot =
+        IntStream.range(from + 2, Math.min(parser.size(), from + 9))
+            .filter(i -> parser.token(i).is("."))
+            .findFirst()
+            .orElse(-1);
+    parser.seek(
+        dot > 0
+            ? dot - 1
+            : parser.token(from + modifiers.size()).is("IF")
+                ? from + modifiers.size() + 3
+                : from + Math.min(modifiers.size(), 2) - (modifiers.size() > 1 ? 1 : 0));
+    if (parser.peek().isName()) {
+      parser.readSubject(new Namespace(modifiers.get(0), 3));
+    }
     throw StatementReader.unreadKind(modifiers.get(0));
   }
 
@@ -144,20 +174,27 @@ final class CreateReader {
     boolean listed = false;
     while (!parser.atEnd()) {
       boolean bareQuery = parser.at("SELECT") || parser.at("( SELECT");
-      if (Queries.attribute(kind).isPresent() && (bareQuery || parser.accept("AS"))) {
+      if (grammar.readClause(parser, object) || attachments(object)) {
+        continue;
+      }
+      if (parser.accept("COPY GRANTS")) {
+        mode = mode == Mode.REPLACE ? Mode.REPLACE_KEEPING_GRANTS : mode;
+      } else if (Queries.attribute(kind).isPresent() && (bareQuery || parser.accept("AS"))) {
         queryStart = parser.position();
         object.setUnchecked(Queries.attribute(kind).get(), AttributeReader.query(parser, kind));
       } else if (parser.at("(") && !listed && kind.is(Kind.Trait.HAS_COLUMNS)) {
-        columnReader.list(kind.is(Kind.Trait.HOLDS_DATA)).forEach(object::column);
+        columnReader
+            .list(kind.is(Kind.Trait.HOLDS_DATA) || kind.is(Kind.Trait.TYPED_COLUMNS))
+            .forEach(object::column);
         listed = true;
       } else if (parser.at("LIKE")
           || parser.at("CLONE")
           || parser.at("DEEP CLONE")
           || parser.at("SHALLOW CLONE")) {
         source(kind);
-      } else if (!grammar.readClause(parser, object)
-          && !attribute(object)
-          && !parser.acceptAny("COPY GRANTS", "COPY TAGS", ",")) {
+      } else if (!attribute(object)
+          && !parser.acceptAny("COPY TAGS", ",")
+          && !(parser.position() == parser.size() - 1 && parser.accept("WITH"))) {
         object.unknownClause(
             Mistakes.unknownClause(
                 parser,
@@ -166,6 +203,12 @@ final class CreateReader {
       }
     }
     return object;
+  }
+
+  private boolean attachments(SchemaObject.Builder object) {
+    List<Attachment> attachments = grammar.readAttachments(parser, Optional.empty());
+    attachments.forEach(object::attach);
+    return !attachments.isEmpty();
   }
 
   private boolean attribute(SchemaObject.Builder object) {
@@ -179,22 +222,22 @@ final class CreateReader {
       return false;
     }
     Object value = AttributeReader.value(parser, attribute.get());
-    if (value instanceof Map) {
-      object.copy(attribute.get(), AttributeReader.assign(object.build(), attribute.get(), value));
-    } else {
-      object.setUnchecked(attribute.get(), value);
-    }
+    SchemaObject earlier =
+        value instanceof Map
+            ? object.build()
+            : SchemaObject.builder(object.kind(), object.name()).build();
+    object.copy(attribute.get(), AttributeReader.assign(earlier, attribute.get(), value));
     return true;
   }
 
   private void source(Kind kind) {
     clone = !parser.accept("LIKE");
     parser.acceptAny("CLONE", "DEEP CLONE", "SHALLOW CLONE");
-    if (!kind.is(Kind.Trait.HOLDS_DATA)) {
+    if (kind.namespace().isContainer()) {
       throw new Unreadable(
           "what a clone of a " + kind + " holds is not read; declare its contents");
     }
-    source = ObjectKey.relation(parser.relation());
+    source = new ObjectKey(kind.namespace(), parser.reference(kind.namespace()));
     if (parser.at("AT")
         || parser.at("BEFORE")
         || parser.at("VERSION AS OF")
@@ -209,6 +252,7 @@ final class CreateReader {
   private void define(SchemaObject.Builder builder) {
     readHints(builder);
     columnReader.constraints().forEach(builder::constraint);
+    columnReader.attachments().forEach(builder::attach);
     SchemaObject object = builder.build();
     if (source != null) {
       copy(source, grammar.finish(object, parser.session()));
@@ -218,15 +262,10 @@ final class CreateReader {
       // A primary key that is part of the CREATE makes its columns NOT NULL.
       object = Constraints.requireKeyColumns(withColumnTypes(object), parser.lexicon());
     }
-    if (queryStart < 0
-        && Queries.attribute(object.kind())
-            .filter(query -> !builder.kind().is(Kind.Trait.HOLDS_DATA))
-            .isPresent()) {
-      throw parser.expected("AS and a query");
-    }
-    object = grammar.finish(object, parser.session());
-    grammar.checkComplete(object, parser);
-    file.create(object, mode);
+    file.create(
+        grammar.complete(grammar.finish(object, parser.session()), parser),
+        mode,
+        parser.token(0).is("DEFINE"));
   }
 
   /** A table whose columns are all known is declared by them; its rows are not schema. */
@@ -263,7 +302,14 @@ final class CreateReader {
 
   private void copy(ObjectKey original, SchemaObject stated) {
     if (clone) {
-      file.skip("the rows of CLONE", location);
+      file.skip("the contents of CLONE", location);
+    }
+    if (!stated.columns().isEmpty()) {
+      throw new SchemaException(
+          Problem.Code.SYNTAX,
+          location,
+          "a copy takes its columns from its source",
+          "remove the column list, or LIKE or CLONE");
     }
     Mode how = mode;
     boolean cloned = clone;
@@ -277,12 +323,16 @@ final class CreateReader {
             mode == Mode.IF_NOT_EXISTS,
             catalog -> {
               SchemaObject from = catalog.get(original);
-              if (from.columns().isEmpty()
-                  || from.columns().stream()
-                      .anyMatch(
-                          column -> column.type().isEmpty() && column.generated().isEmpty())) {
+              if (stated.kind().is(Kind.Trait.HOLDS_DATA)
+                  ? from.columns().isEmpty()
+                      || from.columns().stream()
+                          .anyMatch(
+                              column -> column.type().isEmpty() && column.generated().isEmpty())
+                  : !from.kind().equals(stated.kind())) {
                 throw new Unreadable(
-                    "it copies " + original + ", whose columns are not known; declare its columns");
+                    "it copies "
+                        + original
+                        + ", whose definition does not say enough; declare it in full");
               }
               SchemaObject.Builder inherited = stated.toBuilder().columns(from.columns());
               dialect.copy(from, inherited, cloned);
@@ -303,7 +353,13 @@ final class CreateReader {
       Cursor argument = parser.inside(hint);
       if (hint.type() == Hint.Type.DEPENDS_ON) {
         do {
-          object.dependsOn(hinted(argument, Namespace.RELATION));
+          if (argument.peek(1).is(":") || (argument.peek(1).isName() && argument.at("EXTERNAL"))) {
+            argument.expect("EXTERNAL");
+            argument.skip(":");
+            object.afterExternalStep(stepName(argument));
+          } else {
+            object.dependsOn(hinted(argument, Namespace.RELATION));
+          }
         } while (argument.accept(","));
       } else if (hint.line() <= parser.token(0).line()) {
         if (renamed) {
@@ -313,12 +369,21 @@ final class CreateReader {
         }
         object.renamedFrom(hinted(argument, object.kind().namespace()));
         renamed = true;
-      } else if (queryStart < 0 || hint.start() < parser.token(queryStart).start()) {
+      } else if (object.kind().is(Kind.Trait.HOLDS_DATA)
+          && (queryStart < 0 || hint.start() < parser.token(queryStart).start())) {
         throw argument.error(
             "this @renamed-from hint belongs to no column or object",
             "put it at the end of the column's line, or on the line above CREATE");
       }
     }
+  }
+
+  private static String stepName(Cursor argument) {
+    int from = argument.position();
+    do {
+      argument.nameToken("the name of an external step");
+    } while (argument.peek().start() == argument.peek(-1).end() && argument.acceptAny("-", "."));
+    return argument.textFrom(from);
   }
 
   private ObjectName hinted(Cursor argument, Namespace namespace) {

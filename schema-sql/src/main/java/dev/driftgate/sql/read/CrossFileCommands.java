@@ -11,6 +11,7 @@ import com.google.common.collect.MultimapBuilder;
 import com.google.common.collect.Sets;
 import dev.driftgate.model.Column;
 import dev.driftgate.model.Gap;
+import dev.driftgate.model.Kind;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.Problem;
 import dev.driftgate.model.SchemaException;
@@ -99,6 +100,7 @@ final class CrossFileCommands {
             new Skipped("a statement on " + missing + ", which no file creates", first.location()));
       } else if (unread.contains(missing)
           || copies.contains(missing)
+          || missing.namespace().depth() < 3
           || !populated.contains(missing.container())) {
         gaps.add(
             Gap.on(
@@ -127,13 +129,14 @@ final class CrossFileCommands {
         queues.get(key).stream()
             .filter(queue -> queue.getFirst().verb() == Command.Verb.EDIT)
             .toList();
-    if (editing.isEmpty() || !(catalog.has(key) || key.namespace().isContainer())) {
+    if (editing.isEmpty()
+        || !(catalog.has(key) || editing.get(0).getFirst().kind().is(Kind.Trait.ASSUMED))) {
       return;
     }
     if (!catalog.has(key)) {
       Command first = editing.get(0).getFirst();
       catalog.put(
-          SchemaObject.builder(first.kind(), key.name()).location(first.location()).build());
+          SchemaObject.builder(first.kind(), key).partial(true).location(first.location()).build());
     }
     for (Deque<Command> queue : editing) {
       Deque<Command> run = new ArrayDeque<>();

@@ -1,7 +1,11 @@
 package dev.driftgate.sql.read;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.MultimapBuilder;
+import dev.driftgate.model.Attribute;
+import dev.driftgate.model.Column;
 import dev.driftgate.model.Gap;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.ObjectKey;
@@ -41,6 +45,11 @@ final class FileInterpreter {
 
   final ListMultimap<ObjectKey, Command> waiting =
       MultimapBuilder.linkedHashKeys(2).arrayListValues().build();
+  final List<Command> unordered = new ArrayList<>();
+
+  /** The containers that the file creates only in case they are missing, and says nothing of. */
+  final Set<ObjectKey> precautions = new HashSet<>();
+
   final List<Gap> gaps = new ArrayList<>();
   final List<Skipped> skipped = new ArrayList<>();
   final List<Problem> problems = new ArrayList<>();
@@ -76,12 +85,22 @@ final class FileInterpreter {
     }
   }
 
-  void create(SchemaObject object, CreateReader.Mode mode) {
+  /** An object that is {@code unordered} counts as there from the start of the file. */
+  void create(SchemaObject object, CreateReader.Mode mode, boolean unordered) {
     ObjectKey key = object.key();
-    if (key.namespace().isContainer() && grammar.createSwitchesSession()) {
+    if (!unordered && !catalog.has(key)) {
+      catalog.grants().created(key);
+    }
+    if (key.namespace().isContainer() && grammar.createSwitchesSession() && !unordered) {
       session.use(key);
     }
     if (supersedeWaiting(key, mode == CreateReader.Mode.IF_NOT_EXISTS, object.location())) {
+      if (mode == CreateReader.Mode.IF_NOT_EXISTS
+          && key.namespace().isContainer()
+          && !catalog.has(key)
+          && object.equals(SchemaObject.builder(object.kind(), key).build())) {
+        precautions.add(key);
+      }
       define(catalog, object, mode);
       if (catalog.get(key).equals(object)) {
         asCreated.put(key, object);
@@ -123,9 +142,44 @@ final class FileInterpreter {
       }
       if (mode == CreateReader.Mode.REPLACE && key.namespace().isContainer()) {
         catalog.drop(key);
+      } else if (mode == CreateReader.Mode.REPLACE) {
+        catalog.grants().dropped(key);
+      } else if (mode == CreateReader.Mode.ALTER) {
+        catalog.put(keepingAccess(catalog.get(key), object));
+        return;
       }
     }
     catalog.put(object);
+  }
+
+  private static SchemaObject keepingAccess(SchemaObject old, SchemaObject object) {
+    Set<String> columns = object.columns().stream().map(Column::name).collect(toImmutableSet());
+    SchemaObject.Builder kept =
+        object.toBuilder()
+            .attachments(
+                old.attachments().stream()
+                    .filter(
+                        attachment ->
+                            columns.isEmpty()
+                                || attachment.column().map(columns::contains).orElse(true))
+                    .toList());
+    object.attachments().forEach(kept::attach);
+    object.kind().attributes().stream()
+        .filter(
+            attribute ->
+                attribute.alteration() == Attribute.Alteration.SET_ONLY
+                    && object.declared(attribute).isEmpty())
+        .forEach(attribute -> kept.copy(attribute, old));
+    return kept.build();
+  }
+
+  /** Runs an edit that may also come before its object's CREATE. */
+  void runWhenever(Command command) {
+    if (catalog.has(command.subject())) {
+      run(command);
+    } else {
+      unordered.add(command);
+    }
   }
 
   void run(Command command) {

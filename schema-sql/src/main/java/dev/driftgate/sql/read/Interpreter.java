@@ -1,7 +1,9 @@
 package dev.driftgate.sql.read;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Multimaps;
 import dev.driftgate.model.Gap;
+import dev.driftgate.model.Grant;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.Platform;
@@ -32,6 +34,8 @@ public final class Interpreter {
   private final List<ObjectKey> defaults;
   private final Catalog catalog;
   private final Map<ObjectKey, SchemaObject> asCreated = new HashMap<>();
+  private final List<Grant> existingGrants = new ArrayList<>();
+  private final Map<ObjectKey, SchemaObject> precautions = new HashMap<>();
   private final List<Gap> gaps = new ArrayList<>();
   private final List<Skipped> skipped = new ArrayList<>();
   private final List<Problem> problems = new ArrayList<>();
@@ -51,6 +55,11 @@ public final class Interpreter {
     replay(List.of(), List.of(source));
   }
 
+  /** Adds grants that exist before anything is read. Call it before {@link #replay}. */
+  public void assume(List<Grant> grants) {
+    existingGrants.addAll(grants);
+  }
+
   /** Applies sources one after the other, as migrations, to the {@code existing} objects. */
   public void replay(List<SchemaObject> existing, List<Source> sources) {
     if (problems.size() >= MOST_PROBLEMS) {
@@ -58,6 +67,8 @@ public final class Interpreter {
     }
     FileInterpreter file = new FileInterpreter(platform, grammar);
     existing.forEach(file.catalog::put);
+    existingGrants.forEach(grant -> file.catalog.grants().add(GrantLog.Verb.GRANT, grant));
+    existingGrants.clear();
     for (Source source : sources) {
       file.startSession(defaults);
       file.interpret(source);
@@ -65,10 +76,17 @@ public final class Interpreter {
     problems.addAll(file.problems);
     gaps.addAll(file.gaps);
     skipped.addAll(file.skipped);
-    file.catalog
-        .objects()
-        .forEach(object -> merge(object, file.asCreated.getOrDefault(object.key(), object)));
+    for (SchemaObject object : file.catalog.objects()) {
+      SchemaObject created = file.asCreated.getOrDefault(object.key(), object);
+      if (file.precautions.contains(object.key()) && object.equals(created)) {
+        precautions.putIfAbsent(object.key(), object);
+      } else {
+        merge(object, created);
+      }
+    }
     file.waiting.asMap().values().forEach(crossFile::add);
+    Multimaps.index(file.unordered, Command::subject).asMap().values().forEach(crossFile::add);
+    catalog.grants().addAll(file.catalog.grants());
   }
 
   /** A repeat is fine if it is identical, or if only one of the files goes on to alter it. */
@@ -106,9 +124,13 @@ public final class Interpreter {
     if (!problems.isEmpty()) {
       throw new SchemaException(problems.subList(0, Math.min(problems.size(), MOST_PROBLEMS)));
     }
+    precautions.values().stream()
+        .filter(container -> !catalog.has(container.key()))
+        .forEach(catalog::put);
     crossFile.run();
     SchemaModel.Builder model = SchemaModel.builder(platform).origin(origin);
     catalog.objects().forEach(model::add);
+    catalog.grants().settle(catalog).forEach(model::grant);
     Set<List<String>> seen = new HashSet<>();
     gaps.stream().filter(gap -> seen.add(List.of(gap.object(), gap.reason()))).forEach(model::gap);
     skipped.forEach(model::skipped);

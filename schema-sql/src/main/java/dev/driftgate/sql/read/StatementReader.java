@@ -3,21 +3,30 @@ package dev.driftgate.sql.read;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableSet;
-import com.google.common.collect.Lists;
-import dev.driftgate.model.ColumnPath;
 import dev.driftgate.model.Gap;
+import dev.driftgate.model.Grant;
 import dev.driftgate.model.Kind;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.Namespace;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.ObjectName;
+import dev.driftgate.model.Problem;
+import dev.driftgate.model.SchemaException;
+import dev.driftgate.model.SchemaObject;
+import dev.driftgate.sql.Hint;
 import dev.driftgate.sql.KindNames;
+import dev.driftgate.sql.Mistakes;
 import dev.driftgate.sql.Parser;
+import dev.driftgate.sql.Queries;
 import dev.driftgate.sql.Source;
+import dev.driftgate.sql.Statements;
 import dev.driftgate.sql.Token;
 import dev.driftgate.sql.Unreadable;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /** Decides what each statement is, and hands it to its reader. */
 final class StatementReader {
@@ -65,8 +74,7 @@ final class StatementReader {
           "CLEAR");
   private static final ImmutableSet<String> DYNAMIC =
       ImmutableSet.of("CALL", "EXECUTE", "BEGIN", "DECLARE");
-  private static final ImmutableSet<String> UNREAD =
-      ImmutableSet.of("GRANT", "REVOKE", "DENY", "ATTACH", "APPLY", "CONVERT", "SYNC");
+  private static final ImmutableSet<String> UNREAD = ImmutableSet.of("DENY", "CONVERT", "SYNC");
 
   private final Parser parser;
   private final FileInterpreter file;
@@ -81,6 +89,7 @@ final class StatementReader {
   void read() {
     try {
       dispatch();
+      rejectStrayHint();
     } catch (Unreadable e) {
       String reason = requireNonNull(e.getMessage());
       rejectRunOn();
@@ -94,25 +103,45 @@ final class StatementReader {
 
   /** Accepting a gap must not hide a statement that only lacks the semicolon before it. */
   private void rejectRunOn() {
-    for (int i = 0; i < parser.size(); i++) {
-      if (parser.token(i).is(";")
-          || (i < 6 && (parser.token(i).is("TASK") || parser.token(i).is("ALERT")))) {
-        return;
-      }
+    if (IntStream.range(0, parser.size()).anyMatch(i -> parser.token(i).is(";"))) {
+      return;
     }
     for (parser.seek(1); !parser.atEnd(); parser.next()) {
-      if (parser.at("CREATE")
-          && parser.peek(-1).line() < parser.peek().line()
-          && !parser.token(0).is("GRANT")
-          && !parser.token(0).is("REVOKE")) {
+      if (parser.peek(-1).line() < parser.peek().line()
+          && (parser.at("CREATE")
+              || parser.at("COMMENT ON")
+              || parser.at("ALTER TABLE")
+              || parser.at("DROP TABLE"))) {
         Mistakes.rejectNewStatement(parser);
       }
     }
   }
 
+  /** A hint that nothing takes would turn a rename into a drop. */
+  private void rejectStrayHint() {
+    if (!List.of("CREATE", "REPLACE", "DEFINE").contains(parser.token(0).keyword())) {
+      parser.hints().stream()
+          .filter(hint -> hint.type() == Hint.Type.RENAMED_FROM)
+          .findFirst()
+          .ifPresent(
+              hint -> {
+                throw parser
+                    .inside(hint)
+                    .error(
+                        "this @renamed-from hint belongs to no column or object",
+                        "put it at the end of the column's line, or on the line above CREATE");
+              });
+    }
+  }
+
   private void dispatch() {
+    if (parser.grammar().readStatement(parser, new DialectStatements())) {
+      return;
+    }
+    parser.seek(0);
     String verb = parser.peek().keyword();
     switch (verb) {
+      case "GRANT", "REVOKE" -> new GrantReader(parser, file.catalog.grants()).read();
       case "CREATE", "REPLACE", "DEFINE" -> new CreateReader(parser, file).read();
       case "ALTER" -> alter();
       case "DROP" -> drop();
@@ -124,15 +153,9 @@ final class StatementReader {
   }
 
   private void other(String verb) {
-    Optional<String> expanded = parser.grammar().expand(parser);
-    parser.seek(0);
-    if (expanded.isPresent()) {
-      file.interpret(Source.derived(expanded.get(), offset -> location));
-    } else if (parser.at("SET TAG") || parser.at("UNSET TAG") || UNREAD.contains(verb)) {
+    if (UNREAD.contains(verb)) {
       throw new Unreadable(
-          verb
-              + (verb.endsWith("SET") ? " TAG" : "")
-              + " statements are not read; apply them another way, and accept this gap");
+          verb + " statements are not read; apply them another way, and accept this gap");
     } else if (verb.equals("SET")
         || (verb.equals("DECLARE") && !parser.grammar().declareOpensBlock())) {
       variable();
@@ -158,7 +181,7 @@ final class StatementReader {
 
   private void skip(String what) {
     parser.seek(0);
-    Mistakes.skipRest(parser);
+    Mistakes.skipStatement(parser);
     file.skip(what, location);
   }
 
@@ -196,8 +219,17 @@ final class StatementReader {
         parser.peek(1).isName() || parser.peek(1).type() == Token.Type.STRING
             ? parser.grammar().kindNames().read(parser)
             : Optional.empty();
-    ObjectName name =
-        parser.atString() ? ObjectName.of(parser.lexicon().fold(parser.string())) : parser.name();
+    ObjectName name;
+    try {
+      name = parser.atString() ? parser.optionName(Namespace.DATABASE) : parser.name();
+    } catch (Unreadable e) {
+      // No later name in the file could be trusted, so this cannot be a gap that is accepted.
+      throw new SchemaException(
+          Problem.Code.INVALID_DEFINITION,
+          location,
+          "what this USE names is known only at run time",
+          "write the name out, or use a template variable");
+    }
     Namespace namespace =
         entry
             .map(KindNames.Entry::namespace)
@@ -206,22 +238,46 @@ final class StatementReader {
       parser.seek(1);
       throw parser.error("USE takes a database or a schema", "correct the name");
     }
-    if (!parser.atEnd()) {
-      Mistakes.rejectNewStatement(parser);
-    }
-    parser.expectEnd();
+    Mistakes.expectEnd(parser);
     parser.session().use(new ObjectKey(namespace, name));
   }
 
   private void alter() {
     if (parser.at("ALTER SESSION")) {
+      for (; !parser.atEnd(); parser.next()) {
+        String value = parser.peek(2).value().toUpperCase(Locale.ROOT);
+        if ((parser.at("TIMESTAMP_TYPE_MAPPING =") && !value.equals("TIMESTAMP_NTZ"))
+            || (parser.at("QUOTED_IDENTIFIERS_IGNORE_CASE =") && value.equals("TRUE"))) {
+          throw parser.error(
+              parser.peek().keyword() + " changes what later statements mean",
+              "remove it, and spell those types and names out");
+        }
+      }
       skip("ALTER SESSION");
       return;
     }
     parser.next();
     KindNames.Entry entry = kind();
     boolean optional = parser.accept("IF EXISTS");
-    file.run(new AlterReader(parser, subject(entry), optional).alter());
+    Kind kind = subject(entry);
+    if (parser.acceptAny("OWNER TO", "SET OWNER TO")) {
+      ObjectKey owner = parser.grammar().readGrantee(parser);
+      Mistakes.expectEnd(parser);
+      file.catalog
+          .grants()
+          .add(
+              GrantLog.Verb.GRANT,
+              new Grant(
+                  Grant.OWNERSHIP,
+                  Grant.Reach.OBJECT,
+                  kind.addressedAs(),
+                  parser.subject().orElseThrow(),
+                  owner,
+                  false,
+                  location));
+    } else {
+      file.run(new AlterReader(parser, kind, optional).alter());
+    }
   }
 
   private void drop() {
@@ -235,10 +291,7 @@ final class StatementReader {
     Kind kind = subject(entry);
     ObjectKey key = parser.subject().orElseThrow();
     parser.acceptAny("CASCADE", "RESTRICT", "PURGE", "FORCE");
-    if (!parser.atEnd()) {
-      Mistakes.rejectNewStatement(parser);
-    }
-    parser.expectEnd();
+    Mistakes.expectEnd(parser);
     file.run(
         Command.of(
             parser,
@@ -248,7 +301,9 @@ final class StatementReader {
             optional,
             catalog -> {
               // DROP TABLE drops any sort of table, but no view.
-              if (!catalog.has(key) || catalog.get(key).kind().keyword().endsWith(kind.keyword())) {
+              if (!catalog.has(key)
+                  || catalog.get(key).kind().keyword().endsWith(kind.keyword())
+                  || catalog.get(key).kind().addressedAs().equals(kind.keyword())) {
                 catalog.drop(key);
               }
             }));
@@ -262,21 +317,13 @@ final class StatementReader {
       file.run(new AlterReader(parser, subject(kind()), optional).comment(Optional.empty()));
       return;
     }
-    int from = parser.position();
-    ColumnPath path = parser.columnPath();
-    if (path.parts().size() < 2 || path.parts().size() > 4) {
-      parser.seek(from);
-      throw parser.expected("a table's name, a dot and its column");
-    }
-    ObjectName table =
-        new ObjectName(Lists.transform(path.parent().parts(), parser.lexicon()::columnKey));
-    parser.subject(ObjectKey.relation(parser.session().qualify(table, 3)));
+    String column = parser.readColumnOfSubject();
     Kind kind =
         parser.grammar().kindNames().kinds().stream()
             .filter(candidate -> candidate.is(Kind.Trait.HAS_COLUMNS))
             .findFirst()
             .orElseThrow();
-    file.run(new AlterReader(parser, kind, optional).comment(Optional.of(path.simple())));
+    file.run(new AlterReader(parser, kind, optional).comment(Optional.of(column)));
   }
 
   private void restore() {
@@ -307,7 +354,8 @@ final class StatementReader {
   }
 
   private Kind subject(KindNames.Entry entry) {
-    parser.readSubject(entry.namespace());
+    parser.subject(parser.key(entry));
+    entry.kind().ifPresent(parser::subjectIs);
     return entry.kind().orElseThrow(() -> unreadKind(entry.keyword()));
   }
 
@@ -331,5 +379,40 @@ final class StatementReader {
       label.append(token.type() == Token.Type.QUOTED_NAME ? token.value() : token.keyword());
     }
     return label.toString();
+  }
+
+  private final class DialectStatements implements Statements {
+    @Override
+    public void create(SchemaObject object) {
+      file.create(object.toBuilder().location(location).build(), CreateReader.Mode.PLAIN, true);
+    }
+
+    @Override
+    public void edit(Kind kind, ObjectKey key, UnaryOperator<SchemaObject> edit) {
+      int position = parser.position();
+      parser.subject(key);
+      file.runWhenever(
+          Command.of(
+              parser,
+              Command.Verb.EDIT,
+              kind,
+              key,
+              false,
+              catalog ->
+                  catalog.edit(
+                      key,
+                      object -> edit.apply(Queries.withOutputColumns(parser.grammar(), object)))));
+      parser.seek(position);
+    }
+
+    @Override
+    public void interpret(String sql) {
+      file.interpret(Source.derived(sql, offset -> location));
+    }
+
+    @Override
+    public void skip(String what) {
+      StatementReader.this.skip(what);
+    }
   }
 }

@@ -10,6 +10,7 @@ import dev.driftgate.model.Problem;
 import dev.driftgate.model.SchemaException;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.model.SqlText;
+import dev.driftgate.sql.Attachments;
 import dev.driftgate.sql.ConstraintOptions;
 import dev.driftgate.sql.Parser;
 import dev.driftgate.sql.Unreadable;
@@ -26,7 +27,7 @@ final class TableAlterations {
   private final Parser parser;
   private final Location location;
   private final Columns columns;
-  private final ColumnReader reader;
+
   private final List<UnaryOperator<SchemaObject>> edits;
 
   /** What is read is added to {@code edits}. */
@@ -34,7 +35,7 @@ final class TableAlterations {
     this.parser = parser;
     this.location = location;
     this.columns = new Columns(parser.lexicon(), location);
-    this.reader = new ColumnReader(parser);
+
     this.edits = edits;
   }
 
@@ -78,7 +79,7 @@ final class TableAlterations {
     do {
       if (parser.peek(-1).is(",")) {
         parser.acceptAny(verb + " COLUMN", "COLUMN");
-        if (parser.at(verb) && !parser.grammar().types().isTypeName(parser.peek(1).keyword())) {
+        if (parser.at(verb) && !parser.types().isTypeName(parser.peek(1).keyword())) {
           parser.next();
         }
       } else {
@@ -99,7 +100,7 @@ final class TableAlterations {
     boolean optional = parser.accept("IF NOT EXISTS");
     int from = parser.position();
     ColumnPath path = parser.columnPath();
-    int earlier = reader.constraints().size();
+    ColumnReader reader = new ColumnReader(parser);
     Column column = reader.definition(path.simple(), from, true);
     if (column.type().isEmpty() && column.generated().isEmpty()) {
       throw parser.expected("a data type");
@@ -110,7 +111,8 @@ final class TableAlterations {
             optional && columns.has(table, path)
                 ? table
                 : columns.add(table, path.parent(), column, place));
-    addConstraints(List.copyOf(reader.constraints().subList(earlier, reader.constraints().size())));
+    addConstraints(reader.constraints());
+    edits.add(Attachments.setting(reader.attachments()));
   }
 
   private void addConstraints(List<Constraint> added) {
@@ -168,7 +170,7 @@ final class TableAlterations {
         Stream.of(Constraint.Type.values())
             .filter(candidate -> parser.accept(candidate.keyword()))
             .findFirst()
-            .orElseThrow();
+            .orElseThrow(() -> parser.expected("CONSTRAINT or a key"));
     parser.skip("IF EXISTS");
     if (type == Constraint.Type.PRIMARY_KEY) {
       return constraint -> constraint.type() == type;
@@ -222,12 +224,23 @@ final class TableAlterations {
             .lexicon()
             .objectName(parser.peek())
             .equals(parser.lexicon().columnKey(path.simple()))
-        && parser.grammar().types().isTypeName(parser.peek(1).keyword())
+        && parser.types().isTypeName(parser.peek(1).keyword())
         && !parser.at("TYPE")) {
       parser.next();
     }
     do {
-      if (parser.at("FIRST") || parser.at("AFTER")) {
+      Optional<UnaryOperator<SchemaObject>> attaching =
+          parser.grammar().readColumnAlteration(parser, path.column());
+      if (attaching.isPresent()) {
+        edits.add(
+            table ->
+                attaching
+                    .get()
+                    .apply(
+                        table.columns().isEmpty()
+                            ? table
+                            : columns.update(table, path, column -> column)));
+      } else if (parser.at("FIRST") || parser.at("AFTER")) {
         Columns.Place place = Columns.Place.read(parser);
         edits.add(table -> columns.move(table, path, place));
       } else {
@@ -257,7 +270,7 @@ final class TableAlterations {
       return column -> column.defaultValue(null).identity(null);
     }
     if (parser.accept("SET DEFAULT")) {
-      SqlText value = reader.defaultValue();
+      SqlText value = new ColumnReader(parser).defaultValue();
       return column -> column.defaultValue(value);
     }
     if (parser.accept("UNSET COMMENT")) {
@@ -271,8 +284,8 @@ final class TableAlterations {
       return column -> {};
     }
     if (parser.acceptAny("SET DATA TYPE", "TYPE")
-        || parser.grammar().types().isTypeName(parser.peek().keyword())) {
-      DataType type = parser.grammar().types().read(parser);
+        || parser.types().isTypeName(parser.peek().keyword())) {
+      DataType type = parser.types().read(parser);
       return column -> column.type(type);
     }
     if (parser.at("SET") || parser.at("UNSET") || parser.at("DROP")) {

@@ -1,4 +1,4 @@
-package dev.driftgate.safety;
+package dev.driftgate.model.internal;
 
 import static java.util.stream.Collectors.joining;
 
@@ -8,15 +8,15 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A waiver's pattern, matched against canonical names. */
-final class NamePattern implements Predicate<String> {
+/** A pattern for canonical names, in which {@code *} stands for any text. */
+public final class NamePattern implements Predicate<String> {
   private static final Pattern SEGMENT = Pattern.compile("\"([^\"]*)\"|`([^`]*)`|[^\"`]+");
 
   private final Platform platform;
   private final Pattern regex;
 
   /** The pattern matches as it is typed, so that a name can be pasted from a report, or folded. */
-  NamePattern(Platform platform, String pattern) {
+  public NamePattern(Platform platform, String pattern) {
     this.platform = platform;
     String folded =
         SEGMENT

@@ -1,0 +1,103 @@
+package dev.driftgate.databricks;
+
+import static dev.driftgate.databricks.DatabricksKinds.COMMENT;
+import static dev.driftgate.databricks.DatabricksKinds.EXTERNAL;
+import static dev.driftgate.model.Attribute.Alteration.CUSTOM;
+import static dev.driftgate.model.Attribute.Alteration.SET;
+import static dev.driftgate.model.Attribute.Omission.INHERITED;
+import static dev.driftgate.model.Attribute.Placement.CLAUSE;
+import static dev.driftgate.model.Attribute.Risk.DISRUPTS;
+import static dev.driftgate.model.Kind.Trait.FOUNDATION;
+import static dev.driftgate.model.Kind.Trait.RENAMABLE;
+
+import com.google.common.collect.ImmutableList;
+import dev.driftgate.model.Attachment;
+import dev.driftgate.model.Attachment.Role;
+import dev.driftgate.model.Attribute;
+import dev.driftgate.model.Kind;
+import dev.driftgate.model.Namespace;
+import dev.driftgate.model.ObjectName;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Databricks' kinds for storage, federation and sharing, and the ways in which things are attached.
+ */
+public final class MetastoreKinds {
+  /** The whole list is set at once. */
+  public static final Attribute<Map<String, String>> CONNECTION_OPTIONS =
+      Attribute.properties("OPTIONS").written(CLAUSE).changedBy(SET).risking(DISRUPTS);
+
+  public static final Attribute<String> URL =
+      Attribute.text("URL")
+          .canonicalBy(CanonicalTables::withoutFinalSlash)
+          .written(CLAUSE)
+          .changedBy(SET)
+          .risking(DISRUPTS);
+  public static final Attribute<ObjectName> CREDENTIAL =
+      Attribute.reference("STORAGE CREDENTIAL", new Namespace("CREDENTIAL", 1))
+          .written(Attribute.Placement.CUSTOM)
+          .changedBy(SET)
+          .risking(DISRUPTS);
+  public static final Attribute<Map<String, String>> RECIPIENT_PROPERTIES =
+      Attribute.properties("PROPERTIES")
+          .written(CLAUSE)
+          .whenOmitted(INHERITED)
+          .changedBy(CUSTOM)
+          .harmless();
+
+  /** A volume with no location is managed. */
+  public static final Attribute<String> VOLUME_LOCATION =
+      Attribute.text("LOCATION").canonicalBy(CanonicalTables::withoutFinalSlash).written(CLAUSE);
+
+  public static final Kind VOLUME =
+      Kind.inSchema("VOLUME", FOUNDATION, RENAMABLE).with(EXTERNAL, VOLUME_LOCATION, COMMENT);
+
+  public static final Kind CONNECTION =
+      Kind.inAccount("CONNECTION", RENAMABLE)
+          .with(Attribute.word("TYPE").written(CLAUSE), CONNECTION_OPTIONS, COMMENT);
+
+  /** Its contents mirror a remote system, and are not compared. */
+  public static final Kind FOREIGN_CATALOG =
+      Kind.of("FOREIGN CATALOG", Namespace.DATABASE)
+          .addressedAs("CATALOG")
+          .with(
+              Attribute.reference("USING CONNECTION", CONNECTION.namespace()).written(CLAUSE),
+              COMMENT,
+              CONNECTION_OPTIONS);
+
+  public static final Kind EXTERNAL_LOCATION =
+      Kind.inAccount("EXTERNAL LOCATION", RENAMABLE).with(URL, CREDENTIAL, COMMENT);
+  public static final Kind SHARE = Kind.inAccount("SHARE", RENAMABLE).with(COMMENT);
+  public static final Kind RECIPIENT =
+      Kind.inAccount("RECIPIENT", RENAMABLE)
+          .with(Attribute.text("USING ID").written(CLAUSE), COMMENT, RECIPIENT_PROPERTIES);
+
+  public static final Attachment.Type TAG =
+      new Attachment.Type("TAG", Optional.empty(), Role.LABELLED);
+  public static final Attachment.Type MASK =
+      new Attachment.Type("MASK", Optional.of(RoutineKinds.ROUTINES), Role.PROTECTION);
+  public static final Attachment.Type ROW_FILTER =
+      new Attachment.Type("ROW FILTER", Optional.of(RoutineKinds.ROUTINES), Role.PROTECTION);
+
+  /** What a share can hold. */
+  static final ImmutableList<Attachment.Type> MEMBERS =
+      ImmutableList.of(
+          member("TABLE", Namespace.RELATION),
+          member("VIEW", Namespace.RELATION),
+          member("MATERIALIZED VIEW", Namespace.RELATION),
+          member("SCHEMA", Namespace.SCHEMA),
+          member("VOLUME", VOLUME.namespace()),
+          member("MODEL", new Namespace("MODEL", 3)));
+
+  static final ImmutableList<Attachment.Type> ATTACHMENTS =
+      ImmutableList.<Attachment.Type>builder().add(TAG, MASK, ROW_FILTER).addAll(MEMBERS).build();
+  static final ImmutableList<Kind> KINDS =
+      ImmutableList.of(VOLUME, CONNECTION, FOREIGN_CATALOG, EXTERNAL_LOCATION, SHARE, RECIPIENT);
+
+  private MetastoreKinds() {}
+
+  private static Attachment.Type member(String keyword, Namespace namespace) {
+    return new Attachment.Type(keyword, Optional.of(namespace), Role.EXPOSURE);
+  }
+}

@@ -1,0 +1,260 @@
+package dev.driftgate.snowflake;
+
+import static dev.driftgate.model.Attribute.Alteration.CUSTOM;
+import static dev.driftgate.model.Attribute.Alteration.SET;
+import static dev.driftgate.model.Attribute.Omission.CREATE_ONLY;
+import static dev.driftgate.model.Attribute.Omission.INHERITED;
+import static dev.driftgate.model.Attribute.Placement.TAIL;
+import static dev.driftgate.model.Attribute.Risk.DISRUPTS;
+import static dev.driftgate.model.Attribute.Risk.EXPOSES;
+import static dev.driftgate.model.Kind.Trait.ASSUMED;
+import static dev.driftgate.model.Kind.Trait.RENAMABLE;
+import static dev.driftgate.snowflake.SnowflakeKinds.COMMENT;
+import static dev.driftgate.snowflake.SnowflakeKinds.DEFAULT_COLLATION;
+import static dev.driftgate.snowflake.SnowflakeKinds.EVENT_TABLE_NAME;
+import static dev.driftgate.snowflake.SnowflakeKinds.size;
+import static dev.driftgate.snowflake.SnowflakeKinds.stated;
+import static dev.driftgate.snowflake.SnowflakeSql.INTEGRATIONS;
+import static dev.driftgate.snowflake.SnowflakeSql.NETWORK_RULES;
+import static dev.driftgate.snowflake.SnowflakeSql.each;
+
+import com.google.common.collect.ImmutableList;
+import dev.driftgate.model.Attribute;
+import dev.driftgate.model.Grant;
+import dev.driftgate.model.Kind;
+import dev.driftgate.model.Namespace;
+import dev.driftgate.model.ObjectName;
+import dev.driftgate.model.SqlText;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** Snowflake's kinds that live outside schemas. */
+public final class AccountKinds {
+  public static final Attribute<String> WAREHOUSE_TYPE =
+      Attribute.word("WAREHOUSE_TYPE")
+          .byDefault("STANDARD")
+          .canonicalBy(type -> type.replace("_", ""))
+          .settable();
+  public static final Attribute<String> WAREHOUSE_SIZE =
+      size("WAREHOUSE_SIZE").byDefault("XSMALL").settable();
+  public static final Attribute<Long> CREDIT_QUOTA =
+      Attribute.number("CREDIT_QUOTA").changedBy(CUSTOM).harmless();
+
+  /** A resource monitor's triggers, sorted, each as {@code ON n PERCENT DO action}. */
+  public static final Attribute<SqlText> TRIGGERS =
+      Attribute.sql("TRIGGERS").written(TAIL).changedBy(CUSTOM).harmless();
+
+  /** The accounts that may use a share. */
+  public static final Attribute<List<String>> ACCOUNTS =
+      Attribute.texts("ACCOUNTS").written(Attribute.Placement.CUSTOM).changedBy(CUSTOM);
+
+  static final Attribute<SqlText> STORAGE_LOCATIONS = Attribute.sql("STORAGE_LOCATIONS");
+  static final Attribute<String> START_TIMESTAMP =
+      Attribute.text("START_TIMESTAMP").harmless().whenOmitted(CREATE_ONLY);
+
+  /** Its default has changed between releases. */
+  private static final Attribute<Boolean> ENABLED =
+      stated(Attribute.flag("ENABLED").byDefault(true).changedBy(SET).risking(DISRUPTS));
+
+  private static final Attribute<ObjectName> MONITOR =
+      Attribute.reference("RESOURCE_MONITOR", new Namespace("RESOURCE MONITOR", 1)).settable();
+
+  public static final Kind ROLE = Kind.inAccount("ROLE", ASSUMED, RENAMABLE).with(COMMENT);
+  public static final Kind DATABASE_ROLE =
+      Kind.of("DATABASE ROLE", new Namespace("DATABASE ROLE", 2), ASSUMED, RENAMABLE).with(COMMENT);
+
+  public static final Kind WAREHOUSE_KIND =
+      Kind.inAccount("WAREHOUSE", ASSUMED, RENAMABLE)
+          .with(
+              WAREHOUSE_TYPE,
+              WAREHOUSE_SIZE,
+              Attribute.word("RESOURCE_CONSTRAINT").inherited(),
+              Attribute.text("GENERATION").inherited(),
+              Attribute.number("MAX_CLUSTER_COUNT", 1).settable(),
+              Attribute.number("MIN_CLUSTER_COUNT", 1).settable(),
+              Attribute.word("SCALING_POLICY").byDefault("STANDARD").settable(),
+              Attribute.number("AUTO_SUSPEND", 600).settable(),
+              Attribute.flag("AUTO_RESUME").byDefault(true).settable(),
+              Attribute.flag("INITIALLY_SUSPENDED").whenOmitted(CREATE_ONLY),
+              MONITOR,
+              COMMENT,
+              Attribute.flag("ENABLE_QUERY_ACCELERATION").inherited(),
+              Attribute.number("QUERY_ACCELERATION_MAX_SCALE_FACTOR", 8).inherited(),
+              Attribute.number("MAX_CONCURRENCY_LEVEL", 8).inherited(),
+              Attribute.number("STATEMENT_QUEUED_TIMEOUT_IN_SECONDS", 0).inherited(),
+              Attribute.number("STATEMENT_TIMEOUT_IN_SECONDS", 172_800).inherited());
+
+  public static final Kind RESOURCE_MONITOR =
+      Kind.inAccount("RESOURCE MONITOR")
+          .with(
+              CREDIT_QUOTA,
+              Attribute.word("FREQUENCY")
+                  .byDefault("MONTHLY")
+                  .whenOmitted(INHERITED)
+                  .changedBy(CUSTOM)
+                  .harmless(),
+              START_TIMESTAMP,
+              Attribute.text("END_TIMESTAMP").changedBy(CUSTOM).harmless(),
+              Attribute.references("NOTIFY_USERS", new Namespace("USER", 1))
+                  .changedBy(CUSTOM)
+                  .harmless(),
+              TRIGGERS);
+
+  public static final Kind SHARE =
+      Kind.inAccount("SHARE")
+          .with(
+              Attribute.flag("SECURE_OBJECTS_ONLY").byDefault(true).changedBy(SET).risking(EXPOSES),
+              COMMENT,
+              ACCOUNTS);
+
+  public static final Kind STORAGE_INTEGRATION_KIND =
+      integration(
+              "STORAGE",
+              "TYPE STORAGE_PROVIDER",
+              "STORAGE_AWS_ROLE_ARN STORAGE_AWS_OBJECT_ACL AZURE_TENANT_ID",
+              "STORAGE_ALLOWED_LOCATIONS STORAGE_BLOCKED_LOCATIONS")
+          .with(
+              Attribute.text("STORAGE_AWS_EXTERNAL_ID").inherited(),
+              Attribute.flag("USE_PRIVATELINK_ENDPOINT").settable());
+
+  private static final Attribute<SqlText> ALLOWED_SECRETS =
+      Attribute.sql("ALLOWED_AUTHENTICATION_SECRETS").settable();
+
+  public static final Kind API_INTEGRATION =
+      integration(
+              "API",
+              "API_PROVIDER",
+              "API_AWS_ROLE_ARN AZURE_TENANT_ID AZURE_AD_APPLICATION_ID GOOGLE_AUDIENCE",
+              "API_ALLOWED_PREFIXES API_BLOCKED_PREFIXES")
+          .with(
+              Attribute.secret("API_KEY"),
+              ALLOWED_SECRETS,
+              Attribute.sql("API_USER_AUTHENTICATION").changedBy(SET).risking(DISRUPTS));
+
+  public static final Kind NOTIFICATION_INTEGRATION =
+      integration(
+              "NOTIFICATION",
+              "TYPE DIRECTION NOTIFICATION_PROVIDER",
+              "AWS_SNS_TOPIC_ARN AWS_SNS_ROLE_ARN GCP_PUBSUB_SUBSCRIPTION_NAME GCP_PUBSUB_TOPIC_NAME AZURE_STORAGE_QUEUE_PRIMARY_URI AZURE_EVENT_GRID_TOPIC_ENDPOINT "
+                  + "AZURE_TENANT_ID DEFAULT_SUBJECT WEBHOOK_BODY_TEMPLATE",
+              "ALLOWED_RECIPIENTS DEFAULT_RECIPIENTS")
+          .with(
+              Attribute.secret("WEBHOOK_URL"),
+              Attribute.reference("WEBHOOK_SECRET", GovernanceKinds.SECRET.namespace()).settable(),
+              Attribute.sql("WEBHOOK_HEADERS").changedBy(SET).risking(DISRUPTS));
+
+  public static final Kind SECURITY_INTEGRATION =
+      integration(
+              "SECURITY",
+              "TYPE AUTH_TYPE OAUTH_CLIENT OAUTH_CLIENT_TYPE EXTERNAL_OAUTH_TYPE SCIM_CLIENT",
+              "OAUTH_REDIRECT_URI OAUTH_CLIENT_ID OAUTH_TOKEN_ENDPOINT OAUTH_AUTHORIZATION_ENDPOINT OAUTH_GRANT OAUTH_CLIENT_AUTH_METHOD OAUTH_USE_SECONDARY_ROLES RUN_AS_ROLE NETWORK_POLICY "
+                  + "SAML2_ISSUER SAML2_SSO_URL SAML2_PROVIDER SAML2_X509_CERT SAML2_SP_INITIATED_LOGIN_PAGE_LABEL SAML2_SNOWFLAKE_ACS_URL SAML2_SNOWFLAKE_ISSUER_URL "
+                  + "EXTERNAL_OAUTH_ISSUER EXTERNAL_OAUTH_SNOWFLAKE_USER_MAPPING_ATTRIBUTE EXTERNAL_OAUTH_ANY_ROLE_MODE",
+              "BLOCKED_ROLES_LIST PRE_AUTHORIZED_ROLES_LIST OAUTH_ALLOWED_SCOPES EXTERNAL_OAUTH_AUDIENCE_LIST EXTERNAL_OAUTH_JWS_KEYS_URL EXTERNAL_OAUTH_TOKEN_USER_MAPPING_CLAIM")
+          .with(Attribute.secret("OAUTH_CLIENT_SECRET"))
+          .with(
+              each(
+                  name -> Attribute.number(name).inherited(),
+                  "OAUTH_REFRESH_TOKEN_VALIDITY OAUTH_ACCESS_TOKEN_VALIDITY"))
+          .with(
+              Attribute.flag("OAUTH_ISSUE_REFRESH_TOKENS").byDefault(true).settable(),
+              Attribute.flag("SAML2_ENABLE_SP_INITIATED").settable());
+
+  public static final Kind EXTERNAL_ACCESS_INTEGRATION =
+      Kind.of("EXTERNAL ACCESS INTEGRATION", INTEGRATIONS)
+          .with(
+              Attribute.references("ALLOWED_NETWORK_RULES", NETWORK_RULES)
+                  .changedBy(SET)
+                  .risking(DISRUPTS),
+              Attribute.sql("ALLOWED_API_AUTHENTICATION_INTEGRATIONS").settable(),
+              ALLOWED_SECRETS,
+              ENABLED,
+              COMMENT);
+
+  public static final Kind CATALOG_INTEGRATION =
+      Kind.of("CATALOG INTEGRATION", INTEGRATIONS)
+          .with(each(name -> Attribute.word(name).risking(DISRUPTS), "CATALOG_SOURCE TABLE_FORMAT"))
+          .with(
+              each(
+                  name -> Attribute.text(name).risking(DISRUPTS),
+                  "CATALOG_NAMESPACE GLUE_AWS_ROLE_ARN GLUE_CATALOG_ID GLUE_REGION"))
+          .with(
+              Attribute.sql("REST_CONFIG").risking(DISRUPTS),
+              Attribute.sql("REST_AUTHENTICATION").changedBy(SET).risking(DISRUPTS),
+              ENABLED,
+              Attribute.number("REFRESH_INTERVAL_SECONDS", 30).settable(),
+              COMMENT);
+
+  public static final Kind EXTERNAL_VOLUME =
+      Kind.inAccount("EXTERNAL VOLUME")
+          .with(
+              STORAGE_LOCATIONS,
+              Attribute.flag("ALLOW_WRITES").byDefault(true).changedBy(SET).risking(DISRUPTS),
+              COMMENT);
+
+  /** The account's own parameters, which only ALTER ACCOUNT sets. */
+  public static final Kind ACCOUNT =
+      Kind.of("ACCOUNT", Grant.ACCOUNT, ASSUMED)
+          .with(PipelineKinds.SESSION_PARAMETERS)
+          .with(
+              DEFAULT_COLLATION,
+              MONITOR,
+              EVENT_TABLE_NAME,
+              Attribute.flag("ALLOW_ID_TOKEN").inherited(),
+              Attribute.number("CLIENT_ENCRYPTION_KEY_SIZE", 128).inherited(),
+              Attribute.reference("NETWORK_POLICY", GovernanceKinds.NETWORK_POLICY.namespace())
+                  .changedBy(SET)
+                  .risking(EXPOSES));
+
+  static final ImmutableList<Kind> INTEGRATION_KINDS =
+      ImmutableList.of(
+          STORAGE_INTEGRATION_KIND,
+          API_INTEGRATION,
+          NOTIFICATION_INTEGRATION,
+          SECURITY_INTEGRATION,
+          EXTERNAL_ACCESS_INTEGRATION,
+          CATALOG_INTEGRATION);
+
+  /** What ALTER, DROP and GRANT mean by INTEGRATION with no type before it. */
+  static final Kind ANY_INTEGRATION =
+      Kind.of("INTEGRATION", INTEGRATIONS)
+          .with(
+              List.copyOf(
+                  INTEGRATION_KINDS.stream()
+                      .flatMap(kind -> kind.attributes().stream())
+                      .collect(
+                          Collectors
+                              .<Attribute<?>, String, Attribute<?>, TreeMap<String, Attribute<?>>>
+                                  toMap(
+                                      Attribute::name,
+                                      attribute -> attribute,
+                                      (first, second) -> first,
+                                      TreeMap::new))
+                      .values()));
+
+  static final ImmutableList<Kind> KINDS =
+      ImmutableList.<Kind>builder()
+          .add(
+              ROLE,
+              DATABASE_ROLE,
+              WAREHOUSE_KIND,
+              RESOURCE_MONITOR,
+              SHARE,
+              EXTERNAL_VOLUME,
+              ACCOUNT)
+          .addAll(INTEGRATION_KINDS)
+          .build();
+
+  private AccountKinds() {}
+
+  /** An integration, by the names of its fixed keywords, its texts and its lists. */
+  private static Kind integration(String type, String fixed, String texts, String lists) {
+    return Kind.of(type + " INTEGRATION", INTEGRATIONS)
+        .with(each(name -> Attribute.word(name).risking(DISRUPTS), fixed))
+        .with(each(name -> Attribute.text(name).changedBy(SET).risking(DISRUPTS), texts))
+        .with(ENABLED)
+        .with(each(name -> Attribute.texts(name).settable(), lists))
+        .with(COMMENT);
+  }
+}

@@ -1,0 +1,121 @@
+package dev.driftgate.snowflake;
+
+import static dev.driftgate.model.Attribute.Omission.CREATE_ONLY;
+import static dev.driftgate.model.Attribute.Placement.CLAUSE;
+import static dev.driftgate.model.Attribute.Risk.DISRUPTS;
+import static dev.driftgate.model.Kind.Trait.FOUNDATION;
+import static dev.driftgate.model.Kind.Trait.HOLDS_STATE;
+import static dev.driftgate.model.Kind.Trait.RENAMABLE;
+import static dev.driftgate.snowflake.SnowflakeKinds.COMMENT;
+import static dev.driftgate.snowflake.SnowflakeKinds.EXTERNAL_ACCESS;
+import static dev.driftgate.snowflake.SnowflakeKinds.LOG_LEVEL;
+import static dev.driftgate.snowflake.SnowflakeKinds.QUERY;
+import static dev.driftgate.snowflake.SnowflakeKinds.WAREHOUSE;
+import static dev.driftgate.snowflake.SnowflakeSql.INTEGRATIONS;
+import static dev.driftgate.snowflake.SnowflakeSql.WAREHOUSES;
+
+import com.google.common.collect.ImmutableList;
+import dev.driftgate.model.Attribute;
+import dev.driftgate.model.Kind;
+import dev.driftgate.model.Namespace;
+import dev.driftgate.model.ObjectName;
+import dev.driftgate.model.SqlText;
+
+/** Snowflake's kinds that hold or serve code. */
+public final class ApplicationKinds {
+  /** The files are copied from here once. */
+  private static final Attribute<SqlText> FROM =
+      Attribute.sql("FROM").written(CLAUSE).harmless().whenOmitted(CREATE_ONLY);
+
+  private static final Attribute<String> MAIN_FILE = Attribute.text("MAIN_FILE").settable();
+  private static final Attribute<ObjectName> QUERY_WAREHOUSE =
+      Attribute.reference("QUERY_WAREHOUSE", WAREHOUSES).settable();
+  private static final Attribute<String> RUNTIME_NAME = Attribute.text("RUNTIME_NAME").inherited();
+  private static final Attribute<ObjectName> COMPUTE_POOL =
+      Attribute.reference("COMPUTE_POOL", new Namespace("COMPUTE POOL", 1)).inherited();
+  private static final Attribute<String> SPECIFICATION =
+      Attribute.text("SPECIFICATION")
+          .written(CLAUSE, "FROM SPECIFICATION")
+          .canonicalBy(String::stripTrailing)
+          .harmless();
+
+  static final Attribute<SqlText> SEARCH_COLUMNS =
+      Attribute.sql("ON").written(Attribute.Placement.CUSTOM).harmless();
+
+  public static final Kind STREAMLIT =
+      Kind.inSchema("STREAMLIT", RENAMABLE)
+          .with(
+              FROM,
+              Attribute.sql("ROOT_LOCATION").settable(),
+              MAIN_FILE,
+              QUERY_WAREHOUSE,
+              RUNTIME_NAME,
+              COMPUTE_POOL,
+              COMMENT,
+              Attribute.text("TITLE").settable(),
+              Attribute.texts("IMPORTS").settable(),
+              EXTERNAL_ACCESS,
+              Attribute.sql("SECRETS").settable());
+
+  /** Its cells may have been edited in the browser, and exist nowhere else. */
+  public static final Kind NOTEBOOK =
+      Kind.inSchema("NOTEBOOK", RENAMABLE, HOLDS_STATE)
+          .with(
+              FROM,
+              MAIN_FILE,
+              COMMENT,
+              QUERY_WAREHOUSE,
+              WAREHOUSE,
+              RUNTIME_NAME,
+              COMPUTE_POOL,
+              Attribute.number("IDLE_AUTO_SHUTDOWN_TIME_SECONDS").inherited());
+
+  public static final Kind GIT_REPOSITORY =
+      Kind.inSchema("GIT REPOSITORY", FOUNDATION)
+          .with(
+              Attribute.text("ORIGIN").risking(DISRUPTS),
+              Attribute.reference("API_INTEGRATION", INTEGRATIONS).settable(),
+              Attribute.reference("GIT_CREDENTIALS", GovernanceKinds.SECRET.namespace()).settable(),
+              COMMENT);
+
+  public static final Kind DBT_PROJECT =
+      Kind.inSchema("DBT PROJECT", RENAMABLE)
+          .with(
+              FROM,
+              COMMENT,
+              Attribute.text("DBT_VERSION").inherited(),
+              Attribute.text("DEFAULT_TARGET").settable(),
+              EXTERNAL_ACCESS);
+
+  /** It keeps the history of its deployments. */
+  public static final Kind DCM_PROJECT =
+      Kind.inSchema("DCM PROJECT", HOLDS_STATE).with(LOG_LEVEL, COMMENT);
+
+  public static final Kind CORTEX_SEARCH_SERVICE =
+      Kind.inSchema("CORTEX SEARCH SERVICE")
+          .with(
+              SEARCH_COLUMNS,
+              WAREHOUSE,
+              RelationKinds.TARGET_LAG,
+              Attribute.text("EMBEDDING_MODEL").harmless(),
+              Attribute.word("INITIALIZE").whenOmitted(CREATE_ONLY),
+              COMMENT,
+              QUERY);
+
+  public static final Kind AGENT =
+      Kind.inSchema("AGENT").with(COMMENT, Attribute.text("PROFILE").settable(), SPECIFICATION);
+  public static final Kind MCP_SERVER = Kind.inSchema("MCP SERVER").with(SPECIFICATION);
+
+  static final ImmutableList<Kind> KINDS =
+      ImmutableList.of(
+          STREAMLIT,
+          NOTEBOOK,
+          GIT_REPOSITORY,
+          DBT_PROJECT,
+          DCM_PROJECT,
+          CORTEX_SEARCH_SERVICE,
+          AGENT,
+          MCP_SERVER);
+
+  private ApplicationKinds() {}
+}

@@ -1,0 +1,140 @@
+package dev.driftgate.snowflake;
+
+import static dev.driftgate.snowflake.GovernanceKinds.AGGREGATED;
+import static dev.driftgate.snowflake.GovernanceKinds.CONTACT;
+import static dev.driftgate.snowflake.GovernanceKinds.FILTERED;
+import static dev.driftgate.snowflake.GovernanceKinds.INDEXED;
+import static dev.driftgate.snowflake.GovernanceKinds.JOINED;
+import static dev.driftgate.snowflake.GovernanceKinds.LIFECYCLE;
+import static dev.driftgate.snowflake.GovernanceKinds.MASKED;
+import static dev.driftgate.snowflake.GovernanceKinds.MEASURED;
+import static dev.driftgate.snowflake.GovernanceKinds.ON_ACCOUNT;
+import static dev.driftgate.snowflake.GovernanceKinds.SEARCHABLE;
+import static dev.driftgate.snowflake.GovernanceKinds.TAGGED;
+import static dev.driftgate.snowflake.GovernanceKinds.TAG_MASKED;
+
+import dev.driftgate.model.Attachment;
+import dev.driftgate.model.SchemaObject;
+import dev.driftgate.sql.Attachments;
+import dev.driftgate.sql.DdlWriter;
+import java.util.List;
+import java.util.Optional;
+
+/** Writes policies, tags, metrics and the like. */
+record AttachmentWriter(DdlWriter writer) {
+  Optional<String> inline(Attachment attachment) {
+    // Tags share one clause, so they are always set afterwards.
+    return attachment.protects() ? Optional.of("WITH " + policy(attachment)) : Optional.empty();
+  }
+
+  List<String> attach(SchemaObject object, Optional<Attachment> earlier, Attachment attachment) {
+    Attachment.Type type = attachment.type();
+    if (type.equals(FILTERED) && earlier.isPresent()) {
+      return List.of(detach(object, earlier.get()) + ", ADD " + policy(attachment));
+    }
+    boolean overwrites =
+        type.equals(TAGGED)
+            || type.equals(CONTACT)
+            || (attachment.protects() && !ON_ACCOUNT.contains(type));
+    String statement =
+        type.equals(INDEXED)
+            ? "CREATE INDEX "
+                + writer.quote(attachment.label())
+                + " ON "
+                + writer.name(object.name())
+                + " "
+                + Attachments.arguments(attachment)
+                + suffix(attachment)
+            : alter(
+                object,
+                attachment,
+                adding(attachment)
+                    + (earlier.isPresent() && overwrites && attachment.protects() ? " FORCE" : ""));
+    return earlier.isPresent() && !overwrites
+        ? List.of(detach(object, earlier.get()), statement)
+        : List.of(statement);
+  }
+
+  private String adding(Attachment attachment) {
+    Attachment.Type type = attachment.type();
+    if (type.equals(TAGGED)) {
+      return "SET TAG " + attached(attachment) + " = " + writer.literal(attachment.value());
+    }
+    if (type.equals(CONTACT)) {
+      return "SET CONTACT " + word(attachment.label()) + " = " + attached(attachment);
+    }
+    if (type.equals(SEARCHABLE)) {
+      return "ADD " + search(attachment);
+    }
+    return (isAdded(type) ? "ADD " : "SET ") + policy(attachment) + suffix(attachment);
+  }
+
+  String detach(SchemaObject object, Attachment attachment) {
+    Attachment.Type type = attachment.type();
+    if (type.equals(INDEXED)) {
+      return "DROP INDEX " + writer.name(object.name()) + "." + writer.quote(attachment.label());
+    }
+    String what =
+        type.equals(SEARCHABLE)
+            ? search(attachment)
+            : type.equals(MEASURED)
+                ? policy(attachment)
+                : type.equals(CONTACT)
+                    ? "CONTACT " + word(attachment.label())
+                    : keyword(type)
+                        + (type.equals(TAGGED) || type.equals(TAG_MASKED) || type.equals(FILTERED)
+                            ? " " + attached(attachment)
+                            : "");
+    return alter(object, attachment, (isAdded(type) ? "DROP " : "UNSET ") + what);
+  }
+
+  private static boolean isAdded(Attachment.Type type) {
+    return List.of(FILTERED, LIFECYCLE, MEASURED, SEARCHABLE).contains(type);
+  }
+
+  private String policy(Attachment attachment) {
+    Attachment.Type type = attachment.type();
+    String preposition =
+        type.equals(MASKED)
+            ? " USING "
+            : type.equals(AGGREGATED)
+                ? " ENTITY KEY "
+                : type.equals(JOINED) ? " ALLOWED JOIN KEYS " : " ON ";
+    return keyword(type)
+        + " "
+        + attached(attachment)
+        + (attachment.arguments().isEmpty() && !isAdded(type)
+            ? ""
+            : preposition + Attachments.arguments(attachment));
+  }
+
+  private static String keyword(Attachment.Type type) {
+    return (type.equals(TAG_MASKED) ? MASKED : type).keyword();
+  }
+
+  private String search(Attachment attachment) {
+    return SEARCHABLE.keyword()
+        + (attachment.label().isEmpty()
+            ? ""
+            : " ON " + word(attachment.label()) + Attachments.arguments(attachment));
+  }
+
+  private String attached(Attachment attachment) {
+    return writer.name(attachment.attached().orElseThrow());
+  }
+
+  private static String suffix(Attachment attachment) {
+    return attachment.value().isEmpty() ? "" : " " + SnowflakeSql.sql(attachment.value());
+  }
+
+  private String word(String label) {
+    return label.matches("[A-Z_]+") ? label : writer.quote(label);
+  }
+
+  private String alter(SchemaObject object, Attachment attachment, String action) {
+    return writer.alter(
+        object,
+        attachment.column().map(name -> "ALTER COLUMN " + writer.quote(name) + " ").orElse("")
+            + action);
+  }
+}

@@ -1,0 +1,205 @@
+package dev.driftgate.snowflake;
+
+import static com.google.common.collect.ImmutableList.toImmutableList;
+import static dev.driftgate.model.Attribute.Alteration.CUSTOM;
+import static dev.driftgate.model.Attribute.Alteration.SET;
+import static dev.driftgate.model.Attribute.Placement.CLAUSE;
+import static dev.driftgate.model.Attribute.Placement.HEAD;
+import static dev.driftgate.model.Attribute.Risk.DISRUPTS;
+import static dev.driftgate.model.Attribute.Risk.EXPOSES;
+import static dev.driftgate.model.Kind.Trait.FOUNDATION;
+import static dev.driftgate.model.Kind.Trait.GUARDS_ACCESS;
+import static dev.driftgate.model.Kind.Trait.RENAMABLE;
+import static dev.driftgate.snowflake.SnowflakeKinds.COMMENT;
+import static dev.driftgate.snowflake.SnowflakeKinds.stated;
+import static dev.driftgate.snowflake.SnowflakeSql.FUNCTIONS;
+import static dev.driftgate.snowflake.SnowflakeSql.INTEGRATIONS;
+import static dev.driftgate.snowflake.SnowflakeSql.NETWORK_RULES;
+import static dev.driftgate.snowflake.SnowflakeSql.each;
+
+import com.google.common.collect.ImmutableList;
+import dev.driftgate.model.Attachment;
+import dev.driftgate.model.Attachment.Role;
+import dev.driftgate.model.Attribute;
+import dev.driftgate.model.Kind;
+import dev.driftgate.model.Namespace;
+import dev.driftgate.model.SqlText;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Snowflake's policies, tags and secrets, and the ways in which they are attached. */
+public final class GovernanceKinds {
+  /** A policy's arguments and return type. */
+  public static final Attribute<SqlText> SIGNATURE =
+      Attribute.sql("SIGNATURE").written(HEAD, "AS").harmless();
+
+  public static final Attribute<SqlText> POLICY_BODY =
+      Attribute.sql("BODY").written(HEAD).changedBy(SET).risking(EXPOSES);
+  public static final Attribute<List<String>> ALLOWED_VALUES =
+      Attribute.texts("ALLOWED_VALUES").written(CLAUSE).changedBy(CUSTOM).harmless();
+  public static final Attribute<List<String>> VALUE_LIST = Attribute.texts("VALUE_LIST").settable();
+
+  public static final Kind MASKING_POLICY =
+      policy("MASKING POLICY").with(Attribute.flag("EXEMPT_OTHER_POLICIES").risking(EXPOSES));
+  public static final Kind ROW_ACCESS_POLICY = policy("ROW ACCESS POLICY");
+  public static final Kind AGGREGATION_POLICY = policy("AGGREGATION POLICY");
+  public static final Kind PROJECTION_POLICY = policy("PROJECTION POLICY");
+  public static final Kind JOIN_POLICY = policy("JOIN POLICY");
+
+  public static final Kind AUTHENTICATION_POLICY =
+      Kind.inSchema("AUTHENTICATION POLICY", FOUNDATION, GUARDS_ACCESS, RENAMABLE)
+          .with(
+              each(
+                  name ->
+                      guarding(
+                          Attribute.texts(name)
+                              .byDefault(List.of("ALL"))
+                              .canonicalBy(
+                                  values ->
+                                      values.stream()
+                                          .map(SnowflakeKinds::upperCase)
+                                          .sorted()
+                                          .distinct()
+                                          .toList())),
+                  "AUTHENTICATION_METHODS MFA_AUTHENTICATION_METHODS CLIENT_TYPES SECURITY_INTEGRATIONS"))
+          .with(
+              guarding(Attribute.word("MFA_ENROLLMENT").whenOmitted(Attribute.Omission.INHERITED)))
+          .with(
+              each(
+                  name -> guarding(Attribute.sql(name)),
+                  "MFA_POLICY PAT_POLICY CLIENT_POLICY WORKLOAD_IDENTITY_POLICY"))
+          .with(COMMENT);
+
+  public static final Kind PASSWORD_POLICY =
+      Kind.inSchema("PASSWORD POLICY", FOUNDATION, GUARDS_ACCESS, RENAMABLE)
+          .with(
+              each(
+                  name -> guarding(Attribute.number("PASSWORD_" + name)),
+                  "MIN_LENGTH MAX_LENGTH MIN_UPPER_CASE_CHARS MIN_LOWER_CASE_CHARS MIN_NUMERIC_CHARS MIN_SPECIAL_CHARS MIN_AGE_DAYS MAX_AGE_DAYS MAX_RETRIES LOCKOUT_TIME_MINS HISTORY"))
+          .with(COMMENT);
+
+  public static final Kind SESSION_POLICY =
+      Kind.inSchema("SESSION POLICY", FOUNDATION, GUARDS_ACCESS, RENAMABLE)
+          .with(
+              each(
+                  name -> guarding(Attribute.number(name, 240)),
+                  "SESSION_IDLE_TIMEOUT_MINS SESSION_UI_IDLE_TIMEOUT_MINS"))
+          .with(COMMENT);
+
+  public static final Kind NETWORK_POLICY =
+      Kind.inAccount("NETWORK POLICY", GUARDS_ACCESS, RENAMABLE)
+          .with(
+              each(
+                  name -> guarding(Attribute.references(name, NETWORK_RULES)),
+                  "ALLOWED_NETWORK_RULE_LIST BLOCKED_NETWORK_RULE_LIST"))
+          .with(each(name -> guarding(Attribute.texts(name)), "ALLOWED_IP_LIST BLOCKED_IP_LIST"))
+          .with(COMMENT);
+
+  public static final Kind NETWORK_RULE =
+      Kind.inSchema("NETWORK RULE", FOUNDATION)
+          .with(
+              Attribute.word("TYPE").risking(DISRUPTS),
+              VALUE_LIST,
+              stated(Attribute.word("MODE").byDefault("INGRESS").risking(DISRUPTS)),
+              COMMENT);
+
+  public static final Kind TAG =
+      Kind.inSchema("TAG", FOUNDATION, RENAMABLE)
+          .with(
+              ALLOWED_VALUES,
+              Attribute.word("PROPAGATE").settable(),
+              Attribute.sql("ON_CONFLICT").settable(),
+              COMMENT);
+
+  public static final Kind SECRET =
+      Kind.inSchema("SECRET", FOUNDATION)
+          .with(
+              Attribute.word("TYPE").risking(DISRUPTS),
+              Attribute.reference("API_AUTHENTICATION", INTEGRATIONS).risking(DISRUPTS),
+              Attribute.texts("OAUTH_SCOPES").settable(),
+              Attribute.text("USERNAME").settable(),
+              Attribute.word("ALGORITHM").risking(DISRUPTS),
+              Attribute.text("OAUTH_REFRESH_TOKEN_EXPIRY_TIME").inherited())
+          .with(each(Attribute::secret, "PASSWORD SECRET_STRING OAUTH_REFRESH_TOKEN"))
+          .with(COMMENT);
+
+  public static final Attachment.Type MASKED = attached(MASKING_POLICY, Role.PROTECTION);
+  public static final Attachment.Type PROJECTED = attached(PROJECTION_POLICY, Role.PROTECTION);
+  public static final Attachment.Type FILTERED = attached(ROW_ACCESS_POLICY, Role.PROTECTION);
+  public static final Attachment.Type AGGREGATED = attached(AGGREGATION_POLICY, Role.PROTECTION);
+  public static final Attachment.Type JOINED = attached(JOIN_POLICY, Role.PROTECTION);
+  public static final Attachment.Type TAGGED = attached(TAG, Role.REPEATED);
+
+  /** A masking policy on a tag, which has one per data type. */
+  public static final Attachment.Type TAG_MASKED =
+      new Attachment.Type(
+          "TAG MASKING POLICY", Optional.of(MASKING_POLICY.namespace()), Role.PROTECTIONS);
+
+  public static final Attachment.Type MEASURED =
+      new Attachment.Type("DATA METRIC FUNCTION", Optional.of(FUNCTIONS), Role.REPEATED);
+  public static final Attachment.Type SEARCHABLE =
+      new Attachment.Type("SEARCH OPTIMIZATION", Optional.empty(), Role.REPEATED);
+  public static final Attachment.Type INDEXED =
+      new Attachment.Type("INDEX", Optional.empty(), Role.LABELLED);
+  public static final Attachment.Type CONTACT =
+      new Attachment.Type("CONTACT", Optional.of(new Namespace("CONTACT", 3)), Role.LABELLED);
+  public static final Attachment.Type LIFECYCLE =
+      new Attachment.Type(
+          "STORAGE LIFECYCLE POLICY",
+          Optional.of(new Namespace("STORAGE LIFECYCLE POLICY", 3)),
+          Role.LABELLED);
+
+  /** The policies that the account as a whole can have. */
+  static final ImmutableList<Attachment.Type> ON_ACCOUNT =
+      Stream.of(AUTHENTICATION_POLICY, PASSWORD_POLICY, SESSION_POLICY)
+          .map(kind -> attached(kind, Role.PROTECTION))
+          .collect(toImmutableList());
+
+  static final ImmutableList<Attachment.Type> ATTACHMENTS =
+      ImmutableList.<Attachment.Type>builder()
+          .add(
+              MASKED,
+              PROJECTED,
+              FILTERED,
+              AGGREGATED,
+              JOINED,
+              TAGGED,
+              TAG_MASKED,
+              MEASURED,
+              SEARCHABLE,
+              INDEXED,
+              CONTACT,
+              LIFECYCLE)
+          .addAll(ON_ACCOUNT)
+          .build();
+
+  static final ImmutableList<Kind> KINDS =
+      ImmutableList.of(
+          MASKING_POLICY,
+          ROW_ACCESS_POLICY,
+          AGGREGATION_POLICY,
+          PROJECTION_POLICY,
+          JOIN_POLICY,
+          AUTHENTICATION_POLICY,
+          PASSWORD_POLICY,
+          SESSION_POLICY,
+          NETWORK_POLICY,
+          NETWORK_RULE,
+          TAG,
+          SECRET);
+
+  private GovernanceKinds() {}
+
+  private static Kind policy(String keyword) {
+    return Kind.inSchema(keyword, GUARDS_ACCESS, RENAMABLE).with(SIGNATURE, POLICY_BODY, COMMENT);
+  }
+
+  private static <T> Attribute<T> guarding(Attribute<T> attribute) {
+    return attribute.changedBy(SET).risking(EXPOSES);
+  }
+
+  private static Attachment.Type attached(Kind kind, Role role) {
+    return new Attachment.Type(kind.keyword(), Optional.of(kind.namespace()), role);
+  }
+}

@@ -1,0 +1,94 @@
+package dev.driftgate.snowflake;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.collect.ImmutableSet;
+import dev.driftgate.model.Location;
+import dev.driftgate.model.SqlText;
+import dev.driftgate.sql.Parser;
+import dev.driftgate.sql.StagePaths;
+import dev.driftgate.sql.Token;
+import dev.driftgate.sql.read.AttributeReader;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** Brings parenthesised options, and stage paths, into one spelling with their names qualified. */
+final class OptionGroups {
+  /** These take a keyword, with or without quotes, in any case. */
+  private static final ImmutableSet<String> KEYWORD_OPTIONS =
+      ImmutableSet.of(
+          "TYPE", "COMPRESSION", "BINARY_FORMAT", "ENCODING", "ON_ERROR", "MATCH_BY_COLUMN_NAME");
+
+  private OptionGroups() {}
+
+  /** Reads {@code (key = value ...)}; a bare name stands for {@code FORMAT_NAME}. */
+  static SqlText read(Parser parser) {
+    Location location = parser.location();
+    Map<String, String> options = new TreeMap<>();
+    if (!parser.accept("(")) {
+      options.put("FORMAT_NAME", formatName(parser));
+    } else {
+      while (!parser.accept(")")) {
+        String key = parser.nameToken("an option").keyword();
+        parser.expect("=");
+        options.put(key, value(parser, key));
+        parser.skip(",");
+      }
+    }
+    return parser
+        .fragments()
+        .parse(
+            options.entrySet().stream()
+                .map(option -> option.getKey() + " = " + option.getValue())
+                .collect(joining(" ", "(", ")")),
+            location);
+  }
+
+  private static String value(Parser parser, String key) {
+    String upper = parser.peek().value().toUpperCase(Locale.ROOT);
+    if (key.equals("FORMAT_NAME")) {
+      return formatName(parser);
+    }
+    if (KEYWORD_OPTIONS.contains(key) || List.of("NONE", "AUTO", "TRUE", "FALSE").contains(upper)) {
+      parser.next();
+      return upper.equals("TRUE") || upper.equals("FALSE")
+          ? upper
+          : parser.lexicon().literal(upper);
+    }
+    return AttributeReader.term(parser).text();
+  }
+
+  private static String formatName(Parser parser) {
+    return parser.lexicon().quote(parser.optionName(PipelineKinds.FILE_FORMAT.namespace()));
+  }
+
+  /** Reads {@code @stage/folder}, with or without quotes. */
+  static SqlText path(Parser parser) {
+    Token token = parser.peek();
+    Location location = parser.location();
+    if (token.type() != Token.Type.PATH && !parser.atString()) {
+      throw parser.expected("a stage, such as @name,");
+    }
+    String path = parser.next().value();
+    String text =
+        Optional.of(path)
+            .filter(given -> given.startsWith("@"))
+            .flatMap(given -> StagePaths.stage(parser.lexicon(), given, SnowflakeSql.PUBLIC))
+            .map(
+                stage ->
+                    "@"
+                        + parser.lexicon().quote(parser.qualified(stage, SnowflakeSql.STAGES))
+                        + CharMatcher.is('/').trimTrailingFrom(StagePaths.folder(path))
+                        + "/")
+            .orElse(path);
+    boolean bare =
+        text.matches("@(\"[\\w$]+\"\\.?)+[\\w/=.-]*")
+            && !text.contains("--")
+            && !text.contains("//");
+    return parser.fragments().parse(bare ? text : parser.lexicon().literal(text), location);
+  }
+}

@@ -1,0 +1,228 @@
+package dev.driftgate.snowflake;
+
+import static dev.driftgate.model.Attribute.Alteration.CUSTOM;
+import static dev.driftgate.model.Attribute.Alteration.SET;
+import static dev.driftgate.model.Attribute.Omission.CREATE_ONLY;
+import static dev.driftgate.model.Attribute.Omission.INHERITED;
+import static dev.driftgate.model.Attribute.Placement.CLAUSE;
+import static dev.driftgate.model.Attribute.Placement.TAIL;
+import static dev.driftgate.model.Attribute.Risk.DISRUPTS;
+import static dev.driftgate.model.Kind.Trait.FOUNDATION;
+import static dev.driftgate.model.Kind.Trait.HOLDS_STATE;
+import static dev.driftgate.model.Kind.Trait.RENAMABLE;
+import static dev.driftgate.snowflake.SnowflakeKinds.COMMENT;
+import static dev.driftgate.snowflake.SnowflakeKinds.EXECUTE_AS_USER;
+import static dev.driftgate.snowflake.SnowflakeKinds.LOG_LEVEL;
+import static dev.driftgate.snowflake.SnowflakeKinds.SERVERLESS_SIZE;
+import static dev.driftgate.snowflake.SnowflakeKinds.TASK_PARAMETERS;
+import static dev.driftgate.snowflake.SnowflakeKinds.TRACE_LEVEL;
+import static dev.driftgate.snowflake.SnowflakeKinds.WAREHOUSE;
+import static dev.driftgate.snowflake.SnowflakeKinds.afterCreation;
+import static dev.driftgate.snowflake.SnowflakeKinds.size;
+import static dev.driftgate.snowflake.SnowflakeKinds.upperCase;
+import static dev.driftgate.snowflake.SnowflakeSql.INTEGRATIONS;
+import static dev.driftgate.snowflake.SnowflakeSql.TASKS;
+import static dev.driftgate.snowflake.SnowflakeSql.each;
+import static dev.driftgate.snowflake.SnowflakeSql.sql;
+
+import com.google.common.collect.ImmutableList;
+import dev.driftgate.model.Attribute;
+import dev.driftgate.model.Kind;
+import dev.driftgate.model.ObjectName;
+import dev.driftgate.model.SqlText;
+import java.util.List;
+
+/** Snowflake's kinds that load data, or run on a schedule. */
+public final class PipelineKinds {
+  /**
+   * Whether a task or alert runs. A new one does not, and a silent file leaves a live one as it is.
+   */
+  public static final Attribute<Boolean> STARTED =
+      Attribute.flag("STARTED")
+          .written(Attribute.Placement.CUSTOM, "STARTED", "SUSPENDED")
+          .whenOmitted(INHERITED)
+          .changedBy(CUSTOM);
+
+  public static final Attribute<String> SCHEDULE =
+      Attribute.text("SCHEDULE").canonicalBy(Durations::schedule).settable();
+  public static final Attribute<List<ObjectName>> AFTER =
+      Attribute.references("AFTER", TASKS).written(CLAUSE).changedBy(CUSTOM).harmless();
+  public static final Attribute<ObjectName> FINALIZE =
+      Attribute.reference("FINALIZE", TASKS).settable();
+  public static final Attribute<String> OVERLAP_POLICY =
+      Attribute.word("OVERLAP_POLICY").byDefault("NO_OVERLAP").settable();
+
+  /** A task's WHEN, or the query in an alert's IF. */
+  public static final Attribute<SqlText> CONDITION =
+      Attribute.sql("CONDITION").written(TAIL, "WHEN", "IF").changedBy(CUSTOM).harmless();
+
+  /** The statement that a task or an alert runs. */
+  public static final Attribute<SqlText> ACTION =
+      Attribute.sql("ACTION").written(TAIL, "AS", "THEN").changedBy(CUSTOM).harmless();
+
+  public static final Attribute<SqlText> COPY = Attribute.sql("COPY").written(TAIL, "AS");
+  public static final Attribute<Boolean> PAUSED =
+      afterCreation(Attribute.flag("PIPE_EXECUTION_PAUSED").inherited());
+
+  /** A stage with no URL is internal. */
+  public static final Attribute<String> URL =
+      Attribute.text("URL").changedBy(SET).risking(DISRUPTS);
+
+  public static final Attribute<ObjectName> STORAGE_INTEGRATION =
+      Attribute.reference("STORAGE_INTEGRATION", INTEGRATIONS).changedBy(SET).risking(DISRUPTS);
+  public static final Attribute<SqlText> ENCRYPTION =
+      Attribute.sql("ENCRYPTION")
+          .whenOmitted(INHERITED)
+          .byDefault(sql("(TYPE = 'SNOWFLAKE_FULL')"))
+          .changedBy(SET)
+          .risking(DISRUPTS);
+  public static final Attribute<String> FORMAT_TYPE =
+      Attribute.word("TYPE").byDefault("CSV").risking(DISRUPTS);
+
+  /** The order of its strings matters, as the first is what unloading writes. */
+  static final Attribute<SqlText> NULL_IF =
+      Attribute.sql("NULL_IF").byDefault(sql("('\\\\N')")).settable();
+
+  public static final Attribute<String> ORDERING =
+      Attribute.choice("ORDER", "NOORDER", "ORDER").inherited();
+
+  private static final Attribute<ObjectName> ERROR_INTEGRATION =
+      Attribute.reference("ERROR_INTEGRATION", INTEGRATIONS).settable();
+
+  /** The session parameters that a task, or the account, can set. */
+  static final ImmutableList<Attribute<?>> SESSION_PARAMETERS =
+      ImmutableList.<Attribute<?>>builder()
+          .addAll(
+              each(
+                  name -> Attribute.text(name).inherited(),
+                  "TIMEZONE QUERY_TAG SEARCH_PATH DATE_INPUT_FORMAT DATE_OUTPUT_FORMAT TIME_INPUT_FORMAT TIME_OUTPUT_FORMAT TIMESTAMP_INPUT_FORMAT TIMESTAMP_OUTPUT_FORMAT "
+                      + "TIMESTAMP_LTZ_OUTPUT_FORMAT TIMESTAMP_NTZ_OUTPUT_FORMAT TIMESTAMP_TZ_OUTPUT_FORMAT TIMESTAMP_TYPE_MAPPING BINARY_INPUT_FORMAT BINARY_OUTPUT_FORMAT "
+                      + "GEOGRAPHY_OUTPUT_FORMAT GEOMETRY_OUTPUT_FORMAT TRANSACTION_DEFAULT_ISOLATION_LEVEL UNSUPPORTED_DDL_ACTION"))
+          .addAll(
+              each(
+                  name -> Attribute.number(name).inherited(),
+                  "STATEMENT_TIMEOUT_IN_SECONDS STATEMENT_QUEUED_TIMEOUT_IN_SECONDS LOCK_TIMEOUT JSON_INDENT ROWS_PER_RESULTSET TWO_DIGIT_CENTURY_START WEEK_START WEEK_OF_YEAR_POLICY MULTI_STATEMENT_COUNT"))
+          .addAll(
+              each(
+                  name -> Attribute.flag(name).inherited(),
+                  "ABORT_DETACHED_QUERY ERROR_ON_NONDETERMINISTIC_UPDATE QUOTED_IDENTIFIERS_IGNORE_CASE STRICT_JSON_OUTPUT TIMESTAMP_DAY_IS_ALWAYS_24H TRANSACTION_ABORT_ON_ERROR"))
+          .addAll(
+              each(
+                  name -> Attribute.flag(name).byDefault(true).inherited(),
+                  "AUTOCOMMIT ERROR_ON_NONDETERMINISTIC_MERGE USE_CACHED_RESULT"))
+          .add(LOG_LEVEL, TRACE_LEVEL)
+          .build();
+
+  public static final Kind TASK =
+      Kind.inSchema("TASK")
+          .with(
+              WAREHOUSE,
+              SERVERLESS_SIZE,
+              SCHEDULE,
+              Attribute.text("CONFIG").settable(),
+              OVERLAP_POLICY)
+          .with(SESSION_PARAMETERS)
+          .with(TASK_PARAMETERS)
+          .with(
+              ERROR_INTEGRATION,
+              Attribute.reference("SUCCESS_INTEGRATION", INTEGRATIONS).settable(),
+              COMMENT,
+              FINALIZE,
+              Attribute.text("TARGET_COMPLETION_INTERVAL")
+                  .canonicalBy(Durations::schedule)
+                  .settable())
+          .with(
+              each(
+                  name -> size(name).inherited(),
+                  "SERVERLESS_TASK_MIN_STATEMENT_SIZE SERVERLESS_TASK_MAX_STATEMENT_SIZE"))
+          .with(AFTER, EXECUTE_AS_USER, STARTED, CONDITION, ACTION);
+
+  public static final Kind ALERT =
+      Kind.inSchema("ALERT").with(WAREHOUSE, SCHEDULE, COMMENT, STARTED, CONDITION, ACTION);
+
+  public static final Kind PIPE =
+      Kind.inSchema("PIPE", HOLDS_STATE)
+          .with(
+              Attribute.flag("AUTO_INGEST"),
+              ERROR_INTEGRATION,
+              Attribute.text("AWS_SNS_TOPIC"),
+              Attribute.reference("INTEGRATION", INTEGRATIONS),
+              COMMENT,
+              PAUSED,
+              COPY);
+
+  public static final Kind STAGE =
+      Kind.inSchema("STAGE", FOUNDATION, RENAMABLE)
+          .with(
+              URL,
+              Attribute.text("ENDPOINT"),
+              Attribute.text("AWS_ACCESS_POINT_ARN").settable(),
+              STORAGE_INTEGRATION,
+              Attribute.sql("CREDENTIALS").whenOmitted(CREATE_ONLY),
+              ENCRYPTION,
+              Attribute.flag("USE_PRIVATELINK_ENDPOINT").settable(),
+              Attribute.sql("DIRECTORY").byDefault(sql("(ENABLE = FALSE)")).settable(),
+              Attribute.sql("FILE_FORMAT").byDefault(sql("(TYPE = 'CSV')")).settable(),
+              Attribute.sql("COPY_OPTIONS")
+                  .byDefault(sql("(ON_ERROR = 'ABORT_STATEMENT')"))
+                  .settable(),
+              COMMENT);
+
+  public static final Kind FILE_FORMAT =
+      Kind.inSchema("FILE FORMAT", FOUNDATION, RENAMABLE)
+          .with(
+              FORMAT_TYPE,
+              Attribute.word("COMPRESSION").byDefault("AUTO").settable(),
+              option("RECORD_DELIMITER", "\n"),
+              option("FIELD_DELIMITER", ","),
+              option("FILE_EXTENSION", "NONE"),
+              Attribute.number("SKIP_HEADER", 0).settable(),
+              option("DATE_FORMAT", "AUTO"),
+              option("TIME_FORMAT", "AUTO"),
+              option("TIMESTAMP_FORMAT", "AUTO"),
+              Attribute.word("BINARY_FORMAT").byDefault("HEX").settable(),
+              option("ESCAPE", "NONE"),
+              option("ESCAPE_UNENCLOSED_FIELD", "\\"),
+              option("FIELD_OPTIONALLY_ENCLOSED_BY", "NONE"),
+              NULL_IF,
+              Attribute.word("ENCODING").byDefault("UTF8").settable())
+          .with(
+              each(
+                  name -> Attribute.flag(name).settable(),
+                  "PARSE_HEADER SKIP_BLANK_LINES TRIM_SPACE REPLACE_INVALID_CHARACTERS ENABLE_OCTAL ALLOW_DUPLICATE STRIP_OUTER_ARRAY STRIP_NULL_VALUES IGNORE_UTF8_ERRORS "
+                      + "USE_LOGICAL_TYPE USE_VECTORIZED_SCANNER PRESERVE_SPACE STRIP_OUTER_ELEMENT DISABLE_SNOWFLAKE_DATA DISABLE_AUTO_CONVERT"))
+          .with(
+              each(
+                  name -> Attribute.flag(name).byDefault(true).settable(),
+                  "MULTI_LINE ERROR_ON_COLUMN_COUNT_MISMATCH EMPTY_FIELD_AS_NULL SKIP_BYTE_ORDER_MARK VALIDATE_UTF8 SNAPPY_COMPRESSION BINARY_AS_TEXT"))
+          .with(COMMENT);
+
+  /** Nothing reads a live sequence's start back, so that is never compared. */
+  public static final Kind SEQUENCE =
+      Kind.inSchema("SEQUENCE", FOUNDATION, HOLDS_STATE, RENAMABLE)
+          .with(
+              Attribute.number("START", 1)
+                  .written(Attribute.Placement.OPTION, "START", "START WITH")
+                  .whenOmitted(CREATE_ONLY),
+              Attribute.number("INCREMENT", 1)
+                  .written(Attribute.Placement.OPTION, "INCREMENT", "INCREMENT BY")
+                  .settable(),
+              ORDERING,
+              COMMENT);
+
+  static final ImmutableList<Kind> KINDS =
+      ImmutableList.of(TASK, ALERT, PIPE, STAGE, FILE_FORMAT, SEQUENCE);
+
+  private PipelineKinds() {}
+
+  private static Attribute<String> option(String name, String byDefault) {
+    return Attribute.text(name)
+        .byDefault(byDefault)
+        .canonicalBy(
+            value ->
+                value.equalsIgnoreCase("NONE") || value.equalsIgnoreCase("AUTO")
+                    ? upperCase(value)
+                    : value)
+        .settable();
+  }
+}

@@ -1,0 +1,169 @@
+package dev.driftgate.snowflake;
+
+import static dev.driftgate.model.Attribute.Omission.CREATE_ONLY;
+import static dev.driftgate.model.Attribute.Omission.INHERITED;
+import static dev.driftgate.model.Attribute.Placement.CLAUSE;
+import static dev.driftgate.model.Attribute.Placement.MODIFIER;
+import static dev.driftgate.model.Kind.Trait.HAS_COLUMNS;
+import static dev.driftgate.model.Kind.Trait.HOLDS_DATA;
+import static dev.driftgate.model.Kind.Trait.RENAMABLE;
+import static dev.driftgate.model.Kind.Trait.TYPED_COLUMNS;
+import static dev.driftgate.snowflake.SnowflakeKinds.AS_SELECT;
+import static dev.driftgate.snowflake.SnowflakeKinds.CHANGE_TRACKING;
+import static dev.driftgate.snowflake.SnowflakeKinds.CLUSTER_BY;
+import static dev.driftgate.snowflake.SnowflakeKinds.COMMENT;
+import static dev.driftgate.snowflake.SnowflakeKinds.DEFAULT_COLLATION;
+import static dev.driftgate.snowflake.SnowflakeKinds.EXECUTE_AS_USER;
+import static dev.driftgate.snowflake.SnowflakeKinds.LOG_LEVEL;
+import static dev.driftgate.snowflake.SnowflakeKinds.MAX_EXTENSION_DAYS;
+import static dev.driftgate.snowflake.SnowflakeKinds.METRIC_SCHEDULE;
+import static dev.driftgate.snowflake.SnowflakeKinds.QUERY;
+import static dev.driftgate.snowflake.SnowflakeKinds.RETENTION_DAYS;
+import static dev.driftgate.snowflake.SnowflakeKinds.ROW_TIMESTAMP;
+import static dev.driftgate.snowflake.SnowflakeKinds.SCHEMA_EVOLUTION;
+import static dev.driftgate.snowflake.SnowflakeKinds.SECURE;
+import static dev.driftgate.snowflake.SnowflakeKinds.TRANSIENT;
+import static dev.driftgate.snowflake.SnowflakeKinds.WAREHOUSE;
+import static dev.driftgate.snowflake.SnowflakeKinds.afterCreation;
+import static dev.driftgate.snowflake.SnowflakeSql.WAREHOUSES;
+import static dev.driftgate.snowflake.SnowflakeSql.each;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.collect.ImmutableList;
+import dev.driftgate.model.Attribute;
+import dev.driftgate.model.Kind;
+import dev.driftgate.model.Namespace;
+import dev.driftgate.model.SqlText;
+
+/** Snowflake's special tables and views. The plain ones are in {@link SnowflakeKinds}. */
+public final class RelationKinds {
+  public static final Attribute<String> TARGET_LAG =
+      Attribute.text("TARGET_LAG").canonicalBy(Durations::lag).settable();
+
+  /** A declared AUTO matches whatever mode the platform chose. */
+  public static final Attribute<String> REFRESH_MODE =
+      Attribute.word("REFRESH_MODE").byDefault("AUTO").harmless();
+
+  public static final Attribute<String> ICEBERG_CATALOG =
+      Attribute.text("CATALOG").canonicalBy(SnowflakeKinds::upperCase).whenOmitted(INHERITED);
+  static final Attribute<Boolean> ICEBERG =
+      Attribute.flag("ICEBERG").written(Attribute.Placement.CUSTOM).harmless();
+  static final Attribute<SqlText> REFRESH_USING =
+      Attribute.sql("REFRESH USING").written(CLAUSE).harmless();
+  static final Attribute<SqlText> SEMANTIC_TABLES =
+      Attribute.sql("TABLES").written(CLAUSE).harmless();
+
+  private static final ImmutableList<Attribute<?>> ICEBERG_STORAGE =
+      ImmutableList.of(
+          Attribute.expressions("PARTITION BY").written(CLAUSE),
+          Attribute.text("EXTERNAL_VOLUME")
+              .canonicalBy(SnowflakeKinds::upperCase)
+              .whenOmitted(INHERITED),
+          ICEBERG_CATALOG,
+          Attribute.text("BASE_LOCATION")
+              .canonicalBy(CharMatcher.is('/')::trimTrailingFrom)
+              .whenOmitted(INHERITED),
+          Attribute.number("ICEBERG_VERSION", 2).whenOmitted(INHERITED),
+          Attribute.word("PATH_LAYOUT").byDefault("FLAT"),
+          Attribute.text("TARGET_FILE_SIZE").inherited());
+
+  public static final Kind HYBRID_TABLE =
+      Kind.of("HYBRID TABLE", Namespace.RELATION, HOLDS_DATA, HAS_COLUMNS, RENAMABLE)
+          .addressedAs("TABLE")
+          .with(RETENTION_DAYS, COMMENT, AS_SELECT);
+
+  public static final Kind ICEBERG_TABLE =
+      Kind.of("ICEBERG TABLE", Namespace.RELATION, HOLDS_DATA, HAS_COLUMNS, RENAMABLE)
+          .with(TRANSIENT, CLUSTER_BY)
+          .with(ICEBERG_STORAGE)
+          .with(each(Attribute::text, "CATALOG_TABLE_NAME CATALOG_NAMESPACE"))
+          .with(
+              Attribute.text("METADATA_FILE_PATH").harmless().whenOmitted(CREATE_ONLY),
+              Attribute.text("CATALOG_SYNC").inherited(),
+              Attribute.word("STORAGE_SERIALIZATION_POLICY").whenOmitted(INHERITED),
+              Attribute.flag("REPLACE_INVALID_CHARACTERS").inherited(),
+              Attribute.flag("AUTO_REFRESH").settable(),
+              SCHEMA_EVOLUTION,
+              RETENTION_DAYS,
+              MAX_EXTENSION_DAYS,
+              CHANGE_TRACKING,
+              DEFAULT_COLLATION,
+              METRIC_SCHEDULE,
+              COMMENT,
+              AS_SELECT);
+
+  /** Its columns are fixed by the platform. */
+  public static final Kind EVENT_TABLE =
+      Kind.of("EVENT TABLE", Namespace.RELATION, HOLDS_DATA, RENAMABLE)
+          .addressedAs("TABLE")
+          .with(
+              CLUSTER_BY,
+              RETENTION_DAYS,
+              MAX_EXTENSION_DAYS,
+              CHANGE_TRACKING,
+              DEFAULT_COLLATION,
+              COMMENT);
+
+  public static final Kind MATERIALIZED_VIEW =
+      Kind.of("MATERIALIZED VIEW", Namespace.RELATION, HAS_COLUMNS, RENAMABLE)
+          .with(
+              SECURE,
+              Attribute.flag("INTERACTIVE").written(MODIFIER).harmless(),
+              COMMENT,
+              CLUSTER_BY,
+              METRIC_SCHEDULE,
+              QUERY);
+
+  public static final Kind DYNAMIC_TABLE =
+      Kind.of("DYNAMIC TABLE", Namespace.RELATION, HAS_COLUMNS, TYPED_COLUMNS, RENAMABLE)
+          .with(
+              TRANSIENT,
+              ICEBERG,
+              TARGET_LAG,
+              Attribute.word("SCHEDULER").byDefault("ENABLE").settable(),
+              WAREHOUSE,
+              Attribute.reference("INITIALIZATION_WAREHOUSE", WAREHOUSES).settable(),
+              REFRESH_MODE,
+              Attribute.word("INITIALIZE").byDefault("ON_CREATE").whenOmitted(CREATE_ONLY),
+              CLUSTER_BY)
+          .with(ICEBERG_STORAGE)
+          .with(
+              RETENTION_DAYS,
+              MAX_EXTENSION_DAYS,
+              ROW_TIMESTAMP,
+              afterCreation(DEFAULT_COLLATION),
+              afterCreation(LOG_LEVEL),
+              METRIC_SCHEDULE,
+              COMMENT,
+              Attribute.flag("REQUIRE USER").written(CLAUSE).harmless(),
+              Attribute.sql("FROZEN WHERE")
+                  .written(CLAUSE, "FROZEN WHERE", "IMMUTABLE WHERE")
+                  .settable(),
+              EXECUTE_AS_USER,
+              REFRESH_USING,
+              QUERY);
+
+  public static final Kind SEMANTIC_VIEW =
+      Kind.of("SEMANTIC VIEW", Namespace.RELATION, RENAMABLE)
+          .with(SEMANTIC_TABLES)
+          .with(
+              each(
+                  name -> Attribute.sql(name).written(CLAUSE).harmless(),
+                  "RELATIONSHIPS FACTS DIMENSIONS METRICS"))
+          .with(COMMENT)
+          .with(
+              each(
+                  name -> Attribute.text(name).written(CLAUSE).harmless(),
+                  "AI_SQL_GENERATION AI_QUESTION_CATEGORIZATION"));
+
+  static final ImmutableList<Kind> KINDS =
+      ImmutableList.of(
+          HYBRID_TABLE,
+          ICEBERG_TABLE,
+          EVENT_TABLE,
+          MATERIALIZED_VIEW,
+          DYNAMIC_TABLE,
+          SEMANTIC_VIEW);
+
+  private RelationKinds() {}
+}

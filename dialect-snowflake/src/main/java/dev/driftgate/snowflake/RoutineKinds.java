@@ -1,0 +1,116 @@
+package dev.driftgate.snowflake;
+
+import static dev.driftgate.model.Attribute.Alteration.SET;
+import static dev.driftgate.model.Attribute.Placement.CLAUSE;
+import static dev.driftgate.model.Attribute.Placement.HEAD;
+import static dev.driftgate.model.Attribute.Placement.MODIFIER;
+import static dev.driftgate.model.Attribute.Placement.TAIL;
+import static dev.driftgate.model.Attribute.Risk.DISRUPTS;
+import static dev.driftgate.model.Kind.Trait.OVERLOADED;
+import static dev.driftgate.model.Kind.Trait.RENAMABLE;
+import static dev.driftgate.snowflake.SnowflakeKinds.COMMENT;
+import static dev.driftgate.snowflake.SnowflakeKinds.EXTERNAL_ACCESS;
+import static dev.driftgate.snowflake.SnowflakeKinds.LOG_LEVEL;
+import static dev.driftgate.snowflake.SnowflakeKinds.METRIC_LEVEL;
+import static dev.driftgate.snowflake.SnowflakeKinds.SECURE;
+import static dev.driftgate.snowflake.SnowflakeKinds.TRACE_LEVEL;
+import static dev.driftgate.snowflake.SnowflakeKinds.afterCreation;
+import static dev.driftgate.snowflake.SnowflakeSql.FUNCTIONS;
+import static dev.driftgate.snowflake.SnowflakeSql.INTEGRATIONS;
+
+import com.google.common.collect.ImmutableList;
+import dev.driftgate.model.Attribute;
+import dev.driftgate.model.Kind;
+import dev.driftgate.model.SqlText;
+
+/** Snowflake's functions and procedures. */
+public final class RoutineKinds {
+  public static final Attribute<SqlText> ARGUMENTS =
+      Attribute.sql("ARGUMENTS").written(HEAD, "(").risking(DISRUPTS);
+  public static final Attribute<SqlText> RETURNS =
+      Attribute.sql("RETURNS").written(Attribute.Placement.CUSTOM).risking(DISRUPTS);
+  public static final Attribute<String> LANGUAGE =
+      Attribute.word("LANGUAGE").byDefault("SQL").written(CLAUSE).harmless();
+
+  /** A SQL function's expression or query, which is compared by its tokens. */
+  public static final Attribute<SqlText> EXPRESSION =
+      Attribute.sql("EXPRESSION").written(TAIL, "AS").harmless();
+
+  /** Any other body: code, a scripting block, or an external function's URL. */
+  public static final Attribute<String> BODY =
+      Attribute.text("BODY").written(TAIL, "AS").harmless();
+
+  public static final Attribute<String> EXECUTE_AS =
+      Attribute.choice(
+              "EXECUTE AS", "EXECUTE AS OWNER", "EXECUTE AS CALLER", "EXECUTE AS RESTRICTED CALLER")
+          .changedBy(SET)
+          .risking(DISRUPTS);
+
+  static final Attribute<Boolean> EXTERNAL =
+      Attribute.flag("EXTERNAL").written(MODIFIER).harmless();
+
+  private static final ImmutableList<Attribute<?>> BEHAVIOUR =
+      ImmutableList.of(
+          ARGUMENTS,
+          RETURNS,
+          LANGUAGE,
+          Attribute.choice(
+                  "NULL HANDLING", "CALLED ON NULL INPUT", "RETURNS NULL ON NULL INPUT", "STRICT")
+              .canonicalBy(
+                  phrase -> phrase.equals("STRICT") ? "RETURNS NULL ON NULL INPUT" : phrase)
+              .harmless(),
+          Attribute.choice("VOLATILITY", "VOLATILE", "IMMUTABLE").harmless());
+
+  private static final ImmutableList<Attribute<?>> RUNTIME =
+      ImmutableList.of(
+          Attribute.text("RUNTIME_VERSION").harmless(),
+          Attribute.sql("ARTIFACT_REPOSITORY").harmless(),
+          Attribute.texts("PACKAGES").harmless(),
+          Attribute.texts("IMPORTS").harmless(),
+          Attribute.text("HANDLER").harmless(),
+          EXTERNAL_ACCESS,
+          Attribute.sql("SECRETS").settable(),
+          Attribute.text("TARGET_PATH").harmless(),
+          afterCreation(LOG_LEVEL),
+          afterCreation(TRACE_LEVEL),
+          afterCreation(METRIC_LEVEL));
+
+  public static final Kind FUNCTION =
+      Kind.of("FUNCTION", FUNCTIONS, OVERLOADED, RENAMABLE)
+          .with(SECURE, EXTERNAL, Attribute.flag("AGGREGATE").written(MODIFIER).harmless())
+          .with(BEHAVIOUR)
+          .with(Attribute.flag("MEMOIZABLE").written(CLAUSE).harmless())
+          .with(RUNTIME)
+          .with(
+              COMMENT,
+              Attribute.reference("API_INTEGRATION", INTEGRATIONS).settable(),
+              Attribute.sql("HEADERS").changedBy(SET).risking(DISRUPTS),
+              Attribute.sql("CONTEXT_HEADERS").settable(),
+              Attribute.number("MAX_BATCH_ROWS").settable(),
+              Attribute.word("COMPRESSION").byDefault("AUTO").settable(),
+              Attribute.sql("REQUEST_TRANSLATOR").settable(),
+              Attribute.sql("RESPONSE_TRANSLATOR").settable(),
+              EXPRESSION,
+              BODY);
+
+  public static final Kind DATA_METRIC_FUNCTION =
+      Kind.of("DATA METRIC FUNCTION", FUNCTIONS, OVERLOADED, RENAMABLE)
+          .addressedAs("FUNCTION")
+          .with(SECURE, ARGUMENTS, RETURNS, LANGUAGE, COMMENT, EXPRESSION, BODY);
+
+  public static final Kind PROCEDURE =
+      Kind.inSchema("PROCEDURE", OVERLOADED, RENAMABLE)
+          .with(SECURE)
+          .with(BEHAVIOUR)
+          .with(RUNTIME)
+          .with(
+              afterCreation(Attribute.word("AUTO_EVENT_LOGGING").inherited()),
+              COMMENT,
+              EXECUTE_AS,
+              BODY);
+
+  static final ImmutableList<Kind> KINDS =
+      ImmutableList.of(FUNCTION, DATA_METRIC_FUNCTION, PROCEDURE);
+
+  private RoutineKinds() {}
+}

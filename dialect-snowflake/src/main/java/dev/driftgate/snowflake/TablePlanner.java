@@ -1,0 +1,81 @@
+package dev.driftgate.snowflake;
+
+import static dev.driftgate.snowflake.SnowflakeKinds.EXTERNAL_TABLE;
+import static dev.driftgate.snowflake.SnowflakeKinds.LOCATION;
+
+import dev.driftgate.diff.Change;
+import dev.driftgate.diff.Detail;
+import dev.driftgate.plan.ChangePlan;
+import dev.driftgate.plan.Effect;
+import dev.driftgate.plan.Phase;
+import dev.driftgate.plan.Recovery;
+import dev.driftgate.sql.plan.ConstraintSteps;
+import dev.driftgate.sql.plan.DeclaredSteps;
+import dev.driftgate.sql.plan.StarViews;
+import dev.driftgate.sql.plan.TableEffects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Chooses how one table of any sort changes: in place, by a rebuild, or not at all. */
+record TablePlanner(
+    ChangePlan plan,
+    SnowflakeWriter writer,
+    DeclaredSteps declared,
+    ConstraintSteps constraints,
+    Fallout fallout,
+    Schedules schedules) {
+  void run() {
+    Change change = plan.change();
+    TableAlteration alteration = new TableAlteration(plan, writer, constraints);
+    Optional<String> obstacle = alteration.obstacle();
+    TableRebuild rebuild = new TableRebuild(plan, writer, constraints, declared);
+    boolean external = change.kind().equals(EXTERNAL_TABLE);
+    TableEffects.declare(
+        plan,
+        TypeChanges::isLossless,
+        external
+            ? Recovery.by("its files stay; declare the column again")
+            : obstacle.isPresent() ? rebuild.recovery() : TimeTravel.ofColumns(plan));
+    TimeTravel.planSettings(plan, writer, Phase.EXPAND, obstacle.isPresent());
+    change
+        .details(LOCATION)
+        .forEach(
+            detail ->
+                plan.effect(
+                    detail,
+                    Effect.Type.LOCATION_CHANGED,
+                    "the table reads other files",
+                    Recovery.by("set the earlier location again")));
+    if (obstacle.isEmpty()) {
+      declared.set(plan, Phase.EXPAND);
+      alteration.plan();
+      guardPipes();
+    } else if (external) {
+      declared.replace(plan, plan.target(), SnowflakeWriter.COPY_GRANTS);
+      fallout.remade(plan, "replaced");
+    } else {
+      rebuild.plan(obstacle.get());
+      fallout.remade(plan, "rebuilt");
+      schedules.pauseUsersOf(plan);
+    }
+    if (StarViews.reshapes(change)) {
+      fallout.reshaped(plan);
+    }
+  }
+
+  private void guardPipes() {
+    boolean checks =
+        plan.change().details(Detail.OfConstraint.class).stream()
+            .flatMap(detail -> Stream.concat(detail.from().stream(), detail.to().stream()))
+            .anyMatch(constraint -> constraint.condition().isPresent());
+    plan.diff().dependents(plan.change().key()).stream()
+        .filter(user -> checks && user.kind().equals(PipelineKinds.PIPE))
+        .findFirst()
+        .ifPresent(
+            pipe ->
+                plan.gap(
+                    "a CHECK cannot be added or dropped while "
+                        + pipe
+                        + " loads the table, even paused; make that change by hand"));
+  }
+}

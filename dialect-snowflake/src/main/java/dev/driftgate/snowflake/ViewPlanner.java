@@ -1,0 +1,90 @@
+package dev.driftgate.snowflake;
+
+import static dev.driftgate.snowflake.RelationKinds.DYNAMIC_TABLE;
+import static dev.driftgate.snowflake.RelationKinds.ICEBERG;
+import static dev.driftgate.snowflake.RelationKinds.MATERIALIZED_VIEW;
+import static dev.driftgate.snowflake.RelationKinds.REFRESH_MODE;
+import static dev.driftgate.snowflake.RelationKinds.SEMANTIC_VIEW;
+import static dev.driftgate.snowflake.SnowflakeKinds.CLUSTER_BY;
+import static dev.driftgate.snowflake.SnowflakeKinds.QUERY;
+
+import dev.driftgate.diff.Detail;
+import dev.driftgate.model.Attribute;
+import dev.driftgate.model.Column;
+import dev.driftgate.model.SchemaObject;
+import dev.driftgate.plan.ChangePlan;
+import dev.driftgate.plan.Effect;
+import dev.driftgate.plan.Phase;
+import dev.driftgate.plan.Recovery;
+import dev.driftgate.sql.plan.DeclaredSteps;
+import dev.driftgate.sql.plan.StarViews;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Changes one view, materialized view, semantic view or dynamic table. */
+record ViewPlanner(
+    ChangePlan plan, SnowflakeWriter writer, DeclaredSteps declared, Fallout fallout) {
+  void run() {
+    SchemaObject view = plan.target();
+    boolean redefined = DeclaredSteps.redefinesView(plan);
+    boolean altersInPlace = redefined && (view.kind().equals(SEMANTIC_VIEW) || isAlterable());
+    TimeTravel.planSettings(plan, writer, Phase.DERIVE, redefined);
+    TableAlteration.declareClustering(plan);
+    if (!redefined) {
+      inPlace();
+      return;
+    }
+    DeclaredSteps.changed(plan.change(), Attribute.Alteration.REPLACE)
+        .forEach(attribute -> plan.change().details(attribute).forEach(plan::safe));
+    if (altersInPlace) {
+      // This statement keeps policies and tags, and cannot state them.
+      plan.step(
+          Phase.DERIVE,
+          writer.create("CREATE OR ALTER", view.toBuilder().attachments(List.of()).build(), ""));
+      DeclaredSteps.changed(plan.change(), Attribute.Alteration.SET_ONLY)
+          .forEach(attribute -> plan.step(Phase.ATTACH, writer.set(view, attribute)));
+    } else {
+      declared.replace(plan, view, SnowflakeWriter.COPY_GRANTS);
+      fallout.remade(plan, "replaced");
+    }
+    if (view.kind().equals(DYNAMIC_TABLE) || view.kind().equals(MATERIALIZED_VIEW)) {
+      plan.effect(
+          Effect.Type.DATA_REWRITTEN,
+          "the " + DeclaredSteps.noun(view.kind()) + " is computed again in full",
+          Recovery.by("restore the earlier definition, which computes it again"));
+    }
+    if (StarViews.mayReshape(plan)) {
+      fallout.reshaped(plan);
+    }
+  }
+
+  /** CREATE OR ALTER changes a dynamic table's query, refresh mode and trailing columns. */
+  private boolean isAlterable() {
+    List<Column> before = plan.current().columns();
+    List<Column> after = plan.target().columns();
+    int shared = Math.min(before.size(), after.size());
+    return plan.change().kind().equals(DYNAMIC_TABLE)
+        && List.of(QUERY, REFRESH_MODE)
+            .containsAll(DeclaredSteps.changed(plan.change(), Attribute.Alteration.REPLACE))
+        && !plan.target().get(ICEBERG)
+        && (shared > 0 || (!plan.change().alters(QUERY) && before.isEmpty() && after.isEmpty()))
+        && IntStream.range(0, shared)
+            .allMatch(
+                i ->
+                    before.get(i).name().equals(after.get(i).name())
+                        && before.get(i).type().equals(after.get(i).type()));
+  }
+
+  private void inPlace() {
+    SchemaObject view = plan.target();
+    declared.set(plan, Phase.DERIVE);
+    plan.change()
+        .details(Detail.OfColumn.class)
+        .forEach(detail -> plan.step(Phase.DERIVE, writer.commentOn(view, detail.to())));
+    if (plan.change().alters(CLUSTER_BY)) {
+      plan.step(
+          Phase.DERIVE,
+          writer.alter(view, writer.attribute(view, CLUSTER_BY).orElse("DROP CLUSTERING KEY")));
+    }
+  }
+}

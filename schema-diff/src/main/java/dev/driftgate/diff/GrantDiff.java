@@ -1,0 +1,234 @@
+package dev.driftgate.diff;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableListMultimap;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Multimaps;
+import dev.driftgate.model.Gap;
+import dev.driftgate.model.Grant;
+import dev.driftgate.model.ObjectKey;
+import dev.driftgate.model.SchemaModel;
+import dev.driftgate.model.SchemaObject;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Decides which grants are given, revoked, kept or left to others. */
+final class GrantDiff {
+  private final SchemaModel project;
+  private final SchemaModel live;
+  private final Differ differ;
+  private final Map<Grant, Grant> wanted;
+  private final Map<Grant, Grant> held = new LinkedHashMap<>();
+  private final Set<ObjectKey> dropped;
+  private final ListMultimap<ObjectKey, Grant> standing;
+  private final List<Change> changes = new ArrayList<>();
+  private final ImmutableList.Builder<Grant> unmanaged = ImmutableList.builder();
+  private final ImmutableListMultimap.Builder<ObjectKey, Grant> kept =
+      ImmutableListMultimap.builder();
+
+  /** Runs after {@code differ} has. */
+  GrantDiff(
+      SchemaModel project,
+      SchemaModel live,
+      Counterparts counterparts,
+      Differ differ,
+      Notes notes) {
+    this.project = project;
+    this.live = live;
+    this.differ = differ;
+    wanted = Maps.uniqueIndex(project.grants(), Grant::identity);
+    standing =
+        Multimaps.index(
+            Iterables.filter(project.grants(), grant -> grant.reach() != Grant.Reach.OBJECT),
+            Grant::grantee);
+    dropped =
+        differ.changes.stream()
+            .filter(change -> change.action() == Action.DROP)
+            .map(Change::key)
+            .collect(toImmutableSet());
+    for (Grant original : live.grants()) {
+      Grant grant = original.renamed(counterparts.objectRenames()::after);
+      if (!dropped.contains(grant.on()) && !dropped.contains(grant.grantee())) {
+        held.put(grant.identity(), grant);
+      }
+    }
+    Set<Grant> revokedAll = revoke(managedGrantees());
+    for (Grant grant : project.grants()) {
+      if (isManaged(grant) && exists(grant, counterparts, notes)) {
+        give(grant, revokedAll.contains(grant.identity().withPrivilege(Grant.ALL)));
+      }
+    }
+    changes.sort(Comparator.comparing(Change::key));
+  }
+
+  private Predicate<ObjectKey> managedGrantees() {
+    Set<ObjectKey> named =
+        project.grants().stream()
+            .filter(grant -> !grant.isOwnership())
+            .map(Grant::grantee)
+            .collect(toImmutableSet());
+    return project
+        .mandate()
+        .grantees()
+        .<Predicate<ObjectKey>>map(
+            listed ->
+                grantee -> listed.stream().anyMatch(name -> sameName(name.toString(), grantee)))
+        .orElse(
+            grantee ->
+                named.contains(grantee)
+                    || project.find(grantee).filter(role -> !role.isPartial()).isPresent());
+  }
+
+  private boolean sameName(String name, ObjectKey grantee) {
+    return project
+        .platform()
+        .columnKey(name)
+        .equals(project.platform().columnKey(grantee.toString()));
+  }
+
+  private boolean isManaged(Grant grant) {
+    return differ.isManaged(grant.on()) && !differ.isLeftUntouched(grant.asObject().key());
+  }
+
+  /** Returns the grants of ALL PRIVILEGES that go, which take the single privileges with them. */
+  private Set<Grant> revoke(Predicate<ObjectKey> managed) {
+    Set<Grant> all = new HashSet<>();
+    Set<ObjectKey> handedOver =
+        project.grants().stream()
+            .filter(grant -> grant.isOwnership() && grant.reach() == Grant.Reach.OBJECT)
+            .map(Grant::on)
+            .collect(toImmutableSet());
+    for (Grant grant : held.values()) {
+      boolean stays =
+          wanted.containsKey(grant.identity())
+              || grant.isOwnership()
+              || isExplained(grant)
+              || !isManaged(grant)
+              || !project.coverage().covers(grant.on());
+      boolean others =
+          !managed.test(grant.grantee())
+              || sameName(
+                  live.facts().getOrDefault(SchemaModel.DEPLOYER_FACT, ""), grant.grantee());
+      if (!stays && !others) {
+        changes.add(
+            new Change(
+                Action.DROP,
+                grant.asObject().key(),
+                Optional.of(grant.asObject()),
+                Optional.empty(),
+                List.of(),
+                Optional.of(grant)));
+        all.add(grant.identity());
+      } else if (grant.reach() == Grant.Reach.OBJECT
+          && !(grant.isOwnership()
+              && handedOver.contains(grant.on())
+              && !wanted.containsKey(grant.identity()))) {
+        kept.put(grant.on(), wanted.getOrDefault(grant.identity(), grant));
+      }
+      if (!stays && others) {
+        unmanaged.add(grant);
+      }
+    }
+    return all;
+  }
+
+  /**
+   * Whether the project's ALL PRIVILEGES, or its grant on a container's objects, accounts for it.
+   */
+  private boolean isExplained(Grant grant) {
+    if (!project.platform().privilegesInAll(grant.kind()).isEmpty()
+        && wanted.containsKey(grant.identity().withPrivilege(Grant.ALL))) {
+      return true;
+    }
+    SchemaObject object = differ.targets.get(grant.on());
+    return grant.reach() == Grant.Reach.OBJECT
+        && standing.get(grant.grantee()).stream()
+            .anyMatch(
+                wide ->
+                    (wide.privilege().equals(grant.privilege())
+                            || wide.privilege().equals(Grant.ALL))
+                        && (object != null
+                            ? wide.reaches(object)
+                            : wide.kind().equals(grant.kind())
+                                && grant.on().containers().contains(wide.on())));
+  }
+
+  private boolean exists(Grant grant, Counterparts counterparts, Notes notes) {
+    boolean exists =
+        differ.targets.containsKey(grant.on())
+            || differ.mayExist(grant.on())
+            || project.find(grant.on()).isPresent()
+            || (counterparts.find(grant.on()).isEmpty() && held.containsKey(grant.identity()));
+    if (!exists) {
+      notes.gaps.add(
+          Gap.named(
+              "GRANT " + grant,
+              "the project does not create what this grant is on; remove the grant, or correct the name",
+              grant.location()));
+    }
+    return exists;
+  }
+
+  private void give(Grant grant, boolean afresh) {
+    Grant has = afresh ? null : held.get(grant.identity());
+    SchemaObject object = grant.asObject();
+    if (has == null && !isHeldPiecemeal(grant)) {
+      changes.add(
+          new Change(
+              Action.CREATE,
+              object.key(),
+              Optional.empty(),
+              Optional.of(object),
+              List.of(),
+              Optional.of(grant)));
+    } else if (has != null && has.grantOption() != grant.grantOption()) {
+      Detail option =
+          new Detail.OfObject(
+              Detail.OfObject.Part.GRANT_OPTION,
+              Optional.of(String.valueOf(has.grantOption())),
+              Optional.of(String.valueOf(grant.grantOption())),
+              grant.location());
+      changes.add(
+          new Change(
+              Action.ALTER,
+              object.key(),
+              Optional.of(has.asObject()),
+              Optional.of(object),
+              List.of(option),
+              Optional.of(grant)));
+    }
+  }
+
+  /** Whether this is ALL PRIVILEGES, and live has that as single privileges. */
+  private boolean isHeldPiecemeal(Grant grant) {
+    Set<String> parts = project.platform().privilegesInAll(grant.kind());
+    return grant.privilege().equals(Grant.ALL)
+        && !parts.isEmpty()
+        && parts.stream()
+            .map(part -> held.get(grant.identity().withPrivilege(part)))
+            .allMatch(part -> part != null && part.grantOption() == grant.grantOption());
+  }
+
+  List<Change> changes() {
+    return changes;
+  }
+
+  ImmutableList<Grant> unmanaged() {
+    return unmanaged.build();
+  }
+
+  ImmutableListMultimap<ObjectKey, Grant> kept() {
+    return kept.build();
+  }
+}

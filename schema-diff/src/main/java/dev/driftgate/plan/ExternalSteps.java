@@ -1,0 +1,80 @@
+package dev.driftgate.plan;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.SetMultimap;
+import com.google.common.graph.Traverser;
+import dev.driftgate.diff.Diff;
+import dev.driftgate.model.Grant;
+import dev.driftgate.model.ObjectKey;
+import dev.driftgate.model.ObjectName;
+import dev.driftgate.model.SchemaObject;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Moves the steps that wait for something outside Driftgate, such as a dbt build, behind all that
+ * need not wait. Several external steps run in the order of their names.
+ */
+final class ExternalSteps {
+  private ExternalSteps() {}
+
+  static ImmutableList<Step> split(Diff diff, ImmutableList<Step> ordered) {
+    if (diff.project().objects().stream().allMatch(object -> object.externalSteps().isEmpty())) {
+      return ordered;
+    }
+    Set<ObjectKey> touched = ordered.stream().map(Step::object).collect(toImmutableSet());
+    List<SchemaObject> waiting =
+        diff.project().objects().stream()
+            .filter(object -> !object.externalSteps().isEmpty() && touched.contains(object.key()))
+            .toList();
+    List<String> names =
+        waiting.stream()
+            .flatMap(object -> object.externalSteps().stream())
+            .distinct()
+            .sorted()
+            .toList();
+    SetMultimap<ObjectKey, ObjectKey> users = LinkedHashMultimap.create();
+    diff.project()
+        .objects()
+        .forEach(object -> diff.references(object).forEach(used -> users.put(used, object.key())));
+    Map<ObjectKey, Integer> levels = new HashMap<>();
+    for (int level = 1; level <= names.size(); level++) {
+      String name = names.get(level - 1);
+      List<ObjectKey> first =
+          waiting.stream()
+              .filter(object -> object.externalSteps().contains(name))
+              .map(SchemaObject::key)
+              .toList();
+      for (ObjectKey key : Traverser.<ObjectKey>forGraph(users::get).breadthFirst(first)) {
+        levels.put(key, level);
+      }
+    }
+    Map<ObjectName, Integer> byName = new HashMap<>();
+    levels.forEach((key, level) -> byName.merge(key.name(), level, Math::max));
+    List<Step> steps = new ArrayList<>();
+    for (Step step : ordered) {
+      int level =
+          step.kind().equals(Grant.KIND)
+              ? byName.getOrDefault(step.object().name(), 0)
+              : levels.getOrDefault(step.object(), 0);
+      boolean makesWay = step.phase() == Phase.DROP && diff.target(step.object()).isPresent();
+      if (step.phase() == Phase.PAUSE
+          || step.phase() == Phase.UNLINK
+          || step.phase() == Phase.RENAME) {
+        level = 0;
+      } else if (step.phase().compareTo(Phase.DROP) >= 0 && !makesWay) {
+        level = names.size();
+      }
+      steps.add(
+          new Step(step.sql(), step.kind(), step.object(), step.phase(), names.subList(0, level)));
+    }
+    return ImmutableList.sortedCopyOf(Comparator.comparingInt(step -> step.after().size()), steps);
+  }
+}

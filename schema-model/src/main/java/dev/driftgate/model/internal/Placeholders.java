@@ -1,0 +1,43 @@
+package dev.driftgate.model.internal;
+
+import com.google.common.base.CharMatcher;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/** The <code>${secret:NAME}</code> markers that stand for secrets in models and scripts. */
+public final class Placeholders {
+  public static final String REGEX = "\\$\\{secret:\\w+}";
+
+  private static final Pattern PATTERN = Pattern.compile(REGEX);
+
+  private Placeholders() {}
+
+  /** The marker for a secret that goes by these words. */
+  public static String named(String words) {
+    String name =
+        CharMatcher.forPredicate(c -> c < 128 && Character.isLetterOrDigit(c))
+            .negate()
+            .trimAndCollapseFrom(words, '_');
+    return "${secret:" + (name.isEmpty() ? "VALUE" : name.toUpperCase(Locale.ROOT)) + "}";
+  }
+
+  public static boolean isOne(String text) {
+    return PATTERN.matcher(text).matches();
+  }
+
+  /** The distinct parameters in a statement, such as {@code secret:NAME}. */
+  public static List<String> in(String sql) {
+    return PATTERN
+        .matcher(sql)
+        .results()
+        .map(match -> sql.substring(match.start() + 2, match.end() - 1))
+        .distinct()
+        .toList();
+  }
+
+  /** The text with its markers' names left out, for comparing. */
+  public static String anonymous(String text) {
+    return text.contains("${secret:") ? PATTERN.matcher(text).replaceAll("\\${secret}") : text;
+  }
+}

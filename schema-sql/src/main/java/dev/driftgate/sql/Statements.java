@@ -1,0 +1,21 @@
+package dev.driftgate.sql;
+
+import dev.driftgate.model.Kind;
+import dev.driftgate.model.ObjectKey;
+import dev.driftgate.model.SchemaObject;
+import java.util.function.UnaryOperator;
+
+/** What a statement that only one dialect has can do. */
+public interface Statements {
+  /** Defines an object, as a plain CREATE does. */
+  void create(SchemaObject object);
+
+  /** Edits an object, wherever the source defines it, earlier or later. */
+  void edit(Kind kind, ObjectKey key, UnaryOperator<SchemaObject> edit);
+
+  /** Reads other SQL in this statement's place. */
+  void interpret(String sql);
+
+  /** Lists the statement as one that is not schema. */
+  void skip(String what);
+}

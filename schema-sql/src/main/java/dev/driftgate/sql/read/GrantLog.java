@@ -1,0 +1,189 @@
+package dev.driftgate.sql.read;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.MultimapBuilder;
+import dev.driftgate.model.Grant;
+import dev.driftgate.model.ObjectKey;
+import dev.driftgate.model.Problem;
+import dev.driftgate.model.SchemaException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * The GRANT and REVOKE statements read so far. They are settled only at the end, since ON ALL needs
+ * every object, and a REVOKE may sit in another file than its GRANT.
+ */
+final class GrantLog {
+  enum Verb {
+    GRANT,
+    REVOKE,
+    REVOKE_OPTION
+  }
+
+  private static final class Entry {
+    final Verb verb;
+    final GrantLog file;
+    final int moment;
+    Grant grant;
+    boolean gone;
+
+    Entry(Verb verb, Grant grant, GrantLog file, int moment) {
+      this.verb = verb;
+      this.grant = grant;
+      this.file = file;
+      this.moment = moment;
+    }
+
+    /** Between files there is no order, so there a REVOKE always wins. */
+    boolean follows(Entry other) {
+      return !file.equals(other.file) || moment > other.moment;
+    }
+  }
+
+  private final List<Entry> entries = new ArrayList<>();
+  private final ListMultimap<ObjectKey, Entry> byKey =
+      MultimapBuilder.hashKeys(2).arrayListValues().build();
+  private final Map<ObjectKey, Integer> createdAt = new HashMap<>();
+  private int clock;
+
+  void add(Verb verb, Grant grant) {
+    file(new Entry(verb, grant, this, ++clock));
+  }
+
+  private void file(Entry entry) {
+    entries.add(entry);
+    index(entry);
+  }
+
+  private void index(Entry entry) {
+    Stream.of(entry.grant.on(), entry.grant.grantee())
+        .flatMap(key -> Stream.concat(Stream.of(key), key.containers().stream()))
+        .distinct()
+        .forEach(key -> byKey.put(key, entry));
+  }
+
+  void addAll(GrantLog other) {
+    other.entries.forEach(this::file);
+  }
+
+  /** An ON ALL that came earlier in the same file does not reach this object. */
+  void created(ObjectKey key) {
+    if (!entries.isEmpty()) {
+      createdAt.put(key, ++clock);
+    }
+  }
+
+  /** Forgets the grants on and to an object, and those on what is in it. */
+  void dropped(ObjectKey key) {
+    byKey
+        .get(key)
+        .forEach(
+            entry ->
+                entry.gone |=
+                    Stream.of(entry.grant.on(), entry.grant.grantee())
+                        .anyMatch(its -> its.equals(key) || its.containers().contains(key)));
+  }
+
+  /** Forgets the grants on an object alone. */
+  void stripped(ObjectKey key) {
+    byKey
+        .get(key)
+        .forEach(
+            entry ->
+                entry.gone |=
+                    entry.grant.on().equals(key) && entry.grant.reach() == Grant.Reach.OBJECT);
+  }
+
+  void renamed(ObjectKey key, ObjectKey target) {
+    for (Entry entry : byKey.removeAll(key)) {
+      entry.grant =
+          entry.grant.renamed(
+              its ->
+                  its.equals(key)
+                      ? target
+                      : its.containers().contains(key)
+                          ? its.withName(Catalog.moved(its.name(), key, target.name()))
+                          : its);
+      index(entry);
+    }
+  }
+
+  /** The grants that stand in the end. */
+  List<Grant> settle(Catalog catalog) {
+    ListMultimap<List<Object>, Entry> histories =
+        MultimapBuilder.linkedHashKeys().arrayListValues().build();
+    Map<ObjectKey, Entry> owners = new LinkedHashMap<>();
+    for (Entry entry : entries) {
+      for (Grant grant : entry.gone ? List.<Grant>of() : expand(entry, catalog)) {
+        Entry single = new Entry(entry.verb, grant, entry.file, entry.moment);
+        if (grant.isOwnership() && grant.reach() == Grant.Reach.OBJECT) {
+          if (entry.verb == Verb.GRANT) {
+            owners.merge(grant.on(), single, GrantLog::laterOwner);
+          }
+        } else {
+          histories.put(
+              List.of(
+                  grant.on(),
+                  grant.grantee(),
+                  grant.reach() == Grant.Reach.OBJECT ? "" : grant.reach() + grant.kind()),
+              single);
+        }
+      }
+    }
+    List<Grant> standing = new ArrayList<>();
+    owners.values().forEach(owner -> standing.add(owner.grant));
+    for (Collection<Entry> history : histories.asMap().values()) {
+      for (Entry entry : history) {
+        Set<Verb> undone =
+            history.stream()
+                .filter(
+                    other ->
+                        other.follows(entry)
+                            && (other.grant.privilege().equals(Grant.ALL)
+                                || other.grant.privilege().equals(entry.grant.privilege())))
+                .map(other -> other.verb)
+                .collect(toImmutableSet());
+        if (entry.verb == Verb.GRANT && !undone.contains(Verb.REVOKE)) {
+          standing.add(
+              undone.contains(Verb.REVOKE_OPTION)
+                  ? entry.grant.withGrantOption(false)
+                  : entry.grant);
+        }
+      }
+    }
+    return standing;
+  }
+
+  private static Entry laterOwner(Entry first, Entry second) {
+    if (!first.file.equals(second.file) && !first.grant.equals(second.grant)) {
+      throw new SchemaException(
+          Problem.Code.DUPLICATE_OBJECT,
+          second.grant.location(),
+          second.grant.on() + " is given another owner at " + first.grant.location(),
+          "keep one of the two");
+    }
+    return second;
+  }
+
+  /** ON ALL leaves no record of itself, so it becomes a grant on each object that is known. */
+  private static List<Grant> expand(Entry entry, Catalog catalog) {
+    Grant grant = entry.grant;
+    if (grant.reach() != Grant.Reach.ALL
+        || !(catalog.has(grant.on()) || !catalog.linkedTo(grant.on()).isEmpty())) {
+      return List.of(grant);
+    }
+    return catalog.linkedTo(grant.on()).stream()
+        .filter(grant::reaches)
+        .filter(object -> entry.file.createdAt.getOrDefault(object.key(), 0) < entry.moment)
+        .map(object -> grant.onObject(object.key()))
+        .toList();
+  }
+}

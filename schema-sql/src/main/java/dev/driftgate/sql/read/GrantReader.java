@@ -1,0 +1,155 @@
+package dev.driftgate.sql.read;
+
+import com.google.common.collect.ImmutableList;
+import dev.driftgate.model.Grant;
+import dev.driftgate.model.Location;
+import dev.driftgate.model.Namespace;
+import dev.driftgate.model.ObjectKey;
+import dev.driftgate.model.ObjectName;
+import dev.driftgate.sql.KindNames;
+import dev.driftgate.sql.Mistakes;
+import dev.driftgate.sql.Parser;
+import dev.driftgate.sql.Unreadable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.function.BooleanSupplier;
+
+/** Reads GRANT and REVOKE. */
+final class GrantReader {
+  private static final ImmutableList<String> ROLES =
+      ImmutableList.of("ROLE", "DATABASE ROLE", "APPLICATION ROLE");
+
+  private record Securable(Grant.Reach reach, String kind, ObjectKey key) {}
+
+  private final Parser parser;
+  private final GrantLog log;
+  private final Location location;
+
+  GrantReader(Parser parser, GrantLog log) {
+    this.parser = parser;
+    this.log = log;
+    this.location = parser.location();
+  }
+
+  void read() {
+    boolean revoke = parser.next().is("REVOKE");
+    GrantLog.Verb verb =
+        !revoke
+            ? GrantLog.Verb.GRANT
+            : parser.accept("GRANT OPTION FOR")
+                ? GrantLog.Verb.REVOKE_OPTION
+                : GrantLog.Verb.REVOKE;
+    String preposition = revoke ? "FROM" : "TO";
+    List<String> privileges = List.of(Grant.MEMBERSHIP);
+    List<Securable> securables = new ArrayList<>();
+    if (parser.atAny(ROLES)) {
+      KindNames.Entry role =
+          parser
+              .grammar()
+              .kindNames()
+              .read(parser)
+              .orElseThrow(() -> parser.expected("a privilege"));
+      do {
+        securables.add(
+            new Securable(Grant.Reach.OBJECT, role.keyword(), parser.key(role.namespace())));
+      } while (parser.accept(","));
+    } else {
+      boolean inherited = parser.accept("INHERITED");
+      privileges = privileges();
+      securables.add(securable(inherited, preposition));
+    }
+    parser.expect(preposition);
+    ObjectKey grantee = parser.grammar().readGrantee(parser);
+    boolean option = parser.accept("WITH GRANT OPTION");
+    boolean stripping = parser.accept("REVOKE CURRENT GRANTS");
+    parser.acceptAny("COPY CURRENT GRANTS", "RESTRICT", "CASCADE");
+    Mistakes.expectEnd(parser);
+    for (Securable on : securables) {
+      if (stripping && on.reach() == Grant.Reach.OBJECT) {
+        log.stripped(on.key());
+      }
+      privileges.forEach(
+          privilege ->
+              log.add(
+                  verb,
+                  new Grant(
+                      privilege, on.reach(), on.kind(), on.key(), grantee, option, location)));
+    }
+  }
+
+  private List<String> privileges() {
+    List<String> privileges = new ArrayList<>();
+    do {
+      String privilege = parser.grammar().privilege(words("a privilege", () -> parser.at("ON")));
+      privileges.add(privilege.equals("ALL") ? Grant.ALL : privilege);
+    } while (parser.accept(","));
+    if (parser.at(".")) {
+      throw new Unreadable(
+          "privileges on classes are not read; apply it another way, and accept this gap");
+    }
+    parser.expect("ON");
+    return privileges;
+  }
+
+  private Securable securable(boolean inherited, String preposition) {
+    if (parser.at("ALL") || parser.at("FUTURE")) {
+      Grant.Reach reach =
+          parser.next().is("FUTURE")
+              ? Grant.Reach.FUTURE
+              : inherited ? Grant.Reach.INHERITED : Grant.Reach.ALL;
+      String kind =
+          words("a kind of object", () -> parser.at("IN"))
+              .replaceFirst("IES$", "Y")
+              .replaceFirst("S$", "");
+      parser.expect("IN");
+      Namespace container =
+          parser
+              .grammar()
+              .kindNames()
+              .read(parser)
+              .map(KindNames.Entry::namespace)
+              .filter(Namespace::isContainer)
+              .orElseThrow(() -> parser.expected("SCHEMA or DATABASE"));
+      return new Securable(reach, kind, parser.key(container));
+    }
+    int from = parser.position();
+    for (String whole : List.of("ACCOUNT", "METASTORE", "ANY FILE")) {
+      if (parser.at(whole + " " + preposition)) {
+        parser.skip(whole);
+        return new Securable(
+            Grant.Reach.OBJECT, whole, new ObjectKey(Grant.ACCOUNT, ObjectName.of(whole)));
+      }
+    }
+    Optional<KindNames.Entry> entry =
+        parser
+            .grammar()
+            .kindNames()
+            .read(parser)
+            .filter(found -> !parser.at(preposition) && !parser.at("."));
+    if (entry.isPresent()) {
+      return new Securable(Grant.Reach.OBJECT, entry.get().keyword(), parser.key(entry.get()));
+    }
+    parser.seek(from);
+    // A name with no kind before it is a table's; other words before it are a kind that is not
+    // read.
+    BooleanSupplier atName = () -> !parser.peek(1).isName() || parser.peek(1).is(preposition);
+    String kind = atName.getAsBoolean() ? "TABLE" : words("a kind of object", atName);
+    return new Securable(
+        Grant.Reach.OBJECT,
+        kind,
+        parser.key(kind.equals("TABLE") ? Namespace.RELATION : new Namespace(kind, 3)));
+  }
+
+  private String words(String what, BooleanSupplier stop) {
+    StringJoiner words = new StringJoiner(" ");
+    while (parser.peek().keyword().matches("[A-Z_][A-Z0-9_]*") && !stop.getAsBoolean()) {
+      words.add(parser.next().keyword());
+    }
+    if (words.length() == 0) {
+      throw parser.expected(what);
+    }
+    return words.toString();
+  }
+}
