@@ -1,0 +1,155 @@
+package dev.driftgate.verification;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.stream.Stream;
+
+/** A change that a user might make to a schema. One that finds nothing to change does nothing. */
+enum Edit {
+  ADD_TABLE,
+  DROP_TABLE,
+  RENAME_TABLE,
+  COMMENT_TABLE,
+  SWITCH_STORAGE,
+  LAY_OUT,
+  SET_PROPERTY,
+  SWITCH_KEY,
+  ADD_COLUMN,
+  DROP_COLUMN,
+  RENAME_COLUMN,
+  RETYPE_COLUMN,
+  MOVE_COLUMN,
+  COMMENT_COLUMN,
+  SWITCH_NULLABILITY,
+  CHANGE_DEFAULT,
+  SWITCH_CHECK,
+  SWITCH_IDENTITY,
+  ADD_FIELD,
+  DROP_FIELD,
+  RENAME_FIELD,
+  RETYPE_FIELD,
+  ADD_READER,
+  DROP_READER,
+  CHANGE_READER;
+
+  void apply(Estate estate, Random random) {
+    Estate.Table table = Estate.pick(estate.tables, random);
+    Estate.Field column = Estate.pick(table.columns, random);
+    Optional<Estate.Field> plain =
+        any(table.columns.stream().filter(its -> its.isPlain() && its != table.id), random);
+    Optional<Estate.Field> struct =
+        any(estate.tables.stream().flatMap(its -> structs(its.columns)), random);
+    Optional<Estate.Reader> reader = any(estate.readers.stream(), random);
+    switch (this) {
+      case ADD_TABLE -> estate.addTable(random);
+      case DROP_TABLE -> dropTable(estate, table);
+      case RENAME_TABLE -> {
+        if (table.oldName == null && fitsInAHint(table.name)) {
+          table.oldName = table.name;
+          table.name = estate.text.objectName(random);
+        }
+      }
+      case COMMENT_TABLE -> table.comment = estate.comment(random);
+      case SWITCH_STORAGE ->
+          table.transientOrExternal = estate.snowflake != table.transientOrExternal;
+      case LAY_OUT -> estate.layOut(table, random);
+      case SET_PROPERTY -> estate.setProperty(table, random);
+      case SWITCH_KEY -> {
+        unlink(estate, table);
+        table.keyName = table.keyName == null ? estate.text.objectName(random) : null;
+      }
+      case ADD_COLUMN ->
+          table.columns.add(random.nextInt(table.columns.size() + 1), estate.column(table, random));
+      case DROP_COLUMN ->
+          any(table.columns.stream().filter(its -> its != table.id), random)
+              .ifPresent(its -> dropColumn(table, its));
+      case RENAME_COLUMN -> rename(estate, column, random);
+      case RETYPE_COLUMN ->
+          plain.ifPresent(
+              its -> {
+                its.scalar = estate.scalar(random);
+                its.defaultValue = null;
+              });
+      case MOVE_COLUMN -> Collections.shuffle(table.columns, random);
+      case COMMENT_COLUMN -> column.comment = estate.comment(random);
+      case SWITCH_NULLABILITY -> plain.ifPresent(its -> its.required = !its.required);
+      case CHANGE_DEFAULT ->
+          plain.ifPresent(
+              its ->
+                  its.defaultValue = random.nextBoolean() ? estate.defaultFor(its, random) : null);
+      case SWITCH_CHECK ->
+          plain.ifPresent(
+              its -> its.checkName = its.checkName == null ? estate.text.objectName(random) : null);
+      case SWITCH_IDENTITY -> table.id.identity = !table.id.identity;
+      case ADD_FIELD ->
+          struct.ifPresent(
+              its ->
+                  its.fields.add(random.nextInt(its.fields.size() + 1), estate.field(random, 1)));
+      case DROP_FIELD ->
+          struct
+              .filter(its -> its.fields.size() > 1)
+              .ifPresent(its -> its.fields.remove(random.nextInt(its.fields.size())));
+      case RENAME_FIELD ->
+          struct.ifPresent(its -> rename(estate, Estate.pick(its.fields, random), random));
+      case RETYPE_FIELD ->
+          struct.ifPresent(its -> Estate.pick(its.fields, random).scalar = estate.scalar(random));
+      case ADD_READER -> estate.addReader(random);
+      case DROP_READER -> reader.ifPresent(estate.readers::remove);
+      case CHANGE_READER ->
+          reader.ifPresent(
+              its -> {
+                its.source = table;
+                its.star = random.nextBoolean();
+                its.view = random.nextBoolean();
+                its.comment = estate.comment(random);
+              });
+    }
+  }
+
+  private static void dropTable(Estate estate, Estate.Table table) {
+    if (estate.tables.size() > 1) {
+      estate.tables.remove(table);
+      estate.readers.removeIf(reader -> reader.source == table);
+      unlink(estate, table);
+    }
+  }
+
+  private static void unlink(Estate estate, Estate.Table parent) {
+    estate.tables.stream()
+        .flatMap(table -> table.columns.stream())
+        .filter(column -> column.references == parent)
+        .forEach(column -> column.references = null);
+  }
+
+  private static void dropColumn(Estate.Table table, Estate.Field column) {
+    table.columns.remove(column);
+    if (table.clusterBy == column || table.partitionBy == column) {
+      table.clusterBy = null;
+      table.partitionBy = null;
+    }
+  }
+
+  private static void rename(Estate estate, Estate.Field field, Random random) {
+    if (field.oldName == null && fitsInAHint(field.name)) {
+      field.oldName = field.name;
+      field.name = estate.text.columnName(random);
+    }
+  }
+
+  private static boolean fitsInAHint(String name) {
+    return !name.contains("\n");
+  }
+
+  private static Stream<Estate.Field> structs(List<Estate.Field> fields) {
+    return fields.stream()
+        .filter(field -> !field.fields.isEmpty())
+        .flatMap(field -> Stream.concat(Stream.of(field), structs(field.fields)));
+  }
+
+  private static <T> Optional<T> any(Stream<T> candidates, Random random) {
+    List<T> all = candidates.toList();
+    return all.isEmpty() ? Optional.empty() : Optional.of(Estate.pick(all, random));
+  }
+}

@@ -1,0 +1,33 @@
+package dev.driftgate.verification;
+
+import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.driftgate.safety.BuiltInRules;
+import dev.driftgate.safety.SafetyRule;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.platform.commons.support.ReflectionSupport;
+
+class FindingCoverageTest {
+  @Test
+  void everyBuiltInFindingIsExpectedBySomeAcceptanceRow() {
+    Set<String> expected =
+        ReflectionSupport.streamAllClassesInPackage(
+                getClass().getPackageName(),
+                type -> type.getSuperclass() == ScenarioSuite.class,
+                name -> true)
+            .flatMap(type -> ((ScenarioSuite) ReflectionSupport.newInstance(type)).scenarios())
+            .flatMap(row -> row.expectedFindings().stream())
+            .collect(toSet());
+
+    assertThat(
+            Stream.concat(
+                    BuiltInRules.all().stream(),
+                    Fixtures.dialects().stream().flatMap(dialect -> dialect.rules().stream()))
+                .map(SafetyRule::code))
+        .doesNotHaveDuplicates()
+        .isSubsetOf(expected);
+  }
+}

@@ -1,0 +1,186 @@
+package dev.driftgate.verification;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import dev.driftgate.Comparison;
+import dev.driftgate.Dialect;
+import dev.driftgate.Review;
+import dev.driftgate.Schemas;
+import dev.driftgate.Script;
+import dev.driftgate.model.Gap;
+import dev.driftgate.model.SchemaModel;
+import dev.driftgate.safety.Finding;
+import dev.driftgate.safety.Policy;
+import dev.driftgate.safety.Tier;
+import dev.driftgate.safety.Verdict;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.DynamicTest;
+
+/**
+ * One acceptance row: two schemas and what comparing them must give. Whatever a row does not expect
+ * must be absent, so a row with no expectations says that the two sides are the same.
+ *
+ * <p>Expected SQL is written on one line and without quotes around plain names. {@code T__BACKUP}
+ * stands for a reserved name beside {@code T}.
+ */
+final class Scenario {
+  private static final Pattern QUOTED_PLAIN_NAME =
+      Pattern.compile("\"([A-Z_][A-Z0-9_]*)\"|`(\\w+)`");
+
+  private final String name;
+  private String shared = "";
+  private String live = "";
+  private String project = "";
+  private List<String> findings = List.of();
+  private Optional<Tier> worst = Optional.empty();
+  private List<String> statements = List.of();
+  private List<String> fragments = List.of();
+  private List<String> gaps = List.of();
+  private boolean keepsUndeclared;
+
+  private Scenario(String name) {
+    this.name = name;
+  }
+
+  static Scenario scenario(String name) {
+    return new Scenario(name);
+  }
+
+  /** Statements that both sides start with. */
+  Scenario given(String sql) {
+    shared = sql + ";\n";
+    return this;
+  }
+
+  Scenario live(String sql) {
+    live = sql;
+    return this;
+  }
+
+  Scenario project(String sql) {
+    project = sql;
+    return this;
+  }
+
+  /** Both sides declare the table {@code t}, each with these columns and clauses. */
+  Scenario table(String inLive, String inProject) {
+    return live("CREATE TABLE t " + inLive).project("CREATE TABLE t " + inProject);
+  }
+
+  /** Both sides declare the table {@code t}, with an {@code id} and then this column. */
+  Scenario column(String inLive, String inProject) {
+    return table(afterId(inLive), afterId(inProject));
+  }
+
+  private static String afterId(String column) {
+    return column.isEmpty() ? "(id INT)" : "(\nid INT,\n" + column + "\n)";
+  }
+
+  /** Every finding's code, as often as it occurs. */
+  Scenario expectFindings(String... codes) {
+    findings = List.of(codes);
+    return this;
+  }
+
+  Scenario expectWorst(Tier tier) {
+    worst = Optional.of(tier);
+    return this;
+  }
+
+  /** The whole script. */
+  Scenario expectSql(String... sql) {
+    statements = List.of(sql);
+    return this;
+  }
+
+  /** Parts of the script, in this order. */
+  Scenario expectSqlContaining(String... parts) {
+    fragments = List.of(parts);
+    return this;
+  }
+
+  Scenario expectGaps(String... objects) {
+    gaps = List.of(objects);
+    return this;
+  }
+
+  /** Live rightly keeps something that the project does not declare. */
+  Scenario keepingUndeclared() {
+    keepsUndeclared = true;
+    return this;
+  }
+
+  List<String> expectedFindings() {
+    return findings;
+  }
+
+  DynamicTest on(Dialect dialect) {
+    return dynamicTest(
+        name,
+        () -> {
+          try {
+            check(dialect);
+          } catch (AssertionError | RuntimeException e) {
+            throw new AssertionError(name + ": " + e.getMessage(), e);
+          }
+        });
+  }
+
+  private void check(Dialect dialect) {
+    SchemaModel before = Schemas.parse(dialect, shared + live);
+    SchemaModel after = Schemas.parse(dialect, shared + project);
+    Comparison comparison = Schemas.compare(after, before);
+    Review review = comparison.classify(Policy.allowAll());
+
+    assertThat(review.gaps().stream().map(Gap::object).distinct())
+        .as("gaps %s", review.gaps())
+        .containsExactlyInAnyOrderElementsOf(gaps);
+    checkFindings(review.findings(), comparison.classify(Policy.strict()));
+    if (!gaps.isEmpty()) {
+      assertThat(review.verdict()).isEqualTo(Verdict.INCOMPLETE);
+      return;
+    }
+
+    Script script = review.render();
+    List<String> plain = script.statements().stream().map(Scenario::plain).toList();
+    if (fragments.isEmpty()) {
+      assertThat(plain).containsExactlyElementsOf(statements);
+    } else {
+      assertThat(String.join("; ", plain)).containsSubsequence(fragments);
+    }
+    SchemaModel reached = Replay.of(dialect, before, script.sql());
+    Replay.assertNothingLeftToDo(after, reached);
+    if (!plain.isEmpty() && !keepsUndeclared) {
+      Replay.assertSameStructure(after, reached);
+    }
+  }
+
+  private void checkFindings(List<Finding> found, Review strict) {
+    assertThat(found).extracting(Finding::code).containsExactlyInAnyOrderElementsOf(findings);
+    worst.ifPresent(tier -> assertThat(found.get(0).tier()).as("worst tier").isEqualTo(tier));
+    for (Finding finding : found) {
+      assertThat(List.of(finding.reason(), finding.remedy(), finding.recovery()))
+          .noneMatch(String::isBlank);
+      assertThat(finding.alternatives()).isNotEmpty();
+      assertThat(finding.location().line()).as("line of %s", finding.code()).isPositive();
+    }
+    boolean dangerous =
+        found.stream()
+            .map(Finding::tier)
+            .anyMatch(tier -> tier == Tier.DESTRUCTIVE || tier == Tier.UNRECOVERABLE);
+    assertThat(strict.verdict() == Verdict.BLOCKED).as("blocked by default").isEqualTo(dangerous);
+  }
+
+  private static String plain(String sql) {
+    return QUOTED_PLAIN_NAME
+        .matcher(sql)
+        .replaceAll("$1$2")
+        .replaceAll("(?i)__driftgate_[0-9a-f]{8}", "__BACKUP")
+        .replaceAll("\\s+", " ")
+        .replace("( ", "(")
+        .replace(" )", ")");
+  }
+}

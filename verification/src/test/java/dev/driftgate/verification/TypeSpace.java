@@ -1,0 +1,59 @@
+package dev.driftgate.verification;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
+import dev.driftgate.Dialect;
+import dev.driftgate.Review;
+import dev.driftgate.Schemas;
+import dev.driftgate.model.SchemaModel;
+import dev.driftgate.safety.Finding;
+import dev.driftgate.safety.Policy;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+
+/**
+ * Tries every change between some types, against lists of what the platform allows.
+ *
+ * @param inPlace for each type, those that ALTER can turn it into
+ * @param lossless for each type, those that must not count as narrowing
+ * @param debatable for each type, those that may count either way; the rest must count as narrowing
+ */
+record TypeSpace(
+    Dialect dialect,
+    List<String> types,
+    Map<String, String> inPlace,
+    Map<String, String> lossless,
+    Map<String, String> debatable) {
+  Stream<DynamicTest> everyPair() {
+    return Lists.cartesianProduct(types, types).stream()
+        .filter(pair -> !pair.get(0).equals(pair.get(1)))
+        .map(pair -> dynamicTest(String.join(" to ", pair), () -> check(pair.get(0), pair.get(1))));
+  }
+
+  private void check(String from, String to) {
+    SchemaModel live = Schemas.parse(dialect, "CREATE TABLE t (id INT, c " + from + ")");
+    SchemaModel project = Schemas.parse(dialect, "CREATE TABLE t (id INT, c " + to + ")");
+    Review review = Schemas.compare(project, live).classify(Policy.allowAll());
+    List<String> codes = review.findings().stream().map(Finding::code).toList();
+
+    assertThat(codes.contains("table-rebuilt"))
+        .as("%s to %s is a rebuild", from, to)
+        .isEqualTo(!lists(inPlace, from, to));
+    if (!lists(debatable, from, to)) {
+      assertThat(codes.contains("type-narrowed"))
+          .as("%s to %s narrows", from, to)
+          .isEqualTo(!lists(lossless, from, to));
+    }
+    assertThat(review.gaps()).as("gaps of %s to %s", from, to).isEmpty();
+    Replay.assertSameStructure(project, Replay.of(dialect, live, review.render().sql()));
+  }
+
+  private static boolean lists(Map<String, String> targets, String from, String to) {
+    return Splitter.on(' ').splitToList(targets.getOrDefault(from, "")).contains(to);
+  }
+}
