@@ -77,6 +77,14 @@ class DatabricksRebuildsTest extends ScenarioSuite {
                 "(id INT CONSTRAINT pk PRIMARY KEY, c STRING)")
             .expectSqlContaining(
                 "DROP CONSTRAINT pk", REPLACE, "ADD CONSTRAINT pk PRIMARY KEY (id)"),
+        rebuild("a managed table that becomes external is kept as the way back")
+            .table("(a INT)", "(a INT) LOCATION 's3://lake/t'")
+            .expectFindings("table-rebuilt", "grants-lost")
+            .expectSqlContaining(
+                "LOCATION 's3://lake/t'",
+                ASSERTION,
+                "ALTER TABLE t RENAME TO t__BACKUP",
+                "ALTER TABLE t__BACKUP RENAME TO t"),
         scenario("an ALWAYS identity cannot take its old values")
             .column(
                 "n BIGINT GENERATED ALWAYS AS IDENTITY, c INT",

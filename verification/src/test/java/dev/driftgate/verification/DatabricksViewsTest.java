@@ -74,6 +74,14 @@ class DatabricksViewsTest extends ScenarioSuite {
             .given("CREATE VIEW v WITH SCHEMA EVOLUTION AS SELECT * FROM t")
             .column("", "c INT")
             .expectSql("ALTER TABLE t ADD COLUMNS (c INT)"),
+        scenario("a new view is not altered along with its source")
+            .live("CREATE TABLE t (a INT); CREATE STREAMING TABLE v AS SELECT a FROM STREAM t")
+            .project(TABLE + "; CREATE VIEW v AS SELECT * FROM t")
+            .expectFindings("table-dropped")
+            .expectSql(
+                "ALTER TABLE t ADD COLUMNS (b INT)",
+                "DROP TABLE v",
+                "CREATE VIEW v AS SELECT * FROM t"),
         scenario("a view that becomes a table is dropped first")
             .given(TABLE)
             .live(VIEW)

@@ -4,6 +4,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** A change that a user might make to a schema. One that finds nothing to change does nothing. */
@@ -12,6 +13,7 @@ enum Edit {
   DROP_TABLE,
   RENAME_TABLE,
   COMMENT_TABLE,
+  /** Between transient and permanent, or from managed to external. */
   SWITCH_STORAGE,
   LAY_OUT,
   SET_PROPERTY,
@@ -32,7 +34,11 @@ enum Edit {
   RETYPE_FIELD,
   ADD_READER,
   DROP_READER,
-  CHANGE_READER;
+  CHANGE_READER,
+  RENAME_VIEW,
+  RENAME_SCHEMA,
+  RENAME_CONSTRAINTS,
+  SWITCH_FOREIGN_KEY;
 
   void apply(Estate estate, Random random) {
     Estate.Table table = Estate.pick(estate.tables, random);
@@ -53,7 +59,7 @@ enum Edit {
       }
       case COMMENT_TABLE -> table.comment = estate.comment(random);
       case SWITCH_STORAGE ->
-          table.transientOrExternal = estate.snowflake != table.transientOrExternal;
+          table.transientOrExternal = !estate.snowflake || !table.transientOrExternal;
       case LAY_OUT -> estate.layOut(table, random);
       case SET_PROPERTY -> estate.setProperty(table, random);
       case SWITCH_KEY -> {
@@ -95,6 +101,39 @@ enum Edit {
           struct.ifPresent(its -> rename(estate, Estate.pick(its.fields, random), random));
       case RETYPE_FIELD ->
           struct.ifPresent(its -> Estate.pick(its.fields, random).scalar = estate.scalar(random));
+      case RENAME_VIEW ->
+          reader
+              .filter(its -> its.view && its.oldName == null && fitsInAHint(its.name))
+              .ifPresent(
+                  its -> {
+                    its.oldName = its.name;
+                    its.name = estate.text.objectName(random);
+                  });
+      case RENAME_SCHEMA -> {
+        if (estate.snowflake && estate.oldSchema == null && fitsInAHint(estate.schema)) {
+          estate.oldSchema = estate.schema;
+          estate.schema = estate.text.objectName(random);
+        }
+      }
+      case RENAME_CONSTRAINTS -> {
+        UnaryOperator<String> renamed =
+            name -> name == null ? null : estate.text.objectName(random);
+        table.keyName = renamed.apply(table.keyName);
+        column.checkName = renamed.apply(column.checkName);
+        column.foreignKeyName = renamed.apply(column.foreignKeyName);
+      }
+      case SWITCH_FOREIGN_KEY ->
+          any(table.columns.stream().filter(its -> its.references != null), random)
+              .ifPresent(
+                  its ->
+                      its.references =
+                          any(
+                                  estate.tables.stream()
+                                      .filter(
+                                          parent ->
+                                              parent.keyName != null && parent != its.references),
+                                  random)
+                              .orElse(null));
       case ADD_READER -> estate.addReader(random);
       case DROP_READER -> reader.ifPresent(estate.readers::remove);
       case CHANGE_READER ->
@@ -102,7 +141,7 @@ enum Edit {
               its -> {
                 its.source = table;
                 its.star = random.nextBoolean();
-                its.view = random.nextBoolean();
+                its.view = its.oldName != null || random.nextBoolean();
                 its.comment = estate.comment(random);
               });
     }

@@ -61,6 +61,7 @@ final class Estate {
   /** A view, or else a stream or streaming table. */
   static final class Reader {
     String name;
+    String oldName;
     Table source;
     boolean view;
     boolean star;
@@ -99,7 +100,8 @@ final class Estate {
 
   final boolean snowflake;
   final HostileText text;
-  final String schema;
+  String schema;
+  String oldSchema;
   final List<Table> tables = new ArrayList<>();
   final List<Reader> readers = new ArrayList<>();
 

@@ -13,7 +13,8 @@ record EstateSql(Estate estate, boolean hints) {
   /** One entry per object. No entry needs another to come first. */
   List<String> files() {
     return Streams.concat(
-            Stream.of("CREATE SCHEMA db." + quote(estate.schema) + ";\n"),
+            Stream.of(
+                hint(estate.oldSchema) + "\nCREATE SCHEMA db." + quote(estate.schema) + ";\n"),
             estate.tables.stream().map(this::table),
             estate.readers.stream().map(this::reader))
         .toList();
@@ -148,7 +149,14 @@ record EstateSql(Estate estate, boolean hints) {
                 ? "*"
                 : quote(reader.source.id.name) + ", " + literal(reader.label) + " AS label");
     if (reader.view) {
-      return "CREATE VIEW " + head + comment(reader.comment) + select + " FROM " + source + ";\n";
+      return hint(reader.oldName)
+          + "\nCREATE VIEW "
+          + head
+          + comment(reader.comment)
+          + select
+          + " FROM "
+          + source
+          + ";\n";
     }
     return estate.snowflake
         ? "CREATE STREAM "

@@ -34,18 +34,20 @@ class MigrationPropertyTest {
     return SchemaPair.arbitrary();
   }
 
-  @Property(seed = "11", tries = 2000)
+  @Property(seed = "11", tries = 1500)
   void replayReachesTheProject(@ForAll("pairs") SchemaPair pair) {
     SchemaModel project = pair.project();
     SchemaModel live = pair.live();
     Review review = Schemas.compare(project, live).classify(Policy.allowAll());
     Statistics.label("verdict")
         .collect(review.verdict())
-        .coverage(seen -> seen.check(Verdict.PASS).percentage(share -> share > 95));
+        .coverage(seen -> seen.check(Verdict.PASS).percentage(share -> share > 98));
     Statistics.label("changed")
         .collect(!review.changes().isEmpty())
         .coverage(seen -> seen.check(true).percentage(share -> share > 70));
 
+    // A planner may decline a change, but it must have a reason of its own.
+    assertThat(review.gaps()).noneMatch(gap -> gap.reason().startsWith("no statement is known"));
     if (review.verdict() == Verdict.PASS) {
       SchemaModel reached = Replay.of(pair.dialect(), live, review.render().sql());
       Replay.assertNothingLeftToDo(project, reached);

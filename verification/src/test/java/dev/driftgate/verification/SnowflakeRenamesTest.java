@@ -28,6 +28,14 @@ class SnowflakeRenamesTest extends ScenarioSuite {
             .column("\"a b\" DATE", "b DATE -- @renamed-from \"a b\"")
             .expectFindings("renamed")
             .expectSql("ALTER TABLE T RENAME COLUMN \"a b\" TO B"),
+        scenario("a hint follows a comment of several lines")
+            .column("a DATE COMMENT 'x\ny'", "b DATE COMMENT 'x\ny' -- @renamed-from a")
+            .expectFindings("renamed")
+            .expectSql("ALTER TABLE T RENAME COLUMN A TO B"),
+        scenario("a quoted name is not searched for hints")
+            .column("\"@renamed-from a\" DATE", "b DATE -- @renamed-from \"@renamed-from a\"")
+            .expectFindings("renamed")
+            .expectSql("ALTER TABLE T RENAME COLUMN \"@renamed-from a\" TO B"),
         scenario("a look-alike is never guessed")
             .column("name DATE", "names DATE")
             .expectFindings("column-dropped")
