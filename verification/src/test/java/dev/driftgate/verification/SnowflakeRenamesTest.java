@@ -33,9 +33,9 @@ class SnowflakeRenamesTest extends ScenarioSuite {
             .expectFindings("renamed")
             .expectSql("ALTER TABLE T RENAME COLUMN A TO B"),
         scenario("a quoted name is not searched for hints")
-            .column("\"@renamed-from a\" DATE", "b DATE -- @renamed-from \"@renamed-from a\"")
+            .column("\"-- @renamed-from a\" DATE", "b DATE -- @renamed-from \"-- @renamed-from a\"")
             .expectFindings("renamed")
-            .expectSql("ALTER TABLE T RENAME COLUMN \"@renamed-from a\" TO B"),
+            .expectSql("ALTER TABLE T RENAME COLUMN \"-- @renamed-from a\" TO B"),
         scenario("a look-alike is never guessed")
             .column("name DATE", "names DATE")
             .expectFindings("column-dropped")
