@@ -11,6 +11,11 @@ public record Problem(Code code, Location location, String cause, String remedy)
     UNREADABLE_SOURCE,
     EMPTY_PROJECT,
     INVALID_SNAPSHOT,
+    INVALID_MANIFEST,
+    UNKNOWN_TARGET,
+    UNDEFINED_VARIABLE,
+    INVALID_TEMPLATE,
+    INVALID_MIGRATION,
     DIALECT_MISMATCH,
     LIMIT_EXCEEDED
   }

@@ -1,0 +1,137 @@
+package dev.driftgate.internal.template;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.ImmutableSet;
+import dev.driftgate.sql.Lexicon;
+import dev.driftgate.sql.Lexicon.Feature;
+
+/**
+ * Follows a template's SQL just far enough to tell what a marker stands in. The real lexer cannot
+ * do this: a template is not SQL yet, and its markers have quotes of their own.
+ */
+final class SqlContext {
+  /** What a position lies in. */
+  enum Region {
+    CODE,
+    STRING,
+    COMMENT,
+    /** The body of a routine in another language, where braces mean something else. */
+    FOREIGN
+  }
+
+  private static final ImmutableSet<String> FOREIGN_LANGUAGES =
+      ImmutableSet.of("JAVASCRIPT", "PYTHON", "JAVA", "SCALA");
+
+  private final Lexicon lexicon;
+  private final String text;
+  private Region region = Region.CODE;
+  private String closer = "";
+  private boolean escapes;
+  private int commentDepth;
+  private boolean inSqlBody;
+  private boolean foreign;
+  private String lastWord = "";
+
+  SqlContext(Lexicon lexicon, String text) {
+    this.lexicon = lexicon;
+    this.text = text;
+  }
+
+  Region region() {
+    return region;
+  }
+
+  /** Passes the SQL at {@code at}, and gives the next position at which a marker could start. */
+  int advance(int at) {
+    if (inSqlBody && text.startsWith("$$", at)) {
+      inSqlBody = false;
+      return enter(Region.CODE, "", at + 2);
+    }
+    return closer.isEmpty() ? code(at) : enclosed(at);
+  }
+
+  private int enclosed(int at) {
+    if (escapes && text.charAt(at) == '\\') {
+      return text.startsWith("\\", at + 1) || text.startsWith(closer, at + 1) ? at + 2 : at + 1;
+    }
+    if (closer.equals("*/") && lexicon.has(Feature.NESTED_COMMENTS) && text.startsWith("/*", at)) {
+      commentDepth++;
+      return at + 2;
+    }
+    if (!text.startsWith(closer, at)) {
+      return at + 1;
+    }
+    if (commentDepth > 0) {
+      commentDepth--;
+      return at + 2;
+    }
+    if (escapes && text.startsWith(closer, at + 1)) {
+      return at + 2;
+    }
+    return enter(Region.CODE, "", at + closer.length());
+  }
+
+  private int code(int at) {
+    char c = text.charAt(at);
+    if (text.startsWith("-- MAGIC", at) && lexicon.has(Feature.NOTEBOOK_CELLS) && inSqlCell(at)) {
+      return at + "-- MAGIC".length();
+    }
+    if (text.startsWith("--", at)
+        || (text.startsWith("//", at) && lexicon.has(Feature.SLASH_COMMENTS))) {
+      foreign &= !text.startsWith("-- COMMAND -", at);
+      return enter(Region.COMMENT, "\n", at + 2);
+    }
+    if (text.startsWith("/*", at)) {
+      return enter(Region.COMMENT, "*/", at + 2);
+    }
+    if (c == lexicon.nameQuote()) {
+      return enter(Region.STRING, String.valueOf(c), at + 1);
+    }
+    if (text.startsWith("$$", at)) {
+      inSqlBody = !foreign && (lastWord.equals("AS") || lastWord.equals("IMMEDIATE"));
+      return inSqlBody ? enter(Region.CODE, "", at + 2) : string("$$", at, false);
+    }
+    if (c == '\'' || c == '"') {
+      boolean raw =
+          lexicon.has(Feature.SPARK_STRINGS)
+              && lastWord.equals("R")
+              && Ascii.toUpperCase(text.charAt(at - 1)) == 'R';
+      return string(String.valueOf(c), at, !raw);
+    }
+    foreign &= c != ';';
+    return Character.isLetter(c) ? word(at) : at + 1;
+  }
+
+  /** The lines of a notebook's {@code %sql} cell look like comments, but are run. */
+  private boolean inSqlCell(int at) {
+    int first = text.indexOf("-- MAGIC", text.lastIndexOf("-- COMMAND -", at));
+    return text.startsWith("-- MAGIC %sql", first);
+  }
+
+  private int word(int start) {
+    int end = start;
+    while (end < text.length()
+        && (Character.isLetterOrDigit(text.charAt(end)) || text.charAt(end) == '_')) {
+      end++;
+    }
+    String word = Ascii.toUpperCase(text.substring(start, end));
+    foreign |= lastWord.equals("LANGUAGE") && FOREIGN_LANGUAGES.contains(word);
+    lastWord = word;
+    return end;
+  }
+
+  private int string(String quote, int at, boolean withEscapes) {
+    Region kind = foreign && lastWord.equals("AS") ? Region.FOREIGN : Region.STRING;
+    int next = enter(kind, quote, at + quote.length());
+    lastWord = "";
+    escapes = withEscapes;
+    return next;
+  }
+
+  private int enter(Region next, String until, int at) {
+    region = next;
+    closer = until;
+    escapes = false;
+    return at;
+  }
+}

@@ -1,0 +1,122 @@
+package dev.driftgate.internal.template;
+
+import dev.driftgate.internal.jinja.Jinja;
+import dev.driftgate.model.Problem;
+import dev.driftgate.sql.Lexicon;
+import dev.driftgate.sql.Source;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the files of one project into SQL. Use one instance for one read, on one thread. */
+public final class Templates {
+  private static final Pattern QUOTED_WORD = Pattern.compile("'(\\w[^']*)'");
+
+  private final Lexicon lexicon;
+  private final Variables variables;
+  private final boolean jinjaOnly;
+  private final Function<String, Optional<Source>> includes;
+  private final List<List<Piece>> macroFiles = new ArrayList<>();
+  private final Map<String, Piece> sharedMacros = new HashMap<>();
+  private final Map<String, Source> templated = new HashMap<>();
+  private @Nullable Jinja jinja;
+
+  /**
+   * @param jinjaOnly whether the files belong to a tool that runs Jinja, and nothing else, over
+   *     them
+   * @param includes finds the file that a template includes or imports by name
+   */
+  public Templates(
+      Lexicon lexicon,
+      Variables variables,
+      boolean jinjaOnly,
+      Function<String, Optional<Source>> includes) {
+    this.lexicon = lexicon;
+    this.variables = variables;
+    this.jinjaOnly = jinjaOnly;
+    this.includes = includes;
+  }
+
+  /** Lets every file call this one's macros, except those that start with an underscore. */
+  public void shareMacros(Source file) {
+    List<Piece> pieces = scan(file, new HashSet<>());
+    macroFiles.add(pieces);
+    for (Piece piece : pieces) {
+      if (piece.type() == Piece.Type.TAG && piece.keyword().equals("macro")) {
+        String name = Expressions.tokens(piece.arguments()).stream().findFirst().orElse("_");
+        Piece first = name.startsWith("_") ? null : sharedMacros.putIfAbsent(name, piece);
+        if (first != null) {
+          throw piece.invalid(
+              "the macro " + name + " is already defined at " + first.location(),
+              "remove or rename one of them");
+        }
+      }
+    }
+  }
+
+  /** The file with its markers filled in, and with locations that still point into it. */
+  public Source render(Source file) {
+    if (file.text().indexOf('{') < 0 && !file.text().contains("<%")) {
+      return file;
+    }
+    Set<String> declared = new HashSet<>(sharedMacros.keySet());
+    List<Piece> pieces = scan(file, declared);
+    if (!pieces.stream().allMatch(this::isSimple)) {
+      if (jinja == null) {
+        jinja = new Jinja(variables, macroFiles);
+      }
+      return jinja.render(
+          file, pieces, name -> includes.apply(name).map(included -> scan(included, declared)));
+    }
+    Output output = new Output(file.text().length());
+    for (Piece piece : pieces) {
+      output.append(
+          piece,
+          piece.type() == Piece.Type.TEXT
+              ? piece.text()
+              : variables.text(piece.text(), piece.location()));
+    }
+    return output.toSource(file);
+  }
+
+  private List<Piece> scan(Source file, Set<String> declared) {
+    List<Piece> pieces = new Markers(file, lexicon, variables, jinjaOnly, declared).scan();
+    if (pieces.stream().anyMatch(piece -> piece.type() != Piece.Type.TEXT)) {
+      templated.put(file.locate(0).file(), file);
+    }
+    return pieces;
+  }
+
+  /** Whether the piece can be filled in without starting the Jinja engine. */
+  private boolean isSimple(Piece piece) {
+    return switch (piece.type()) {
+      case TEXT, PLACEHOLDER -> true;
+      case EXPRESSION ->
+          variables
+              .find(piece.text())
+              .filter(value -> value instanceof String || value instanceof Number)
+              .isPresent();
+      case TAG -> false;
+    };
+  }
+
+  /** Takes out of a SQL error each word that it quotes from a variable, which may be a secret. */
+  public Problem withoutValues(Problem problem) {
+    Source file = templated.get(problem.location().file());
+    if (file == null || problem.code() != Problem.Code.SYNTAX) {
+      return problem;
+    }
+    String cause =
+        QUOTED_WORD
+            .matcher(problem.cause())
+            .replaceAll(word -> file.text().contains(word.group(1)) ? "$0" : "a variable's value");
+    return new Problem(problem.code(), problem.location(), cause, problem.remedy());
+  }
+}
