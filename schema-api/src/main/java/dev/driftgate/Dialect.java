@@ -40,6 +40,11 @@ public interface Dialect extends Platform {
     return List.of();
   }
 
+  /** Other tools' project formats that imply this dialect: {@code dcm}, {@code schemachange}. */
+  default List<String> projectFormats() {
+    return List.of();
+  }
+
   /** The dialects on the class path, sorted by name. */
   static List<Dialect> available() {
     return ServiceLoader.load(Dialect.class, Dialect.class.getClassLoader()).stream()

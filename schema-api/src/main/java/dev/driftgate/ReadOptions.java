@@ -1,48 +1,102 @@
 package dev.driftgate;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Streams;
+import dev.driftgate.internal.project.Project;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.Namespace;
 import dev.driftgate.model.ObjectKey;
+import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.Problem;
 import dev.driftgate.model.SchemaException;
-import java.util.ArrayList;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** How SQL sources are read. Immutable: each method returns new options. */
 public final class ReadOptions {
-  /** No defaults: names stay as qualified as their statements make them. */
-  public static final ReadOptions NONE = new ReadOptions(null, null);
+  /** Nothing beyond what a project's manifest says, for its default target. */
+  public static final ReadOptions NONE = new ReadOptions(null, null, null, ImmutableMap.of());
 
   private final @Nullable String database;
   private final @Nullable String schema;
+  private final @Nullable String target;
+  private final ImmutableMap<String, String> variables;
 
-  private ReadOptions(@Nullable String database, @Nullable String schema) {
+  private ReadOptions(
+      @Nullable String database,
+      @Nullable String schema,
+      @Nullable String target,
+      ImmutableMap<String, String> variables) {
     this.database = database;
     this.schema = schema;
+    this.target = target;
+    this.variables = variables;
   }
 
-  /** The database or catalog of names that give none, spelled as in SQL. */
+  /** The database or catalog of names that give none, spelled as in SQL. Wins over a manifest's. */
   public ReadOptions withDatabase(String name) {
-    return new ReadOptions(name, schema);
+    return new ReadOptions(name, schema, target, variables);
   }
 
-  /** The schema of names that give none, spelled as in SQL. */
+  /** The schema of names that give none, spelled as in SQL. Wins over a manifest's. */
   public ReadOptions withSchema(String name) {
-    return new ReadOptions(database, name);
+    return new ReadOptions(database, name, target, variables);
   }
 
-  /** The containers that each file starts in. */
-  List<ObjectKey> defaults(Dialect dialect) {
-    List<ObjectKey> containers = new ArrayList<>();
-    if (database != null) {
-      containers.add(container(dialect, Namespace.DATABASE, database));
-    }
-    if (schema != null) {
-      containers.add(container(dialect, Namespace.SCHEMA, schema));
-    }
-    return containers;
+  /**
+   * The manifest's target to read, in any letter case. A source that has targets but not this one
+   * fails to read; a source that has none ignores it.
+   */
+  public ReadOptions withTarget(String name) {
+    return new ReadOptions(database, schema, requireNonNull(name, "name"), variables);
+  }
+
+  /**
+   * A template variable, which wins over a manifest's. As in a manifest, {@code 7} is a number and
+   * {@code true} a boolean, while {@code 007} stays text.
+   */
+  public ReadOptions withVariable(String name, String value) {
+    return new ReadOptions(
+        database,
+        schema,
+        target,
+        ImmutableMap.<String, String>builder()
+            .putAll(variables)
+            .put(name, value)
+            .buildKeepingLast());
+  }
+
+  Project open(Dialect dialect, Path source) {
+    return new Project(dialect, source, Optional.ofNullable(target), variables);
+  }
+
+  /** The containers that each file starts in: those given here, else those of {@code manifest}. */
+  List<ObjectKey> defaults(Dialect dialect, Function<Namespace, Optional<ObjectKey>> manifest) {
+    Optional<ObjectKey> givenDatabase =
+        Optional.ofNullable(database).map(name -> container(dialect, Namespace.DATABASE, name));
+    Optional<ObjectKey> startSchema =
+        Optional.ofNullable(schema)
+            .map(name -> container(dialect, Namespace.SCHEMA, name))
+            .or(
+                () ->
+                    manifest
+                        .apply(Namespace.SCHEMA)
+                        .map(
+                            key ->
+                                database == null
+                                    ? key
+                                    : new ObjectKey(
+                                        Namespace.SCHEMA, ObjectName.of(key.name().simple()))));
+    return Streams.concat(
+            givenDatabase.or(() -> manifest.apply(Namespace.DATABASE)).stream(),
+            startSchema.stream())
+        .toList();
   }
 
   private static ObjectKey container(Dialect dialect, Namespace namespace, String name) {

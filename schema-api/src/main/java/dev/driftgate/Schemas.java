@@ -3,10 +3,13 @@ package dev.driftgate;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import dev.driftgate.diff.Diff;
+import dev.driftgate.internal.project.Manifests;
 import dev.driftgate.model.Problem;
 import dev.driftgate.model.SchemaException;
 import dev.driftgate.model.SchemaModel;
+import dev.driftgate.safety.Policy;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -22,7 +25,8 @@ public final class Schemas {
   private Schemas() {}
 
   /**
-   * Reads a folder of {@code .sql} files, one SQL file or a snapshot, on any file system.
+   * Reads a folder of {@code .sql} files, one SQL file or a snapshot, on any file system. A folder
+   * is read as its manifest says, for the default target. Files may be templates.
    *
    * @throws SchemaException if the source is missing, invalid or of another dialect
    */
@@ -30,13 +34,13 @@ public final class Schemas {
     return read(dialect, source, ReadOptions.NONE);
   }
 
-  /** As {@link #read(Dialect, Path)}, with defaults for unqualified names. */
+  /** As {@link #read(Dialect, Path)}, with a target, variables or default names. */
   public static SchemaModel read(Dialect dialect, Path source, ReadOptions options) {
     return new SourceLoader(dialect, options).load(source);
   }
 
   /**
-   * Reads SQL statements.
+   * Reads SQL statements, which are never treated as a template.
    *
    * @throws SchemaException if they are invalid
    */
@@ -50,12 +54,31 @@ public final class Schemas {
   }
 
   /**
-   * The dialect that a source names for itself, as a snapshot does.
+   * The dialect that a source names for itself, as a snapshot or a manifest does.
    *
    * @throws SchemaException if the source is missing or damaged, or its dialect is not available
    */
   public static Optional<Dialect> dialectOf(Path source) {
     return SourceLoader.dialectOf(source);
+  }
+
+  /**
+   * The names that a folder's manifest accepts as a target; empty for any other source.
+   *
+   * @throws SchemaException if the manifest is invalid
+   */
+  public static List<String> targetsOf(Path source) {
+    return new Manifests(source).targets();
+  }
+
+  /**
+   * The gates, waivers and accepted gaps in a folder's manifest, for the target that {@code
+   * options} select; {@link Policy#strict()} for a source with no manifest.
+   *
+   * @throws SchemaException if the manifest is invalid, is of another dialect or lacks the target
+   */
+  public static Policy policyOf(Dialect dialect, Path source, ReadOptions options) {
+    return options.open(dialect, source).policy();
   }
 
   /**

@@ -1,7 +1,13 @@
 package dev.driftgate;
 
 import com.google.common.base.CharMatcher;
+import dev.driftgate.internal.project.Manifests;
+import dev.driftgate.internal.project.Migrations;
+import dev.driftgate.internal.project.Project;
+import dev.driftgate.internal.project.SourceFiles;
+import dev.driftgate.internal.template.Templates;
 import dev.driftgate.model.Location;
+import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.Problem;
 import dev.driftgate.model.SchemaException;
 import dev.driftgate.model.SchemaModel;
@@ -10,43 +16,89 @@ import dev.driftgate.sql.Source;
 import dev.driftgate.sql.read.Interpreter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** Makes a model from a folder, a file, a snapshot or a string. */
 final class SourceLoader {
   private static final String STRING = "<string>";
+  private static final int MOST_PROBLEMS = 20;
 
   private final Dialect dialect;
-  private final Interpreter interpreter;
+  private final ReadOptions options;
 
   SourceLoader(Dialect dialect, ReadOptions options) {
     this.dialect = dialect;
-    this.interpreter = new Interpreter(dialect, dialect.grammar(), options.defaults(dialect));
+    this.options = options;
   }
 
   SchemaModel parse(String sql) {
+    Interpreter interpreter =
+        new Interpreter(
+            dialect, dialect.grammar(), options.defaults(dialect, namespace -> Optional.empty()));
     interpreter.read(Source.of(STRING, sql));
     return interpreter.finish(Location.of(STRING));
   }
 
   SchemaModel load(Path source) {
+    Project project = options.open(dialect, source);
+    List<ObjectKey> defaults = options.defaults(dialect, project::defaultContainer);
+    Interpreter interpreter = new Interpreter(dialect, dialect.grammar(), defaults);
+    Templates templates = project.templates();
     if (Files.isDirectory(source)) {
-      SourceFiles.sqlFiles(source)
-          .forEach(file -> interpreter.read(Source.of(file.toString(), SourceFiles.read(file))));
+      readFolder(project.files(), templates, interpreter);
     } else {
       String text = SourceFiles.read(source);
       if (isSnapshot(source, text)) {
         return Snapshots.read(dialect, text, source.toString());
       }
-      interpreter.read(Source.of(source.toString(), text));
+      interpreter.read(templates.render(Source.of(source.toString(), text)));
     }
-    return interpreter.finish(Location.of(source.toString()));
+    try {
+      return project.withMandate(interpreter.finish(Location.of(source.toString())), defaults);
+    } catch (SchemaException e) {
+      throw new SchemaException(e.problems().stream().map(templates::withoutValues).toList());
+    }
+  }
+
+  private static void readFolder(Migrations files, Templates templates, Interpreter interpreter) {
+    if (!files.replayed().isEmpty()) {
+      List<Source> migrations = new ArrayList<>();
+      render(files.replayed(), templates, migrations::add);
+      interpreter.replay(List.of(), migrations);
+    }
+    render(files.declarations(), templates, interpreter::read);
+  }
+
+  /** Goes on after a bad file, but reports a variable that many files lack only once. */
+  private static void render(List<Path> files, Templates templates, Consumer<Source> reader) {
+    Map<Object, Problem> problems = new LinkedHashMap<>();
+    for (int i = 0; i < files.size() && problems.size() < MOST_PROBLEMS; i++) {
+      try {
+        reader.accept(templates.render(SourceFiles.source(files.get(i))));
+      } catch (SchemaException e) {
+        for (Problem problem : e.problems()) {
+          problems.putIfAbsent(
+              problem.code() == Problem.Code.UNDEFINED_VARIABLE ? problem.cause() : problem,
+              problem);
+        }
+      }
+    }
+    if (!problems.isEmpty()) {
+      throw new SchemaException(List.copyOf(problems.values()));
+    }
   }
 
   /** A pipe can be read only once, so it implies no dialect. */
   static Optional<Dialect> dialectOf(Path source) {
-    if (Files.exists(source)
-        && (!Files.isRegularFile(source) || SourceFiles.hasExtension(source, ".sql"))) {
+    if (Files.isDirectory(source)) {
+      return new Manifests(source).dialect();
+    }
+    if (Files.exists(source) && (!Files.isRegularFile(source) || SourceFiles.isSql(source))) {
       return Optional.empty();
     }
     String text = SourceFiles.read(source);
@@ -71,6 +123,6 @@ final class SourceLoader {
   private static boolean isSnapshot(Path file, String text) {
     int first = CharMatcher.whitespace().negate().indexIn(text);
     return SourceFiles.hasExtension(file, ".json")
-        || (!SourceFiles.hasExtension(file, ".sql") && first >= 0 && text.charAt(first) == '{');
+        || (!SourceFiles.isSql(file) && first >= 0 && text.charAt(first) == '{');
   }
 }

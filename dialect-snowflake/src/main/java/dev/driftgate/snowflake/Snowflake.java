@@ -31,6 +31,11 @@ public final class Snowflake implements Dialect {
   }
 
   @Override
+  public List<String> projectFormats() {
+    return List.of("dcm", "schemachange");
+  }
+
+  @Override
   public Grammar grammar() {
     return GRAMMAR;
   }

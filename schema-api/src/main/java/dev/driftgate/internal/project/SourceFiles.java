@@ -1,8 +1,10 @@
-package dev.driftgate;
+package dev.driftgate.internal.project;
 
+import com.google.common.collect.Streams;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.Problem;
 import dev.driftgate.model.SchemaException;
+import dev.driftgate.sql.Source;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
@@ -11,6 +13,7 @@ import java.nio.file.FileSystemLoopException;
 import java.nio.file.FileVisitOption;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
@@ -18,16 +21,18 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Finds and reads the user's files, and turns every failure into a {@link SchemaException}. */
-final class SourceFiles {
+public final class SourceFiles {
   /** The largest file that is read. */
   static final long LARGEST_FILE = 512L << 20;
 
   private SourceFiles() {}
 
-  /** The {@code .sql} files below a folder, sorted. Hidden files and folders are left out. */
+  /** The SQL files below a folder, sorted. Hidden files and folders are left out. */
   static List<Path> sqlFiles(Path folder) {
     Map<String, Path> files = new TreeMap<>();
     try {
@@ -46,7 +51,7 @@ final class SourceFiles {
 
             @Override
             public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
-              if (!isHidden(file) && hasExtension(file, ".sql")) {
+              if (!isHidden(file) && isSql(file)) {
                 files.put(file.toString(), file);
               }
               return FileVisitResult.CONTINUE;
@@ -62,24 +67,63 @@ final class SourceFiles {
     return List.copyOf(files.values());
   }
 
+  /** The entries of a folder that are named like YAML files, sorted. */
+  static List<Path> yamlFiles(Path folder) {
+    try (Stream<Path> entries = Files.list(folder)) {
+      return entries
+          .filter(file -> hasExtension(file, ".yml") || hasExtension(file, ".yaml"))
+          .sorted()
+          .toList();
+    } catch (IOException e) {
+      throw unreadable(folder.toString(), e);
+    }
+  }
+
+  /** The file that {@code name} leads to, unless that is hidden or, even by a link, elsewhere. */
+  static Optional<Path> inside(Path root, Path base, String name) {
+    try {
+      Path file = base.resolve(name).normalize();
+      Path real = file.toRealPath();
+      Path top = root.toRealPath();
+      return Optional.of(file)
+          .filter(found -> real.startsWith(top) && Files.isRegularFile(real))
+          .filter(found -> Streams.stream(top.relativize(real)).noneMatch(SourceFiles::isHidden));
+    } catch (IOException | InvalidPathException absent) {
+      return Optional.empty();
+    }
+  }
+
+  /** Whether the name ends in {@code .sql} or {@code .sql.jinja}. */
+  public static boolean isSql(Path file) {
+    return hasExtension(file, ".sql") || hasExtension(file, ".sql.jinja");
+  }
+
+  public static Source source(Path file) {
+    return Source.of(file.toString(), read(file));
+  }
+
   private static boolean isHidden(Path path) {
     return String.valueOf(path.getFileName()).startsWith(".");
   }
 
-  static boolean hasExtension(Path file, String extension) {
+  public static boolean hasExtension(Path file, String extension) {
     String name = file.toString();
     return name.regionMatches(
         true, name.length() - extension.length(), extension, 0, extension.length());
   }
 
   /** The file's text, without a byte order mark. */
-  static String read(Path file) {
+  public static String read(Path file) {
+    return read(file, LARGEST_FILE);
+  }
+
+  static String read(Path file, long limit) {
     try {
-      if (Files.size(file) > LARGEST_FILE) {
+      if (Files.size(file) > limit) {
         throw new SchemaException(
             Problem.Code.LIMIT_EXCEEDED,
             Location.of(file.toString()),
-            "the file is larger than " + (LARGEST_FILE >> 20) + " MB",
+            "the file is larger than " + (limit >> 20) + " MB",
             "split it");
       }
       String text = Files.readString(file);

@@ -1,0 +1,125 @@
+package dev.driftgate.internal.project;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.ImmutableList;
+import dev.driftgate.sql.Source;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
+
+/** The {@code manifest.yml} of a DCM project, in version 1 or 2. */
+final class DcmManifest {
+  /** The name by which a dialect claims this format. */
+  static final String FORMAT = "dcm";
+
+  /** Other tools have a {@code manifest.yml} too. */
+  private static final Pattern TYPE =
+      Pattern.compile("(?im)^[^#\\n]*\\btype['\"]?\\s*:\\s*['\"]?DCM_PROJECT\\b");
+
+  private static final ImmutableList<String> VERSION_1 =
+      ImmutableList.of("manifest_version", "type", "include_definitions", "configurations");
+  private static final ImmutableList<String> VERSION_2 =
+      ImmutableList.of(
+          "manifest_version", "type", "default_target", "targets", "templating", "assets");
+  private static final ImmutableList<String> TEMPLATING =
+      ImmutableList.of("defaults", "configurations", "env_vars", "env_secrets");
+  private static final ImmutableList<String> TARGET =
+      ImmutableList.of("account_identifier", "project_name", "project_owner", "templating_config");
+
+  private final boolean firstVersion;
+  private final Map<String, Object> defaults;
+  private final Targets configurations;
+  private final Targets targets;
+  private final List<Pattern> definitions;
+
+  static boolean recognises(String text) {
+    return TYPE.matcher(text).find();
+  }
+
+  DcmManifest(Source source) {
+    Yaml root = YamlFile.parse(source);
+    Yaml version = root.required("manifest_version");
+    if (!version.text().matches("[12](\\.0)?")) {
+      throw version.error("this manifest version is not supported", "use version 1 or 2");
+    }
+    firstVersion = version.text().startsWith("1");
+    Map<String, Yaml> fields = root.fields(firstVersion ? VERSION_1 : VERSION_2);
+    Map<String, Yaml> templating =
+        fields.containsKey("templating") ? fields.get("templating").fields(TEMPLATING) : fields;
+    defaults =
+        Optional.ofNullable(templating.get("defaults"))
+            .map(Yaml::variablesWithValues)
+            .orElse(Map.of());
+    configurations = new Targets(source, templating.get("configurations"), null);
+    targets =
+        fields.containsKey("targets")
+            ? new Targets(source, fields.get("targets"), fields.get("default_target"))
+            : configurations;
+    Yaml included = fields.get("include_definitions");
+    definitions =
+        included != null
+            ? included.list().stream().map(DcmManifest::pattern).toList()
+            : List.of(
+                Pattern.compile(
+                    firstVersion ? "(?i)definitions/.*" : "(?i)sources/definitions/.*"));
+  }
+
+  private static Pattern pattern(Yaml item) {
+    try {
+      return Pattern.compile(item.text());
+    } catch (PatternSyntaxException e) {
+      throw item.error("this is not a regular expression", "write one such as definitions/.*");
+    }
+  }
+
+  /** The targets, then the configurations, which can be asked for directly. */
+  List<String> names() {
+    return Stream.concat(targets.names().stream(), configurations.names().stream())
+        .distinct()
+        .toList();
+  }
+
+  Optional<String> choose(Optional<String> asked) {
+    return asked.flatMap(configurations::find).isPresent() ? asked : targets.choose(asked);
+  }
+
+  Map<String, Object> variables(Optional<String> target) {
+    Map<String, Object> variables = new LinkedHashMap<>(defaults);
+    target
+        .flatMap(this::configuration)
+        .ifPresent(found -> variables.putAll(found.variablesWithValues()));
+    return variables;
+  }
+
+  private Optional<Yaml> configuration(String name) {
+    if (targets.equals(configurations) || targets.find(name).isEmpty()) {
+      return configurations.find(name);
+    }
+    return targets
+        .find(name)
+        .map(target -> target.fields(TARGET).get("templating_config"))
+        .map(
+            chosen ->
+                configurations
+                    .find(chosen.text())
+                    .orElseThrow(
+                        () ->
+                            chosen.error(
+                                "there is no configuration named " + chosen.text(),
+                                "add it under 'templating: configurations:'")));
+  }
+
+  /** {@code path} is relative to the project's folder. {@code out} holds generated copies. */
+  boolean isDefinition(String path) {
+    return !Ascii.toLowerCase(path).startsWith("out/")
+        && definitions.stream().anyMatch(pattern -> pattern.matcher(path).matches());
+  }
+
+  boolean isMacroFile(String path) {
+    return !firstVersion && Ascii.toLowerCase(path).startsWith("sources/macros/");
+  }
+}

@@ -1,0 +1,128 @@
+package dev.driftgate.internal.project;
+
+import com.google.common.collect.Lists;
+import dev.driftgate.Dialect;
+import dev.driftgate.model.Location;
+import dev.driftgate.model.Problem;
+import dev.driftgate.model.SchemaException;
+import dev.driftgate.sql.Source;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** The manifests at the root of a folder, whichever target is read. Any other source has none. */
+public final class Manifests {
+  final Path root;
+  final Optional<Manifest> own;
+  final Optional<DcmManifest> dcm;
+  final Optional<Source> schemachange;
+
+  public Manifests(Path source) {
+    root = source;
+    List<Path> files = Files.isDirectory(source) ? SourceFiles.yamlFiles(source) : List.of();
+    own = read(files, "driftgate").map(file -> new Manifest(file));
+    dcm =
+        read(files, "manifest")
+            .filter(file -> DcmManifest.recognises(file.text()))
+            .map(file -> new DcmManifest(file));
+    schemachange = read(files, "schemachange-config");
+  }
+
+  private static Optional<Source> read(List<Path> files, String stem) {
+    List<Path> found =
+        files.stream()
+            .filter(file -> String.valueOf(file.getFileName()).matches("(?i)" + stem + "\\.ya?ml"))
+            .toList();
+    if (found.size() > 1) {
+      throw new SchemaException(
+          Problem.Code.INVALID_MANIFEST,
+          Location.of(found.get(1).toString()),
+          "the folder also has " + found.get(0).getFileName(),
+          "keep one of them");
+    }
+    return found.stream()
+        .findFirst()
+        .map(file -> Source.of(file.toString(), SourceFiles.read(file, YamlFile.LARGEST)));
+  }
+
+  /** Every name that can be given as a target. */
+  public List<String> targets() {
+    return dcm.map(DcmManifest::names)
+        .filter(names -> !names.isEmpty())
+        .or(() -> own.map(manifest -> manifest.targets().names()))
+        .orElse(List.of());
+  }
+
+  /** Beside a DCM project's targets, those of {@code driftgate.yml} only add settings. */
+  Optional<String> chooseTarget(Optional<String> asked) {
+    Optional<Targets> ours = own.map(Manifest::targets);
+    Optional<String> wanted = asked.or(() -> ours.flatMap(Targets::declaredDefault));
+    Optional<String> theirs = dcm.flatMap(manifest -> manifest.choose(wanted));
+    if (theirs.isEmpty()) {
+      return ours.flatMap(targets -> targets.choose(wanted));
+    }
+    for (String name : ours.map(Targets::names).orElse(List.of())) {
+      if (targets().stream().noneMatch(name::equalsIgnoreCase)) {
+        throw ours.flatMap(targets -> targets.find(name))
+            .orElseThrow()
+            .error(
+                "manifest.yml has no target named " + name,
+                "use one of: " + String.join(", ", targets()));
+      }
+    }
+    return theirs;
+  }
+
+  /** The dialect that the manifests name or imply. */
+  public Optional<Dialect> dialect() {
+    Optional<Yaml> named = own.flatMap(Manifest::dialect);
+    if (named.isEmpty()) {
+      return format()
+          .flatMap(
+              format ->
+                  Dialect.available().stream()
+                      .filter(known -> known.projectFormats().contains(format))
+                      .findFirst());
+    }
+    List<Dialect> available = Dialect.available();
+    return Optional.of(
+        available.stream()
+            .filter(known -> known.name().equalsIgnoreCase(named.get().text()))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    named
+                        .get()
+                        .error(
+                            "the dialect " + named.get().text() + " is not available",
+                            "use one of: "
+                                + String.join(", ", Lists.transform(available, Dialect::name)))));
+  }
+
+  void requireDialect(Dialect dialect) {
+    Optional<Yaml> named = own.flatMap(Manifest::dialect);
+    if (named.isPresent() && !named.get().text().equalsIgnoreCase(dialect.name())) {
+      throw mismatch(
+          named.get().location(), "the project's dialect is " + named.get().text(), dialect);
+    }
+    if (format().isPresent() && !dialect.projectFormats().contains(format().get())) {
+      throw mismatch(
+          Location.of(root.toString()), "this is a " + format().get() + " project", dialect);
+    }
+  }
+
+  private static SchemaException mismatch(Location location, String fact, Dialect dialect) {
+    return new SchemaException(
+        Problem.Code.DIALECT_MISMATCH,
+        location,
+        fact + ", but it is read as " + dialect.name(),
+        "use one dialect for every source");
+  }
+
+  /** The other tool whose project this is. */
+  Optional<String> format() {
+    return dcm.map(found -> DcmManifest.FORMAT)
+        .or(() -> schemachange.map(found -> SchemachangeConfig.FORMAT));
+  }
+}

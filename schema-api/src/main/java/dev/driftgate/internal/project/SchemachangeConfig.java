@@ -1,0 +1,64 @@
+package dev.driftgate.internal.project;
+
+import dev.driftgate.internal.template.Templates;
+import dev.driftgate.internal.template.Variables;
+import dev.driftgate.sql.Lexicon;
+import dev.driftgate.sql.Source;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** What a {@code schemachange-config.yml} says of its scripts. Its other keys are left alone. */
+final class SchemachangeConfig {
+  /** The name by which a dialect claims this format. */
+  static final String FORMAT = "schemachange";
+
+  /** Connection settings often come from {@code env_var}, and nobody should have to give those. */
+  private static final Pattern UNUSED_TEMPLATE =
+      Pattern.compile(
+          "(?im)^(?:[ \\t]*#|(?!vars|root.folder|modules.folder|\\w+.(?:database|schema)\\b)[\\w-]+:).*\\{\\{.*$");
+
+  private final Path folder;
+  private final Map<String, Yaml> fields;
+
+  /** The file is a Jinja template itself, which sees the variables {@code given}. */
+  SchemachangeConfig(Path folder, Source source, Lexicon lexicon, Variables given) {
+    this.folder = folder;
+    String used =
+        UNUSED_TEMPLATE
+            .matcher(source.text())
+            .replaceAll(line -> " ".repeat(line.group().length()));
+    Templates templates = new Templates(lexicon, given, true, name -> Optional.empty());
+    fields = YamlFile.parse(templates.render(Source.derived(used, source::locate))).fields();
+  }
+
+  Map<String, Object> variables() {
+    return setting("vars").map(Yaml::variablesWithValues).orElse(Map.of());
+  }
+
+  Optional<Yaml> setting(String key) {
+    return Optional.ofNullable(fields.get(key)).filter(Yaml::hasValue);
+  }
+
+  /** The folder that a key names, which must lie in the project. */
+  Optional<Path> folder(String key) {
+    return setting(key)
+        .map(
+            value -> {
+              Path named =
+                  folder.resolve(value.text().replace('\\', '/').replace("\0", "")).normalize();
+              if (!Files.isDirectory(named)
+                  || !named
+                      .toAbsolutePath()
+                      .normalize()
+                      .startsWith(folder.toAbsolutePath().normalize())) {
+                throw value.error(
+                    "this is not a folder of the project",
+                    "give a path relative to this file, and below it");
+              }
+              return named;
+            });
+  }
+}

@@ -1,0 +1,209 @@
+package dev.driftgate.internal.project;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Joiner;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
+import dev.driftgate.Dialect;
+import dev.driftgate.internal.template.Variables;
+import dev.driftgate.model.Kind;
+import dev.driftgate.model.Mandate;
+import dev.driftgate.model.ObjectName;
+import dev.driftgate.model.SchemaException;
+import dev.driftgate.model.Scope;
+import dev.driftgate.safety.Gate;
+import dev.driftgate.safety.Policy;
+import dev.driftgate.sql.Lexicon;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The keys of a manifest that a target may override. Their shapes are checked when read. */
+final class Settings {
+  static final ImmutableList<String> KEYS =
+      ImmutableList.of(
+          "database",
+          "schema",
+          "variables",
+          "scope",
+          "shared_schemas",
+          "managed_grantees",
+          "claimed_kinds",
+          "gates",
+          "waivers",
+          "accepted_gaps",
+          "ignore");
+
+  private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{([^}]+)}");
+
+  private final Map<String, Yaml> fields = new HashMap<>();
+  private final Map<String, Object> variables = new LinkedHashMap<>();
+
+  /** Each layer replaces the keys of those before it, but adds to their variables. */
+  Settings(List<Map<String, Yaml>> layers) {
+    for (Map<String, Yaml> layer : layers) {
+      layer.forEach(this::add);
+    }
+  }
+
+  private void add(String key, Yaml value) {
+    switch (key) {
+      case "variables" -> variables.putAll(value.variables());
+      case "scope" -> value.fields(List.of("schemas", "exclusions")).forEach(this::add);
+      case "database", "schema" -> value.text();
+      case "schemas",
+          "exclusions",
+          "shared_schemas",
+          "managed_grantees",
+          "claimed_kinds",
+          "ignore" ->
+          value.list().forEach(Yaml::text);
+      case "gates" -> value.list().forEach(Settings::gate);
+      case "waivers" -> {
+        requireInEach(value, List.of("gate", "pattern", "reason"));
+        value.list().forEach(waiver -> gate(waiver.required("gate")));
+      }
+      case "accepted_gaps" -> requireInEach(value, List.of("pattern", "reason"));
+      default -> {}
+    }
+    fields.put(key, value);
+  }
+
+  private static void requireInEach(Yaml list, List<String> keys) {
+    for (Yaml item : list.list()) {
+      item.fields(keys);
+      keys.forEach(key -> item.required(key).text());
+    }
+  }
+
+  private static Gate gate(Yaml name) {
+    List<Gate> gates = Stream.concat(Gate.builtIn().stream(), Stream.of(Gate.ALL)).toList();
+    return gates.stream()
+        .filter(gate -> gate.name().equalsIgnoreCase(name.text()))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                name.error(
+                    "'" + name.text() + "' is not a gate",
+                    "use one of: " + Joiner.on(", ").join(gates)));
+  }
+
+  Map<String, Object> variables() {
+    return variables;
+  }
+
+  Optional<Yaml> get(String key) {
+    return Optional.ofNullable(fields.get(key));
+  }
+
+  List<Yaml> list(String key) {
+    return fields.containsKey(key) ? fields.get(key).list() : List.of();
+  }
+
+  Policy policy(Variables values) {
+    Policy policy = Policy.strict();
+    for (Yaml gate : list("gates")) {
+      policy = policy.allow(gate(gate));
+    }
+    for (Yaml waiver : list("waivers")) {
+      policy =
+          policy.waive(
+              gate(waiver.required("gate")),
+              fill(waiver.required("pattern"), values),
+              waiver.required("reason").text());
+    }
+    for (Yaml gap : list("accepted_gaps")) {
+      policy =
+          policy.acceptGap(fill(gap.required("pattern"), values), gap.required("reason").text());
+    }
+    return policy;
+  }
+
+  /** {@code database} qualifies the schemas that are named without one. */
+  Mandate mandate(Dialect dialect, Variables values, List<String> database) {
+    Function<Yaml, ImmutableSet<ObjectName>> schemas =
+        list ->
+            list.list().stream()
+                .map(item -> name(item, 2, dialect, values).qualifiedBy(database, 2))
+                .collect(toImmutableSet());
+    Yaml scope = fields.get("schemas");
+    if (scope != null && scope.list().isEmpty()) {
+      throw scope.error(
+          "the scope has no schemas, so nothing would be compared", "name some, or remove the key");
+    }
+    return new Mandate(
+        scope == null ? Scope.EVERYTHING : Scope.ofSchemas(schemas.apply(scope)),
+        get("shared_schemas").map(schemas).orElse(ImmutableSet.of()),
+        list("exclusions").stream().map(pattern -> fill(pattern, values)).toList(),
+        get("managed_grantees")
+            .map(
+                list ->
+                    list.list().stream()
+                        .map(item -> grantee(item, dialect, values))
+                        .collect(toImmutableSet())),
+        list("claimed_kinds").stream()
+            .map(kind -> claimedKind(kind, dialect))
+            .collect(toImmutableSet()));
+  }
+
+  /** A principal such as an e-mail address may be written without SQL's quotes. */
+  private static ObjectName grantee(Yaml item, Dialect dialect, Variables values) {
+    String text = fill(item, values);
+    Lexicon lexicon = dialect.grammar().lexicon();
+    return text.indexOf(lexicon.nameQuote()) < 0 && CharMatcher.anyOf("@- ").matchesAnyOf(text)
+        ? ObjectName.of(lexicon.columnKey(text))
+        : name(item, 2, dialect, values);
+  }
+
+  private static String claimedKind(Yaml item, Dialect dialect) {
+    List<String> keywords =
+        dialect.kinds().stream()
+            .filter(kind -> kind.namespace().depth() == 1)
+            .map(Kind::keyword)
+            .toList();
+    String keyword = item.text().toUpperCase(Locale.ROOT).replace('_', ' ').replace('-', ' ');
+    if (!keywords.contains(keyword)) {
+      throw item.error(
+          "'" + item.text() + "' is not an account-level kind",
+          "use one of: " + String.join(", ", keywords));
+    }
+    return keyword;
+  }
+
+  static ObjectName name(Yaml item, int mostParts, Dialect dialect, Variables values) {
+    String text = fill(item, values);
+    ObjectName name;
+    try {
+      name = dialect.parseName(text);
+    } catch (SchemaException | IllegalArgumentException e) {
+      throw item.error("this is not a name", "quote it as in SQL, inside YAML's single quotes");
+    }
+    if (name.parts().size() > mostParts) {
+      throw item.error("this name has too many parts", "give at most " + mostParts);
+    }
+    return name;
+  }
+
+  private static String fill(Yaml item, Variables values) {
+    String text =
+        PLACEHOLDER
+            .matcher(item.text())
+            .replaceAll(
+                marker -> Matcher.quoteReplacement(values.text(marker.group(1), item.location())));
+    if (text.isBlank() || text.contains("{{")) {
+      throw item.error(
+          "this is empty, or holds Jinja",
+          "write a name or a pattern, with ${name} for a variable");
+    }
+    return text;
+  }
+}

@@ -1,0 +1,106 @@
+package dev.driftgate.internal.project;
+
+import dev.driftgate.model.Location;
+import dev.driftgate.model.Problem;
+import dev.driftgate.model.SchemaException;
+import dev.driftgate.sql.Source;
+import java.io.StringReader;
+import java.util.regex.Pattern;
+import org.yaml.snakeyaml.DumperOptions;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.error.Mark;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.Tag;
+
+/**
+ * Parses a manifest into nodes. It builds no objects, so tags such as {@code !!java} do nothing.
+ */
+final class YamlFile {
+  /** The largest manifest that is read, in bytes. */
+  static final int LARGEST = 1 << 20;
+
+  private static final int MOST_VALUES = 1_000_000;
+  private static final int DEEPEST = 50;
+  private static final Pattern TAB_INDENT = Pattern.compile("(?m)^\\t+");
+  private static final Pattern SPACE_INDENT = Pattern.compile("(?m)^ +[^\\s#]");
+
+  /** A quoted value or an indent, which are kept, or else a tab. */
+  private static final Pattern SEPARATING_TAB =
+      Pattern.compile("(?m)('[^'\\n]*+'|\"(?:[^\"\\\\\\n]++|\\\\.)*+\"|^[ \\t]++(?!#|$))|\\t");
+
+  private final Source source;
+  private int values;
+
+  private YamlFile(Source source) {
+    this.source = source;
+  }
+
+  static Yaml parse(Source source) {
+    YamlFile file = new YamlFile(source);
+    return new Yaml(file, file.compose(), "the file");
+  }
+
+  private Node compose() {
+    try {
+      LoaderOptions options = new LoaderOptions();
+      options.setMaxAliasesForCollections(MOST_VALUES);
+      options.setNestingDepthLimit(DEEPEST);
+      Node root =
+          new org.yaml.snakeyaml.Yaml(options)
+              .compose(new StringReader(withoutTabs(source.text())));
+      Mark top = new Mark("", 0, 0, 0, new int[0], 0);
+      return root != null
+          ? root
+          : new ScalarNode(Tag.NULL, "", top, top, DumperOptions.ScalarStyle.PLAIN);
+    } catch (MarkedYAMLException e) {
+      // The whole message quotes the line, and a value that starts with * or ! is named too.
+      String problem = e.getProblem().replaceFirst("(?s)\\b(alias|tag)\\b.*", "$1");
+      throw new SchemaException(
+          Problem.Code.INVALID_MANIFEST,
+          locate(e.getProblemMark()),
+          "this is not valid YAML (" + problem + ")",
+          "indent with spaces or with tabs, not both, and quote a value that has punctuation");
+    } catch (YAMLException e) {
+      throw new SchemaException(
+          Problem.Code.INVALID_MANIFEST,
+          Location.of(source.locate(0).file()),
+          "the file holds control characters, or nests more than " + DEEPEST + " deep",
+          "save it as plain UTF-8 YAML");
+    }
+  }
+
+  /** SnakeYAML refuses tabs, though their meaning is in doubt only if spaces indent as well. */
+  private static String withoutTabs(String text) {
+    String indented =
+        SPACE_INDENT.matcher(text).find()
+            ? text
+            : TAB_INDENT.matcher(text).replaceAll(tabs -> "  ".repeat(tabs.group().length()));
+    return SEPARATING_TAB
+        .matcher(indented)
+        .replaceAll(found -> found.group(1) != null ? "$1" : " ");
+  }
+
+  Location locate(Mark mark) {
+    String text = source.text();
+    int line = 0;
+    for (int i = 0; i < mark.getLine() && text.indexOf('\n', line) >= 0; i++) {
+      line = text.indexOf('\n', line) + 1;
+    }
+    Location start = source.locate(line);
+    return new Location(start.file(), start.line(), mark.getColumn() + 1);
+  }
+
+  /** Counts a visit to a node, since aliases can make a small file stand for a huge one. */
+  void count(Node node, int depth) {
+    if (++values > MOST_VALUES || depth > DEEPEST) {
+      throw new SchemaException(
+          Problem.Code.LIMIT_EXCEEDED,
+          locate(node.getStartMark()),
+          "the file stands for more than a million values, or an alias refers to itself",
+          "use fewer aliases");
+    }
+  }
+}
