@@ -60,8 +60,10 @@ final class CompareCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Policy policy = gates.policy();
-    Review review = compare(sources.dialect(project, live)).classify(policy);
+    Dialect dialect = sources.dialect(project, live);
+    sources.checkTarget(project, live);
+    Policy policy = gates.addTo(sources.policy(dialect, project));
+    Review review = compare(dialect).classify(policy);
     command
         .commandLine()
         .getOut()

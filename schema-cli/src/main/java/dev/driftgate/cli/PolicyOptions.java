@@ -33,8 +33,9 @@ final class PolicyOptions {
       })
   private List<String> allowed = new ArrayList<>();
 
-  Policy policy() {
-    Policy policy = Policy.strict();
+  /** The manifest's policy, with what the command line allows added. */
+  Policy addTo(Policy manifest) {
+    Policy policy = manifest;
     for (String allowance : allowed) {
       List<String> parts = Splitter.on(':').limit(2).splitToList(allowance);
       boolean gap = parts.get(0).equalsIgnoreCase("gap");

@@ -36,6 +36,7 @@ final class SnapshotCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
+    sources.checkTarget(source);
     SchemaModel model = sources.read(sources.dialect(source), source);
     switch (format) {
       case JSON -> Snapshots.write(model, command.commandLine().getOut());
