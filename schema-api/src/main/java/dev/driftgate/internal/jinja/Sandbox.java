@@ -40,7 +40,7 @@ final class Sandbox extends ELResolver {
   static final ImmutableSet<String> FILTERS =
       ImmutableSet.<String>builder()
           .addAll(TEXT_FILTERS)
-          .add("abs", "batch", "bool", "count", "d", "default", "dictsort", "first", "float", "int")
+          .add("abs", "bool", "count", "d", "default", "dictsort", "first", "float", "int")
           .add("join", "last", "length", "list", "map", "reject", "rejectattr", "reverse", "round")
           .add("safe", "select", "selectattr", "sort", "sum", "tojson", "unique")
           .build();
@@ -62,13 +62,17 @@ final class Sandbox extends ELResolver {
     if (index != null && base != null && !(base instanceof Map)) {
       List<?> items =
           base instanceof String text
-              ? text.codePoints().mapToObj(Character::toString).toList()
+              ? characters(text)
               : base instanceof List<?> list ? list : Values.items(base);
       if (index >= -items.size() && index < items.size()) {
         return items.get(Math.floorMod(index, items.size()));
       }
     }
     return base instanceof ForLoop loop ? ofLoop(loop, name) : Rendering.current().missEntry(name);
+  }
+
+  private static List<String> characters(String text) {
+    return text.codePoints().mapToObj(Character::toString).toList();
   }
 
   private static Object ofLoop(ForLoop loop, String name) {
@@ -127,10 +131,7 @@ final class Sandbox extends ELResolver {
         case "upper", "lower", "replace" ->
             Methods.call(Values.text(value), filter.getName(), Arrays.asList(arguments));
         case "safe" -> value;
-        case "list" ->
-            value instanceof String
-                ? filter.filter(value, JinjavaInterpreter.getCurrent())
-                : Values.items(value);
+        case "list" -> value instanceof String text ? characters(text) : Values.items(value);
         default -> filter.filter(input, JinjavaInterpreter.getCurrent(), arguments, named);
       };
     } catch (IllegalArgumentException e) {

@@ -118,6 +118,7 @@ final class TemplatesTest {
         arguments(
             "{% for i in range(9) %}{% if i == 1 %}{% continue %}{% endif %}{% if i == 3 %}{% break %}{% endif %}{{ i }}{% endfor %}",
             "02"),
+        arguments("{{ env|list }} {{ '{%' }} {{ '{#' }}", "['d', 'e', 'v'] {% {#"),
         arguments("{% if flag %}{{ tricky }}{% endif %}", "{{ n }} ${n}"),
         arguments("{% raw %}{{ nope }} {% if %}{% endraw %} {{ '{{' }}", "{{ nope }} {% if %} {{"));
   }
