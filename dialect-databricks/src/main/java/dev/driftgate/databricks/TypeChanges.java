@@ -102,7 +102,10 @@ final class TypeChanges {
     Set<String> pair = Set.of(one, other);
     return pair.contains("VARIANT")
         ? !one.equals("TEXT") && !pair.contains("BINARY")
-        : pair.contains("TEXT") || pair.equals(Set.of("NUMBER", "BOOLEAN"));
+        : pair.contains("TEXT")
+            || pair.equals(Set.of("NUMBER", "BOOLEAN"))
+            || (pair.contains("NUMBER")
+                && List.of(before.name(), after.name()).contains("TIMESTAMP"));
   }
 
   private static String family(Scalar type) {

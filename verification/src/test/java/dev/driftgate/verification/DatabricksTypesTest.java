@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableMap;
 import dev.driftgate.Schemas;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -153,7 +154,26 @@ class DatabricksTypesTest {
                 "TIMESTAMP",
                 "STRING",
                 "BOOLEAN",
-                "TINYINT SMALLINT INT BIGINT"))
+                "TINYINT SMALLINT INT BIGINT"),
+            DatabricksTypesTest::castable)
         .everyPair();
+  }
+
+  private static boolean castable(String from, String to) {
+    List<String> families = List.of(family(from), family(to));
+    return family(from).equals(family(to))
+        || families.contains("text")
+        || (families.contains("number")
+            && !Collections.disjoint(List.of(from, to), List.of("BOOLEAN", "TIMESTAMP")));
+  }
+
+  private static String family(String type) {
+    if (type.matches("STRING|.*CHAR.*")) {
+      return "text";
+    }
+    if (type.matches(".*INT|FLOAT|DOUBLE|DECIMAL.*")) {
+      return "number";
+    }
+    return type.matches("DATE|TIMESTAMP.*") ? "time" : type;
   }
 }

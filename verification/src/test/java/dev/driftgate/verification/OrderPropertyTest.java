@@ -49,7 +49,7 @@ class OrderPropertyTest {
     Path folder = Files.createTempDirectory("driftgate");
     List<Path> written =
         IntStream.range(0, files.size())
-            .mapToObj(i -> Fixtures.write(folder.resolve(i + ".sql"), files.get(i)))
+            .mapToObj(i -> Fixtures.write(folder.resolve(i + ".sql"), untemplated(files.get(i))))
             .toList();
     try {
       return Schemas.read(dialect, folder);
@@ -69,5 +69,10 @@ class OrderPropertyTest {
 
   private static String script(SchemaModel project, SchemaModel live) {
     return Schemas.compare(project, live).classify(Policy.allowAll()).render().sql();
+  }
+
+  /** Hostile strings hold template markers, which a file has to escape. */
+  private static String untemplated(String sql) {
+    return "{% raw %}" + sql + "{% endraw %}";
   }
 }

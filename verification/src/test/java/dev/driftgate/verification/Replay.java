@@ -29,6 +29,7 @@ final class Replay {
 
   static SchemaModel of(Dialect dialect, SchemaModel live, String script) {
     Interpreter interpreter = new Interpreter(dialect, dialect.grammar(), List.of());
+    interpreter.assume(live.grants());
     interpreter.replay(live.objects(), List.of(Source.of("script", script)));
     return interpreter.finish(Location.of("script"));
   }

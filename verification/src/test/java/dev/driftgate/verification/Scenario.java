@@ -178,7 +178,7 @@ final class Scenario {
     return QUOTED_PLAIN_NAME
         .matcher(sql)
         .replaceAll("$1$2")
-        .replaceAll("(?i)__driftgate_[0-9a-f]{8}", "__BACKUP")
+        .replaceAll("(?i)__driftgate_(staging_)?[0-9a-f]{8}", "__BACKUP")
         .replaceAll("\\s+", " ")
         .replace("( ", "(")
         .replace(" )", ")");

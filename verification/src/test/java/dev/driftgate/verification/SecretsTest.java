@@ -86,7 +86,7 @@ class SecretsTest {
             "",
             Policy.strict());
 
-    assertThat(review.render().sql()).contains("${secret:PASSWORD}");
+    assertThat(review.render().sql()).contains("${secret:T_PASSWORD}");
   }
 
   @ParameterizedTest

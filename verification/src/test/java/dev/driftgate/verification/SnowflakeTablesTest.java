@@ -99,9 +99,9 @@ class SnowflakeTablesTest extends ScenarioSuite {
             .expectSql("DROP EXTERNAL TABLE E"),
         scenario("an external table is replaced to read other files")
             .live(EXTERNAL + "@s/a/")
-            .project(EXTERNAL + "@s/b/")
+            .project(EXTERNAL + "@S/b/")
             .expectFindings("location-changed")
-            .expectSqlContaining("CREATE OR REPLACE EXTERNAL TABLE E", "@s/b/"),
+            .expectSqlContaining("CREATE OR REPLACE EXTERNAL TABLE E", "@S/b/"),
         scenario("a table that becomes a view is dropped first")
             .given(OTHER)
             .live("CREATE TABLE t (id INT)")

@@ -132,7 +132,8 @@ class SnowflakeTypesTest {
                 "DATE",
                 "TIMESTAMP_LTZ(9) TIMESTAMP_TZ(9)",
                 "TIMESTAMP_LTZ(9)",
-                "TIMESTAMP_TZ(9)"))
+                "TIMESTAMP_TZ(9)"),
+            (from, to) -> true)
         .everyPair();
   }
 }

@@ -13,6 +13,7 @@ import dev.driftgate.safety.Finding;
 import dev.driftgate.safety.Policy;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 
@@ -22,13 +23,15 @@ import org.junit.jupiter.api.DynamicTest;
  * @param inPlace for each type, those that ALTER can turn it into
  * @param lossless for each type, those that must not count as narrowing
  * @param debatable for each type, those that may count either way; the rest must count as narrowing
+ * @param castable whether a cast leads from one type to the other; if none does, that is a gap
  */
 record TypeSpace(
     Dialect dialect,
     List<String> types,
     Map<String, String> inPlace,
     Map<String, String> lossless,
-    Map<String, String> debatable) {
+    Map<String, String> debatable,
+    BiPredicate<String, String> castable) {
   Stream<DynamicTest> everyPair() {
     return Lists.cartesianProduct(types, types).stream()
         .filter(pair -> !pair.get(0).equals(pair.get(1)))
@@ -48,6 +51,10 @@ record TypeSpace(
       assertThat(codes.contains("type-narrowed"))
           .as("%s to %s narrows", from, to)
           .isEqualTo(!lists(lossless, from, to));
+    }
+    if (!castable.test(from, to)) {
+      assertThat(review.gaps()).singleElement().asString().contains("no cast");
+      return;
     }
     assertThat(review.gaps()).as("gaps of %s to %s", from, to).isEmpty();
     Replay.assertSameStructure(project, Replay.of(dialect, live, review.render().sql()));
