@@ -27,6 +27,7 @@ import dev.driftgate.sql.Unreadable;
 import dev.driftgate.sql.read.AttributeReader;
 import dev.driftgate.sql.read.ColumnReader;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -159,11 +160,43 @@ final class TableSyntax {
       return Optional.of(
           table -> parser.grammar().unsetProperties(table, PROPERTIES, List.of(feature)));
     }
+    if (parser.accept("SET FILEFORMAT")) {
+      return hiveClause(parser, "STORED", "STORED AS ");
+    }
+    if (parser.accept("SET SERDE")) {
+      return hiveClause(parser, "ROW FORMAT", "ROW FORMAT SERDE ");
+    }
     if (parser.accept("REPLACE COLUMNS")) {
       List<Column> columns = new ColumnReader(parser).list(true);
       return edit(FORMAT, table -> table.columns(columns));
     }
     return Optional.empty();
+  }
+
+  /** Sets one of Hive's clauses to {@code start} and the rest of the statement. */
+  private static Optional<UnaryOperator<SchemaObject>> hiveClause(
+      Parser parser, String name, String start) {
+    Attribute<?> attribute = TABLE.attribute(name).orElseThrow();
+    SqlText clause =
+        parser
+            .fragments()
+            .parse(start + AttributeReader.statement(parser).text(), parser.location());
+    return edit(
+        attribute,
+        table -> {
+          if (table
+              .build()
+              .declared(attribute)
+              .filter(
+                  old ->
+                      old instanceof SqlText sql
+                          && sql.canonical().toUpperCase(Locale.ROOT).contains("SERDEPROPERTIES"))
+              .isPresent()) {
+            throw new Unreadable(
+                "a statement adds to its SERDEPROPERTIES, which is not read; declare them in its CREATE");
+          }
+          table.setUnchecked(attribute, clause);
+        });
   }
 
   /** A clause of CREATE that ALTER takes as it is, or behind ADD or ALTER. */

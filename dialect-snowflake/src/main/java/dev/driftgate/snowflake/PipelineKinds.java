@@ -86,6 +86,11 @@ public final class PipelineKinds {
   public static final Attribute<String> ORDERING =
       Attribute.choice("ORDER", "NOORDER", "ORDER").inherited();
 
+  static final Attribute<Long> INCREMENT =
+      Attribute.number("INCREMENT", 1)
+          .written(Attribute.Placement.OPTION, "INCREMENT", "INCREMENT BY")
+          .settable();
+
   private static final Attribute<ObjectName> ERROR_INTEGRATION =
       Attribute.reference("ERROR_INTEGRATION", INTEGRATIONS).settable();
 
@@ -204,9 +209,7 @@ public final class PipelineKinds {
               Attribute.number("START", 1)
                   .written(Attribute.Placement.OPTION, "START", "START WITH")
                   .whenOmitted(CREATE_ONLY),
-              Attribute.number("INCREMENT", 1)
-                  .written(Attribute.Placement.OPTION, "INCREMENT", "INCREMENT BY")
-                  .settable(),
+              INCREMENT,
               ORDERING,
               COMMENT);
 

@@ -5,13 +5,11 @@ import static dev.driftgate.snowflake.SnowflakeKinds.CLUSTER_BY;
 import static dev.driftgate.snowflake.SnowflakeKinds.MANAGED_ACCESS;
 import static dev.driftgate.snowflake.SnowflakeKinds.RETENTION_DAYS;
 import static dev.driftgate.snowflake.SnowflakeKinds.SCHEMA;
-import static dev.driftgate.snowflake.SnowflakeKinds.TRANSIENT;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
 import dev.driftgate.model.Attachment;
-import dev.driftgate.model.Attribute;
 import dev.driftgate.model.Column;
 import dev.driftgate.model.Identity;
 import dev.driftgate.model.Kind;
@@ -27,6 +25,7 @@ import dev.driftgate.sql.Statements;
 import dev.driftgate.sql.Token;
 import dev.driftgate.sql.TypeGrammar;
 import dev.driftgate.sql.Unreadable;
+import dev.driftgate.sql.read.AttributeReader;
 import dev.driftgate.sql.read.ColumnReader;
 import java.util.List;
 import java.util.Map;
@@ -244,6 +243,11 @@ final class SnowflakeGrammar extends Grammar {
         .or(() -> OptionSyntax.readListEdit(parser, kind))
         .or(
             () ->
+                kind.has(AccountKinds.STORAGE_LOCATIONS)
+                    ? StorageLocations.readEdit(parser)
+                    : Optional.empty())
+        .or(
+            () ->
                 new AttachmentReader(parser, Optional.empty())
                     .alteration(kind.equals(GovernanceKinds.TAG)));
   }
@@ -258,6 +262,14 @@ final class SnowflakeGrammar extends Grammar {
         && parser.acceptAny("ENABLE MANAGED ACCESS", "DISABLE MANAGED ACCESS")) {
       boolean enabled = parser.peek(-3).is("ENABLE");
       return Optional.of(schema -> schema.set(MANAGED_ACCESS, enabled));
+    }
+    if (kind.equals(PipelineKinds.SEQUENCE) && parser.acceptAny("INCREMENT BY", "INCREMENT")) {
+      Object step = AttributeReader.value(parser, PipelineKinds.INCREMENT);
+      return Optional.of(sequence -> sequence.setUnchecked(PipelineKinds.INCREMENT, step));
+    }
+    // Several dynamic tables can be refreshed at once.
+    while (kind.equals(RelationKinds.DYNAMIC_TABLE) && parser.accept(",")) {
+      parser.relation();
     }
     if (parser.atAny(OPERATIONS)) {
       Mistakes.skipQuery(parser);
@@ -294,19 +306,12 @@ final class SnowflakeGrammar extends Grammar {
 
   @Override
   public void copy(SchemaObject source, SchemaObject.Builder copy, boolean clone) {
-    source.constraints().forEach(copy::constraint);
-    for (Attribute<?> attribute : copy.kind().attributes()) {
-      if (attribute.equals(CLUSTER_BY)
-          || (clone && !List.of(TRANSIENT, AS_SELECT, PipelineKinds.STARTED).contains(attribute))) {
-        copy.copy(attribute, source);
-      }
-    }
-    if (clone) {
-      source.unknownClauses().forEach(copy::unknownClause);
-      source.attachments().stream()
-          .filter(attachment -> !attachment.type().equals(GovernanceKinds.MEASURED))
-          .forEach(copy::attach);
-    }
+    Clones.copy(source, copy, clone);
+  }
+
+  @Override
+  public Optional<SchemaObject> clonedWithContainer(SchemaObject content) {
+    return Clones.withContainer(content);
   }
 
   @Override

@@ -90,6 +90,11 @@ public final class SnowflakeKinds {
               .canonicalBy(Durations::schedule)
               .inherited());
 
+  static final Attribute<String> ICEBERG_COLLATION =
+      Attribute.text("ICEBERG_DEFAULT_DDL_COLLATION")
+          .canonicalBy(name -> name.toLowerCase(Locale.ROOT))
+          .inherited();
+
   static final Attribute<String> LOG_LEVEL = Attribute.word("LOG_LEVEL").inherited();
   static final Attribute<String> TRACE_LEVEL = Attribute.word("TRACE_LEVEL").inherited();
   static final Attribute<String> METRIC_LEVEL = Attribute.word("METRIC_LEVEL").inherited();
@@ -117,6 +122,7 @@ public final class SnowflakeKinds {
               RETENTION_DAYS,
               MAX_EXTENSION_DAYS,
               DEFAULT_COLLATION,
+              ICEBERG_COLLATION,
               LOG_LEVEL,
               TRACE_LEVEL,
               METRIC_LEVEL,
@@ -166,6 +172,7 @@ public final class SnowflakeKinds {
               MAX_EXTENSION_DAYS,
               CHANGE_TRACKING,
               DEFAULT_COLLATION,
+              ICEBERG_COLLATION,
               ERROR_LOGGING,
               ROW_TIMESTAMP,
               Attribute.sql("STAGE_FILE_FORMAT").inherited(),

@@ -127,6 +127,11 @@ public abstract class Grammar {
   /** What LIKE or CLONE takes from its source, beside the columns. */
   public abstract void copy(SchemaObject source, SchemaObject.Builder copy, boolean clone);
 
+  /** What becomes of an object when its database or schema is cloned; empty if it stays behind. */
+  public Optional<SchemaObject> clonedWithContainer(SchemaObject content) {
+    throw new Unreadable("this platform clones no containers; declare the contents");
+  }
+
   /**
    * Finishes a definition that a CREATE or ALTER has just made. Applying it twice changes nothing.
    */

@@ -104,7 +104,7 @@ public abstract class TypeGrammar {
 
   /** An optional length or precision in parentheses. */
   protected static Optional<String> size(Cursor cursor, String what, long least, long most) {
-    if (!cursor.accept("(")) {
+    if (cursor.accept("( )") || !cursor.accept("(")) {
       return Optional.empty();
     }
     String size = bounded(cursor, what, least, most);
@@ -114,7 +114,7 @@ public abstract class TypeGrammar {
 
   /** A fixed-point type, whose precision and scale are optional. */
   protected static DataType.Scalar decimal(Cursor cursor, String name, int defaultPrecision) {
-    if (!cursor.accept("(")) {
+    if (cursor.accept("( )") || !cursor.accept("(")) {
       return DataType.Scalar.of(name, Integer.toString(defaultPrecision), "0");
     }
     String precision = bounded(cursor, "precision", 1, 38);

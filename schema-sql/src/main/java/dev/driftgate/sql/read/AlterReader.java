@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
+import dev.driftgate.model.Attachment;
 import dev.driftgate.model.Attribute;
 import dev.driftgate.model.Attribute.Placement;
 import dev.driftgate.model.ColumnPath;
@@ -13,6 +14,7 @@ import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.model.SqlText;
+import dev.driftgate.sql.Attachments;
 import dev.driftgate.sql.Grammar;
 import dev.driftgate.sql.Mistakes;
 import dev.driftgate.sql.Parser;
@@ -64,7 +66,11 @@ final class AlterReader {
     }
     if (parser.accept("SWAP WITH")) {
       if (kind.namespace().isContainer()) {
-        throw new Unreadable("swapping a " + kind + " is not read; declare the result");
+        ObjectKey partner = parser.key(kind.namespace());
+        return command(
+            Command.Verb.SWAP,
+            partner,
+            catalog -> catalog.swapContainers(subject, partner, location));
       }
       ObjectKey other = ObjectKey.relation(parser.relation());
       return command(Command.Verb.SWAP, other, catalog -> catalog.swap(subject, other));
@@ -136,7 +142,7 @@ final class AlterReader {
     } else if (parser.accept("UNSET")) {
       do {
         unset();
-      } while (parser.accept(","));
+      } while (parser.accept(",") || kind.attribute(parser.peek().keyword()).isPresent());
     } else if (!(kind.is(Kind.Trait.HAS_COLUMNS)
         && new TableAlterations(parser, location, edits).read())) {
       Mistakes.rejectNearMiss(parser, Stream.of("RENAME", "ALTER", "MODIFY", "DROP", "UNSET"));
@@ -164,7 +170,11 @@ final class AlterReader {
       SqlText clause = Mistakes.unknownClause(parser, List.of());
       edits.add(object -> withoutClause(object, prefix).unknownClause(clause).build());
     } else {
-      throw unreadAction(parser);
+      List<Attachment> attachments = parser.grammar().readAttachments(parser, Optional.empty());
+      if (attachments.isEmpty()) {
+        throw unreadAction(parser);
+      }
+      edits.add(Attachments.setting(attachments));
     }
   }
 

@@ -18,6 +18,7 @@ import dev.driftgate.model.Problem;
 import dev.driftgate.model.SchemaException;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.model.internal.Renaming;
+import dev.driftgate.sql.Unreadable;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -29,6 +30,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** The objects defined so far, indexed so that no statement has to scan them all. */
 final class Catalog {
@@ -105,7 +107,7 @@ final class Catalog {
     return index.get().get(key).stream().map(objects::get).filter(Objects::nonNull).toList();
   }
 
-  private List<SchemaObject> contents(ObjectKey container) {
+  List<SchemaObject> contents(ObjectKey container) {
     return linkedTo(container).stream()
         .filter(object -> object.key().containers().contains(container))
         .toList();
@@ -184,6 +186,20 @@ final class Catalog {
             linkedTo(named), has(target) ? List.of(get(target)) : List.<SchemaObject>of())) {
       put(Renaming.references(get(referrer.key()), other -> other.equals(named) ? target : other));
     }
+  }
+
+  /** Exchanges two containers, with all that is in them. */
+  void swapContainers(ObjectKey one, ObjectKey other, Location location) {
+    if (one.equals(other)
+        || !Stream.of(one, other).allMatch(key -> has(key) || !contents(key).isEmpty())) {
+      throw new Unreadable(
+          "it is swapped with " + other + ", and only one of them is known; declare both");
+    }
+    ObjectKey aside =
+        one.withName(one.name().sibling(one.name().simple() + "\n" + other.name().simple()));
+    rename(one, aside.name(), location);
+    rename(other, one.name(), location);
+    rename(aside, other.name(), location);
   }
 
   /** Exchanges two relations' definitions. What names them goes on naming them. */

@@ -233,10 +233,7 @@ final class CreateReader {
   private void source(Kind kind) {
     clone = !parser.accept("LIKE");
     parser.acceptAny("CLONE", "DEEP CLONE", "SHALLOW CLONE");
-    if (kind.namespace().isContainer()) {
-      throw new Unreadable(
-          "what a clone of a " + kind + " holds is not read; declare its contents");
-    }
+
     source = new ObjectKey(kind.namespace(), parser.reference(kind.namespace()));
     if (parser.at("AT")
         || parser.at("BEFORE")
@@ -245,8 +242,11 @@ final class CreateReader {
       throw new Unreadable(
           "it copies "
               + source
-              + " as it was in the past, which files do not show; declare its columns");
+              + " as it was in the past, which files do not show; declare it in full");
     }
+    // Neither matters to a clone of the present that holds no hybrid table.
+    parser.skip("IGNORE TABLES WITH INSUFFICIENT DATA RETENTION");
+    parser.skip("IGNORE HYBRID TABLES");
   }
 
   private void define(SchemaObject.Builder builder) {
@@ -311,9 +311,7 @@ final class CreateReader {
           "a copy takes its columns from its source",
           "remove the column list, or LIKE or CLONE");
     }
-    Mode how = mode;
-    boolean cloned = clone;
-    Grammar dialect = grammar;
+    file.enter(stated.key());
     file.run(
         Command.of(
             parser,
@@ -321,29 +319,7 @@ final class CreateReader {
             stated.kind(),
             original,
             mode == Mode.IF_NOT_EXISTS,
-            catalog -> {
-              SchemaObject from = catalog.get(original);
-              if (stated.kind().is(Kind.Trait.HOLDS_DATA)
-                  ? from.columns().isEmpty()
-                      || from.columns().stream()
-                          .anyMatch(
-                              column -> column.type().isEmpty() && column.generated().isEmpty())
-                  : !from.kind().equals(stated.kind())) {
-                throw new Unreadable(
-                    "it copies "
-                        + original
-                        + ", whose definition does not say enough; declare it in full");
-              }
-              SchemaObject.Builder inherited = stated.toBuilder().columns(from.columns());
-              dialect.copy(from, inherited, cloned);
-              SchemaObject copy = inherited.build();
-              for (Attribute<?> attribute : stated.kind().attributes()) {
-                if (stated.declared(attribute).isPresent()) {
-                  copy = AttributeReader.assign(copy, attribute, stated.get(attribute));
-                }
-              }
-              FileInterpreter.define(catalog, copy, how);
-            }));
+            new Copy(grammar, original, stated, clone, mode)));
   }
 
   /** Hints above the statement, or on its first line, are the object's. */

@@ -91,8 +91,8 @@ final class FileInterpreter {
     if (!unordered && !catalog.has(key)) {
       catalog.grants().created(key);
     }
-    if (key.namespace().isContainer() && grammar.createSwitchesSession() && !unordered) {
-      session.use(key);
+    if (!unordered) {
+      enter(key);
     }
     if (supersedeWaiting(key, mode == CreateReader.Mode.IF_NOT_EXISTS, object.location())) {
       if (mode == CreateReader.Mode.IF_NOT_EXISTS
@@ -105,6 +105,13 @@ final class FileInterpreter {
       if (catalog.get(key).equals(object)) {
         asCreated.put(key, object);
       }
+    }
+  }
+
+  /** Makes a container that was just created the current one, where the platform does. */
+  void enter(ObjectKey created) {
+    if (created.namespace().isContainer() && grammar.createSwitchesSession()) {
+      session.use(created);
     }
   }
 
@@ -201,6 +208,7 @@ final class FileInterpreter {
       command.action().accept(catalog);
     } else if (subject.namespace().isContainer()
         && command.verb() != Command.Verb.EDIT
+        && !copy
         && !catalog.linkedTo(subject).isEmpty()) {
       // The file has objects in a container that it only names.
       command.action().accept(catalog);

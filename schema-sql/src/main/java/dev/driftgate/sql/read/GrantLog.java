@@ -6,6 +6,7 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.MultimapBuilder;
 import dev.driftgate.model.Grant;
 import dev.driftgate.model.ObjectKey;
+import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.Problem;
 import dev.driftgate.model.SchemaException;
 import java.util.ArrayList;
@@ -15,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -113,6 +115,24 @@ final class GrantLog {
                           ? its.withName(Catalog.moved(its.name(), key, target.name()))
                           : its);
       index(entry);
+    }
+  }
+
+  /** The clones of a container's contents have their sources' grants. Its own clone has none. */
+  void cloned(ObjectKey container, ObjectName newName, Predicate<ObjectKey> isClone) {
+    for (Entry entry : List.copyOf(byKey.get(container))) {
+      ObjectKey on = entry.grant.on();
+      if (!entry.gone && on.containers().contains(container)) {
+        ObjectKey clone = on.withName(Catalog.moved(on.name(), container, newName));
+        if (isClone.test(clone)) {
+          file(
+              new Entry(
+                  entry.verb,
+                  entry.grant.renamed(key -> key.equals(on) ? clone : key),
+                  entry.file,
+                  entry.moment));
+        }
+      }
     }
   }
 

@@ -172,7 +172,7 @@ final class TableAlterations {
             .findFirst()
             .orElseThrow(() -> parser.expected("CONSTRAINT or a key"));
     parser.skip("IF EXISTS");
-    if (type == Constraint.Type.PRIMARY_KEY) {
+    if (type == Constraint.Type.PRIMARY_KEY && !parser.at("(")) {
       return constraint -> constraint.type() == type;
     }
     UnaryOperator<List<String>> keys = names -> Lists.transform(names, parser.lexicon()::columnKey);

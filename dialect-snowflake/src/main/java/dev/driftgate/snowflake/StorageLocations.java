@@ -1,0 +1,50 @@
+package dev.driftgate.snowflake;
+
+import static dev.driftgate.snowflake.AccountKinds.STORAGE_LOCATIONS;
+import static java.util.stream.Collectors.joining;
+
+import dev.driftgate.model.SchemaObject;
+import dev.driftgate.model.SqlText;
+import dev.driftgate.sql.Grammar;
+import dev.driftgate.sql.Parser;
+import dev.driftgate.sql.read.AttributeReader;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** Reads the ALTERs that add a location to an external volume, or take one from it. */
+final class StorageLocations {
+  private StorageLocations() {}
+
+  static Optional<UnaryOperator<SchemaObject>> readEdit(Parser parser) {
+    if (parser.accept("ADD STORAGE_LOCATION")) {
+      parser.skip("=");
+      SqlText added = AttributeReader.term(parser);
+      return edit(parser.grammar(), locations -> Stream.concat(locations, Stream.of(added)));
+    }
+    if (parser.accept("REMOVE STORAGE_LOCATION")) {
+      String name = "NAME = " + parser.lexicon().literal(parser.string());
+      return edit(
+          parser.grammar(),
+          locations -> locations.filter(location -> !location.canonical().contains(name)));
+    }
+    return Optional.empty();
+  }
+
+  private static Optional<UnaryOperator<SchemaObject>> edit(
+      Grammar grammar, UnaryOperator<Stream<SqlText>> change) {
+    return Optional.of(
+        volume -> {
+          Parser list =
+              Parser.over(grammar, volume.find(STORAGE_LOCATIONS).map(SqlText::text).orElse("()"));
+          String edited =
+              change
+                  .apply(list.list(() -> AttributeReader.term(list)).stream())
+                  .map(SqlText::text)
+                  .collect(joining(", ", "(", ")"));
+          return volume.toBuilder()
+              .set(STORAGE_LOCATIONS, grammar.fragments().parse(edited, volume.location()))
+              .build();
+        });
+  }
+}

@@ -1,0 +1,125 @@
+package dev.driftgate.verification.corpus;
+
+import dev.driftgate.Dialect;
+import dev.driftgate.Schemas;
+import dev.driftgate.model.Gap;
+import dev.driftgate.model.Kind;
+import dev.driftgate.model.Location;
+import dev.driftgate.model.Problem;
+import dev.driftgate.model.SchemaException;
+import dev.driftgate.model.SchemaModel;
+import dev.driftgate.model.SchemaObject;
+import dev.driftgate.sql.Cursor;
+import dev.driftgate.sql.KindNames;
+import dev.driftgate.sql.Source;
+import dev.driftgate.sql.read.Interpreter;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * What came of reading one statement alone.
+ *
+ * @param objects those that it defines
+ * @param failure an error, a gap or an unknown clause
+ */
+record Reading(CorpusStatement statement, List<SchemaObject> objects, Optional<String> failure) {
+  private static final String ELSEWHERE = "a statement needs the definition of";
+
+  static boolean isValid(Dialect dialect, String sql) {
+    try {
+      return Schemas.parse(dialect, sql).gaps().isEmpty();
+    } catch (SchemaException e) {
+      return false;
+    }
+  }
+
+  static Reading of(CorpusStatement statement) {
+    try {
+      SchemaModel model = read(statement, List.of());
+      Optional<Gap> elsewhere =
+          model.gaps().stream().filter(gap -> gap.reason().startsWith(ELSEWHERE)).findFirst();
+      if (elsewhere.isPresent() && statement.sql().matches("(?is)ALTER.*")) {
+        return new Reading(statement, List.of(), onABareObject(statement, elsewhere.get()));
+      }
+      return new Reading(statement, model.objects(), failure(model));
+    } catch (SchemaException e) {
+      return new Reading(statement, List.of(), Optional.of(e.problems().get(0).cause()));
+    }
+  }
+
+  /**
+   * An ALTER shows an unknown clause only once it is applied. The columns that it names may be
+   * missing.
+   */
+  private static Optional<String> onABareObject(CorpusStatement statement, Gap gap) {
+    try {
+      return failure(
+          read(
+              statement,
+              List.of(
+                  bare(
+                      kind(statement).flatMap(KindNames.Entry::kind).orElseThrow(),
+                      gap,
+                      statement.dialect()))));
+    } catch (SchemaException e) {
+      return e.problems().stream()
+          .filter(
+              problem ->
+                  problem.code() != Problem.Code.MISSING_OBJECT
+                      && !problem.cause().contains(" has no column "))
+          .map(Problem::cause)
+          .findFirst();
+    }
+  }
+
+  private static SchemaObject bare(Kind kind, Gap gap, Dialect dialect) {
+    SchemaObject.Builder object = SchemaObject.builder(kind, gap.key().orElseThrow());
+    return kind.is(Kind.Trait.HOLDS_DATA)
+        ? object
+            .columns(
+                Schemas.parse(dialect, "CREATE TABLE t (only_column INT)")
+                    .objects()
+                    .get(0)
+                    .columns())
+            .build()
+        : object.build();
+  }
+
+  private static SchemaModel read(CorpusStatement statement, List<SchemaObject> existing) {
+    Interpreter interpreter =
+        new Interpreter(statement.dialect(), statement.dialect().grammar(), List.of());
+    interpreter.replay(
+        existing, List.of(Source.of(statement.place(), statement.session() + statement.sql())));
+    return interpreter.finish(Location.NONE);
+  }
+
+  private static Optional<String> failure(SchemaModel model) {
+    return Stream.concat(
+            model.gaps().stream().map(Gap::reason).filter(reason -> !reason.startsWith(ELSEWHERE)),
+            model.objects().stream()
+                .flatMap(object -> object.unknownClauses().stream())
+                .map(clause -> "unknown clause " + clause))
+        .findFirst();
+  }
+
+  /** The first kind that the statement's leading words name. */
+  private static Optional<KindNames.Entry> kind(CorpusStatement statement) {
+    Cursor cursor =
+        Cursor.over(statement.dialect().grammar().lexicon(), statement.sql(), Location.NONE);
+    for (int i = 1; i < Math.min(7, cursor.size()); i++) {
+      cursor.seek(i);
+      Optional<KindNames.Entry> entry = statement.dialect().grammar().kindNames().read(cursor);
+      if (entry.isPresent()) {
+        return entry;
+      }
+    }
+    return Optional.empty();
+  }
+
+  String kind() {
+    return statement.sql().matches("(?is)(GRANT|REVOKE|DENY).*")
+        ? "grants"
+        : kind(statement).map(KindNames.Entry::keyword).orElse("others");
+  }
+}
