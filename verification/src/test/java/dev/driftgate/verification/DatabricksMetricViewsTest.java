@@ -1,0 +1,50 @@
+package dev.driftgate.verification;
+
+import static dev.driftgate.verification.Fixtures.DATABRICKS;
+import static dev.driftgate.verification.Scenario.scenario;
+
+import dev.driftgate.safety.Tier;
+import java.util.stream.Stream;
+
+class DatabricksMetricViewsTest extends ScenarioSuite {
+  private static final String TABLE = "CREATE TABLE c.s.t (a INT)";
+  private static final String HEAD = "CREATE VIEW c.s.m WITH METRICS LANGUAGE YAML AS ";
+  private static final String YAML = "$$\nversion: 0.1\nsource: c.s.t\n$$";
+
+  DatabricksMetricViewsTest() {
+    super(DATABRICKS);
+  }
+
+  @Override
+  Stream<Scenario> scenarios() {
+    return Stream.of(
+        scenario("indentation of the whole is no change")
+            .given(TABLE)
+            .live(HEAD + YAML)
+            .project(HEAD + "$$\n  version: 0.1\n  source: c.s.t\n  $$"),
+        scenario("a new definition is set in place")
+            .given(TABLE)
+            .live(HEAD + YAML)
+            .project(HEAD + YAML.replace("c.s.t", "c.s.t\nfilter: a > 0"))
+            .expectSqlContaining("ALTER VIEW c.s.m AS $$", "filter: a > 0"),
+        scenario("it is created after its source")
+            .given(TABLE)
+            .project(
+                HEAD
+                    + YAML.replace("c.s.t", "c.s.z")
+                    + "; CREATE VIEW c.s.z AS SELECT a FROM c.s.t")
+            .expectSqlContaining("CREATE VIEW c.s.z", "CREATE VIEW c.s.m WITH METRICS"),
+        scenario("a plain view is dropped to make way")
+            .given(TABLE)
+            .live("CREATE VIEW c.s.m AS SELECT a FROM c.s.t")
+            .project(HEAD + YAML)
+            .expectFindings("object-dropped")
+            .expectSqlContaining("DROP VIEW c.s.m", "CREATE VIEW c.s.m WITH METRICS"),
+        scenario("dropping it is destructive")
+            .given(TABLE)
+            .live(HEAD + YAML)
+            .expectFindings("object-dropped")
+            .expectWorst(Tier.DESTRUCTIVE)
+            .expectSql("DROP VIEW c.s.m"));
+  }
+}
