@@ -1,0 +1,3 @@
+dialect: databricks
+database: fleet
+schema: telemetry

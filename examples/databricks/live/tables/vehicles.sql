@@ -1,0 +1,5 @@
+CREATE TABLE vehicles (
+  id       BIGINT NOT NULL,
+  plate    STRING NOT NULL,
+  modem_3g STRING
+);

@@ -1,0 +1,4 @@
+CREATE TABLE vehicles (
+  id       BIGINT NOT NULL,
+  plate    STRING NOT NULL
+);

@@ -1,0 +1,4 @@
+CREATE TABLE customers (
+  id    NUMBER NOT NULL PRIMARY KEY,
+  email VARCHAR(320) NOT NULL
+);

@@ -1,0 +1,1 @@
+CREATE STREAM new_orders ON TABLE orders APPEND_ONLY = TRUE;
