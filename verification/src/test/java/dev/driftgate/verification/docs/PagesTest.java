@@ -1,0 +1,92 @@
+package dev.driftgate.verification.docs;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import javax.tools.ToolProvider;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class PagesTest {
+  /** A block is a method's body, and may use these fields without declaring them. */
+  private static final String SURROUNDINGS =
+      """
+      import static org.junit.jupiter.api.Assertions.*;
+      import dev.driftgate.*;
+      import dev.driftgate.databricks.*;
+      import dev.driftgate.diff.*;
+      import dev.driftgate.model.*;
+      import dev.driftgate.plan.*;
+      import dev.driftgate.report.*;
+      import dev.driftgate.safety.*;
+      import dev.driftgate.snowflake.*;
+      import java.nio.file.*;
+      import java.util.*;
+      import org.junit.jupiter.api.Test;
+
+      class Snippet {
+        Dialect dialect;
+        Path folder;
+        SchemaModel project;
+        SchemaModel live;
+
+        void run() throws Exception {
+      %s
+        }
+      }
+      """;
+
+  static List<Page> pages() throws IOException {
+    return Page.all();
+  }
+
+  static Stream<Page.Block> javaBlocks() throws IOException {
+    return pages().stream()
+        .flatMap(page -> page.blocks().stream())
+        .filter(block -> block.language().equals("java"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("javaBlocks")
+  void javaCompiles(Page.Block block, @TempDir Path folder) throws IOException {
+    Path source =
+        Files.writeString(folder.resolve("Snippet.java"), SURROUNDINGS.replace("%s", block.text()));
+    ByteArrayOutputStream messages = new ByteArrayOutputStream();
+
+    int code =
+        ToolProvider.getSystemJavaCompiler()
+            .run(
+                null,
+                messages,
+                messages,
+                "-proc:none",
+                "-encoding",
+                "UTF-8",
+                "-classpath",
+                System.getProperty("java.class.path"),
+                source.toString());
+
+    assertThat(code).as("%s%n%s", block, messages.toString(UTF_8)).isZero();
+  }
+
+  @ParameterizedTest
+  @MethodSource("pages")
+  void relativeLinksResolve(Page page) {
+    for (String link : page.relativeLinks()) {
+      String[] parts = link.split("#", 2);
+      Path target = parts[0].isEmpty() ? page.path() : page.path().resolveSibling(parts[0]);
+
+      assertThat(target).as("%s in %s", link, page).exists();
+      if (parts.length == 2) {
+        assertThat(new Page(target).anchors()).as("%s in %s", link, page).contains(parts[1]);
+      }
+    }
+  }
+}
