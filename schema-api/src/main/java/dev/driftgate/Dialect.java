@@ -79,6 +79,11 @@ public interface Dialect extends Platform {
   }
 
   @Override
+  default DataType parseType(String sql, Kind kind) {
+    return whole(sql, grammar().types(kind)::read);
+  }
+
+  @Override
   default SqlText parseSql(String sql) {
     return grammar().fragments().parse(sql, Location.NONE);
   }

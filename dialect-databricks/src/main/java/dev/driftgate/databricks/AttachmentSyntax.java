@@ -9,6 +9,7 @@ import static java.util.stream.Collectors.joining;
 import dev.driftgate.model.Attachment;
 import dev.driftgate.model.Kind;
 import dev.driftgate.model.ObjectKey;
+import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.model.SqlText;
 import dev.driftgate.sql.Attachments;
@@ -20,6 +21,7 @@ import dev.driftgate.sql.Statements;
 import dev.driftgate.sql.read.AttributeReader;
 import java.util.List;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.function.UnaryOperator;
 
 /** Reads and writes tags, masks, row filters and the members of shares. */
@@ -84,15 +86,44 @@ final class AttachmentSyntax {
             .orElse(MEMBERS.get(0));
     Attachment member =
         Attachment.of(type, Optional.empty(), parser.key(type.namespace().orElseThrow()).name());
-    int from = parser.position();
-    Mistakes.skipQuery(parser);
-    List<SqlText> options =
-        parser.position() > from ? List.of(parser.fragments().since(parser, from)) : List.of();
+    List<SqlText> options = options(parser, member.attached().orElseThrow());
     return Optional.of(
         removing
             ? Attachments.removing(
                 type, Optional.empty(), held -> held.attached().equals(member.attached()))
             : Attachments.setting(List.of(member.withArguments(options))));
+  }
+
+  /** By default a member goes by its schema and name, and has its history. */
+  private static List<SqlText> options(Parser parser, ObjectName member) {
+    StringJoiner text = new StringJoiner(" ");
+    while (!parser.atEnd()) {
+      int from = parser.position();
+      boolean isDefault;
+      if (parser.accept("AS")) {
+        isDefault =
+            parser
+                .dottedName("default")
+                .parts()
+                .equals(
+                    member
+                        .parts()
+                        .subList(Math.max(0, member.parts().size() - 2), member.parts().size()));
+      } else {
+        isDefault = parser.accept("WITH HISTORY");
+        if (!isDefault) {
+          do {
+            parser.skipTerm();
+          } while (!parser.atEnd() && !parser.at("AS") && !parser.at("WITH HISTORY"));
+        }
+      }
+      if (!isDefault) {
+        text.add(parser.textFrom(from));
+      }
+    }
+    return text.length() == 0
+        ? List.of()
+        : List.of(parser.fragments().parse(text.toString(), parser.location()));
   }
 
   /** Reads {@code SET TAG ON kind name key = value} or its UNSET. */

@@ -49,6 +49,12 @@ public final class Databricks implements Dialect {
   }
 
   @Override
+  public boolean isMirror(SchemaObject container) {
+    return container.kind().equals(MetastoreKinds.FOREIGN_CATALOG)
+        || container.kind().attribute("USING SHARE").flatMap(container::declared).isPresent();
+  }
+
+  @Override
   public String toString() {
     return name();
   }

@@ -1,18 +1,24 @@
 package dev.driftgate.databricks;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static dev.driftgate.databricks.DatabricksKinds.CLUSTER_BY;
 import static dev.driftgate.databricks.DatabricksKinds.CLUSTER_BY_AUTO;
 import static dev.driftgate.databricks.DatabricksKinds.DEFAULT_COLLATION;
 import static dev.driftgate.databricks.DatabricksKinds.PROPERTIES;
 
+import dev.driftgate.model.Attribute;
 import dev.driftgate.model.DataType;
 import dev.driftgate.model.Kind;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.SchemaObject;
+import dev.driftgate.model.SqlText;
 import dev.driftgate.sql.plan.Collations;
 import dev.driftgate.sql.plan.ColumnAlignment;
 import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BinaryOperator;
 
 /** The ways in which a live object may differ from its file and still be the same. */
@@ -20,8 +26,20 @@ record DatabricksAlignment(SchemaModel project, SchemaModel liveModel) {
   private static final String BINARY = "UTF8_BINARY";
 
   SchemaObject align(SchemaObject wanted, SchemaObject live) {
-    if (!wanted.kind().is(Kind.Trait.HOLDS_DATA) || wanted.equals(live)) {
+    if (wanted.equals(live)) {
       return wanted;
+    }
+    // SHOW CREATE TABLE does not say that a pipeline made a dataset.
+    if (wanted.get(DatabricksKinds.PIPELINE)
+        && wanted.toBuilder().set(DatabricksKinds.PIPELINE, null).build().equals(live)) {
+      return live;
+    }
+    if (!wanted.kind().is(Kind.Trait.HOLDS_DATA)) {
+      SchemaObject.Builder same = wanted.toBuilder();
+      wanted.kind().attributes().stream()
+          .filter(attribute -> meansTheSame(attribute, wanted, live))
+          .forEach(attribute -> same.copy(attribute, live));
+      return same.build();
     }
     Map<String, String> present = live.get(PROPERTIES);
     Map<String, String> properties = new HashMap<>(present);
@@ -51,5 +69,33 @@ record DatabricksAlignment(SchemaModel project, SchemaModel liveModel) {
         .or(() -> model.inherited(table.key(), DEFAULT_COLLATION))
         .filter(name -> !name.equals(BINARY))
         .orElse("");
+  }
+
+  private boolean meansTheSame(Attribute<?> attribute, SchemaObject wanted, SchemaObject live) {
+    Object mine = wanted.find(attribute).orElse(null);
+    Object theirs = live.find(attribute).orElse(null);
+    if (attribute.equals(MetastoreKinds.CONNECTION_OPTIONS)) {
+      return visible(wanted.get(MetastoreKinds.CONNECTION_OPTIONS))
+          .equals(visible(live.get(MetastoreKinds.CONNECTION_OPTIONS)));
+    }
+
+    return wanted.kind().has(RoutineKinds.ARGUMENTS)
+        && List.of(RoutineKinds.ARGUMENTS, RoutineKinds.RETURNS).contains(attribute)
+        && collation(project, wanted).isEmpty()
+        && mine instanceof SqlText one
+        && theirs instanceof SqlText other
+        && uncollated(one).equals(uncollated(other));
+  }
+
+  /** Options ignore the case of their keys, and a listing may leave a secret out. */
+  private static Set<List<String>> visible(Map<String, String> options) {
+    return options.entrySet().stream()
+        .filter(option -> !option.getValue().startsWith("${secret:"))
+        .map(option -> List.of(option.getKey().toLowerCase(Locale.ROOT), option.getValue()))
+        .collect(toImmutableSet());
+  }
+
+  private static String uncollated(SqlText types) {
+    return types.canonical().replaceAll("(?i) COLLATE " + BINARY + "\\b", "");
   }
 }

@@ -47,9 +47,11 @@ import dev.driftgate.sql.Unreadable;
 import dev.driftgate.sql.read.AttributeReader;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -71,7 +73,9 @@ final class DatabricksGrammar extends Grammar {
               '0', "\0", 'b', "\b", 'n', "\n", 'r', "\r", 't', "\t", 'Z', "\u001A", '%', "\\%", '_',
               "\\_"));
 
-  /** Users, groups and service principals. Their names keep their case. */
+  /**
+   * Users, groups and service principals. Their names keep their case, apart from a user's address.
+   */
   static final Namespace PRINCIPALS = new Namespace("PRINCIPAL", 1);
 
   private static final ImmutableList<String> COLUMN_CLAUSES = ImmutableList.of("GENERATED", "MASK");
@@ -81,6 +85,11 @@ final class DatabricksGrammar extends Grammar {
           "CREATE WIDGET DROPDOWN",
           "CREATE WIDGET COMBOBOX",
           "CREATE WIDGET MULTISELECT");
+
+  /** A table that a metric view reads or joins. */
+  private static final Pattern YAML_SOURCE =
+      Pattern.compile(
+          "(?m)^[ \\t-]*source: *[\"']?((?:[A-Za-z_]\\w{0,254}\\.){0,2}[A-Za-z_]\\w{0,254})[\"']? *$");
 
   private final DatabricksTypes types = new DatabricksTypes(fragments());
 
@@ -269,13 +278,13 @@ final class DatabricksGrammar extends Grammar {
     if (parser.peek(1).isName() && parser.accept("RECIPIENT")) {
       return parser.key(MetastoreKinds.RECIPIENT.namespace());
     }
+    String name =
+        (parser.atString() && !parser.peek().value().isEmpty()
+                ? parser.next()
+                : parser.nameToken("a principal"))
+            .value();
     return new ObjectKey(
-        PRINCIPALS,
-        ObjectName.of(
-            (parser.atString() && !parser.peek().value().isEmpty()
-                    ? parser.next()
-                    : parser.nameToken("a principal"))
-                .value()));
+        PRINCIPALS, ObjectName.of(name.contains("@") ? name.toLowerCase(Locale.ROOT) : name));
   }
 
   @Override
@@ -332,6 +341,19 @@ final class DatabricksGrammar extends Grammar {
         && bodies.stream().allMatch(body -> object.declared(body).isEmpty())) {
       throw parser.expected(object.kind().has(QUERY) ? "AS and a query" : "its body");
     }
-    return Pipelines.marked(object, parser);
+    SchemaObject.Builder linked = Pipelines.marked(object, parser).toBuilder();
+    YAML_SOURCE
+        .matcher(object.get(YAML))
+        .results()
+        .forEach(
+            source ->
+                linked.dependsOn(
+                    parser
+                        .session()
+                        .qualify(
+                            Cursor.over(LEXICON, source.group(1), object.location())
+                                .dottedName("default"),
+                            3)));
+    return linked.build();
   }
 }

@@ -29,6 +29,7 @@ import dev.driftgate.sql.plan.DeclaredSteps;
 import dev.driftgate.sql.plan.DialectPlanner;
 import dev.driftgate.sql.plan.TableEffects;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -75,6 +76,8 @@ final class DatabricksPlanner extends DialectPlanner {
     }
     if (object.kind().equals(MetastoreKinds.VOLUME)) {
       declared.drop(plan, volumeRecovery(object));
+    } else if (object.kind().equals(MetastoreKinds.EXTERNAL_LOCATION)) {
+      declared.drop(plan, DeclaredSteps.RECREATE, Phase.FINISH);
     } else if (object.kind().is(Kind.Trait.HOLDS_DATA)) {
       declared.drop(plan, DeltaTables.undrop(plan));
     } else {
@@ -135,6 +138,7 @@ final class DatabricksPlanner extends DialectPlanner {
     } else {
       declared.alter(plan, "");
       settings(plan);
+      refuseUnwritable(plan);
     }
   }
 
@@ -177,6 +181,32 @@ final class DatabricksPlanner extends DialectPlanner {
     }
   }
 
+  private void refuseUnwritable(ChangePlan plan) {
+    Change change = plan.change();
+    if (change.kind().equals(MetastoreKinds.EXTERNAL_LOCATION)
+        && change.alters(DatabricksKinds.COMMENT)) {
+      plan.gap("no statement changes an external location's comment; change it in the workspace");
+    }
+    if (change.alters(MetastoreKinds.CONNECTION_OPTIONS)
+        && plan.target().get(MetastoreKinds.CONNECTION_OPTIONS).isEmpty()) {
+      plan.gap("no statement removes its last option; change it in the workspace");
+    }
+    if (change.alters(MetastoreKinds.URL)) {
+      String folder = plan.current().get(MetastoreKinds.URL) + "/";
+      diff.currentObjects().stream()
+          .filter(
+              object ->
+                  Stream.of("LOCATION", "MANAGED LOCATION")
+                      .flatMap(
+                          name -> object.kind().attribute(name).flatMap(object::declared).stream())
+                      .anyMatch(path -> (path + "/").startsWith(folder)))
+          .findFirst()
+          .ifPresent(
+              user ->
+                  plan.gap(user + " lies in it, which blocks a new URL; declare a new location"));
+    }
+  }
+
   /** These kinds have no OR REPLACE. */
   private void recreate(ChangePlan plan) {
     SchemaObject live = plan.current();
@@ -190,6 +220,18 @@ final class DatabricksPlanner extends DialectPlanner {
                         + " changes only by dropping it, and "
                         + user
                         + " uses it; declare a new one, and move its users to that"));
+    diff.live().grants().stream()
+        .filter(
+            grant ->
+                grant.grantee().equals(live.key()) || grant.on().containers().contains(live.key()))
+        .findFirst()
+        .ifPresent(
+            grant ->
+                plan.gap(
+                    fixed.get(0)
+                        + " changes only by dropping it, which would take "
+                        + grant
+                        + " along; declare a new one, and grant again"));
     plan.effect(
         Effect.Type.OBJECT_DROPPED,
         "it is dropped and created again, since " + fixed.get(0) + " changes",
@@ -217,26 +259,6 @@ final class DatabricksPlanner extends DialectPlanner {
       declared.recreate(plan, routine);
       declared.detachAround(plan);
     }
-    boolean behaves =
-        plan.change().details(Detail.OfAttribute.class).stream()
-            .anyMatch(detail -> !detail.declaration().name().equals("COMMENT"));
-    Optional<ObjectKey> key = Optional.of(routine.key());
-    diff.dependents(routine.key()).stream()
-        .filter(
-            user ->
-                behaves
-                    && user.attachments().stream()
-                        .anyMatch(
-                            attachment ->
-                                attachment.protects() && attachment.attachedKey().equals(key)))
-        .findFirst()
-        .ifPresent(
-            user ->
-                plan.effect(
-                    Effect.Type.PROTECTION_REMOVED,
-                    "it masks or filters " + user.name(),
-                    Recovery.by(
-                        "restore the earlier definition; what was seen meanwhile stays seen")));
   }
 
   private void table(ChangePlan plan) {
@@ -284,7 +306,7 @@ final class DatabricksPlanner extends DialectPlanner {
   @Override
   protected boolean isPublic(ObjectKey grantee) {
     return !grantee.namespace().equals(DatabricksGrammar.PRINCIPALS)
-        || EVERYONE.contains(grantee.name().simple());
+        || EVERYONE.contains(grantee.name().simple().toLowerCase(Locale.ROOT));
   }
 
   @Override

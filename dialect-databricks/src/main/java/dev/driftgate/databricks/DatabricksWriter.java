@@ -183,7 +183,9 @@ final class DatabricksWriter extends DdlWriter {
   @Override
   protected Optional<String> inlineClause(SchemaObject object, Attachment attachment) {
     boolean filter = attachment.type().equals(MetastoreKinds.ROW_FILTER);
+    // A column list that has a mask needs every type.
     return attachment.protects()
+            && (filter || object.columns().stream().allMatch(column -> column.type().isPresent()))
         ? Optional.of((filter ? "WITH " : "") + AttachmentSyntax.clause(this, attachment))
         : Optional.empty();
   }
@@ -191,6 +193,12 @@ final class DatabricksWriter extends DdlWriter {
   @Override
   public List<String> attach(
       SchemaObject object, Optional<Attachment> earlier, Attachment attachment) {
+    // That ALTER clears an option of a share's member which it leaves out is not documented.
+    if (MetastoreKinds.MEMBERS.contains(attachment.type())
+        && earlier.filter(old -> !old.arguments().isEmpty()).isPresent()) {
+      return List.of(
+          detach(object, earlier.get()), AttachmentSyntax.attach(this, object, false, attachment));
+    }
     return List.of(AttachmentSyntax.attach(this, object, earlier.isPresent(), attachment));
   }
 
@@ -209,6 +217,7 @@ final class DatabricksWriter extends DdlWriter {
   protected String handOver(Grant ownership) {
     return "ALTER "
         + address(ownership.kind(), ownership.on())
+        + (List.of("STREAMING TABLE", "MATERIALIZED VIEW").contains(ownership.kind()) ? " SET" : "")
         + " OWNER TO "
         + grantee(ownership.grantee());
   }

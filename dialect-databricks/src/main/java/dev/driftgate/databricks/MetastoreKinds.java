@@ -67,7 +67,7 @@ public final class MetastoreKinds {
               CONNECTION_OPTIONS);
 
   public static final Kind EXTERNAL_LOCATION =
-      Kind.inAccount("EXTERNAL LOCATION", RENAMABLE).with(URL, CREDENTIAL, COMMENT);
+      Kind.inAccount("EXTERNAL LOCATION", FOUNDATION, RENAMABLE).with(URL, CREDENTIAL, COMMENT);
   public static final Kind SHARE = Kind.inAccount("SHARE", RENAMABLE).with(COMMENT);
   public static final Kind RECIPIENT =
       Kind.inAccount("RECIPIENT", RENAMABLE)

@@ -12,6 +12,7 @@ import com.google.common.collect.Maps;
 import dev.driftgate.diff.Action;
 import dev.driftgate.diff.Backups;
 import dev.driftgate.diff.Detail;
+import dev.driftgate.model.Attribute;
 import dev.driftgate.model.Constraint;
 import dev.driftgate.model.Identity;
 import dev.driftgate.model.ObjectName;
@@ -102,6 +103,8 @@ final class TableRebuild {
       }
       replace(definition);
       refill(definition, staging, copy);
+      DeclaredSteps.changed(plan.change(), Attribute.Alteration.SET_ONLY)
+          .forEach(attribute -> plan.step(Phase.ATTACH, writer.set(plan.target(), attribute)));
     }
     copy.copied().stream()
         .filter(column -> column.identity().isPresent())

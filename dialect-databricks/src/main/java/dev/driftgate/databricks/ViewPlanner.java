@@ -121,6 +121,16 @@ final class ViewPlanner {
     view.columns().stream()
         .filter(column -> !column.comment().isEmpty())
         .forEach(column -> comment(plan, view, column));
+    view.attachments().stream()
+        .filter(
+            tag ->
+                tag.column().isPresent()
+                    && diff.current(view.key()).orElseThrow().attachments().contains(tag))
+        .forEach(
+            tag ->
+                writer
+                    .attach(view, Optional.empty(), tag)
+                    .forEach(sql -> plan.stepOn(view, Phase.DERIVE, sql)));
   }
 
   private void comment(ChangePlan plan, SchemaObject view, Column column) {
@@ -220,6 +230,19 @@ final class ViewPlanner {
     SchemaObject stated = diff.project().find(view.key()).orElse(view);
     if (view.get(SCHEMA_MODE).equals("EVOLUTION")) {
       return true;
+    }
+    boolean misnumbered =
+        hasOwnColumnNames(stated)
+            && direct
+            && writer.grammar().fragments().readsAllColumns(view.get(QUERY))
+            && cause.current().columns().size() != cause.target().columns().size();
+    if (diff.isForeign(view.key()) || misnumbered) {
+      cause.effectOn(
+          view,
+          Effect.Type.READERS_DISTURBED,
+          "it keeps the columns that " + cause.change().name() + " had",
+          Recovery.by("create it again, for the new columns"));
+      return false;
     }
     if (hasOwnColumnNames(stated)) {
       declared.replace(cause, DeltaTables.creatable(view), "");

@@ -254,7 +254,13 @@ public final class AccountKinds {
         .with(each(name -> Attribute.word(name).risking(DISRUPTS), fixed))
         .with(each(name -> Attribute.text(name).changedBy(SET).risking(DISRUPTS), texts))
         .with(ENABLED)
-        .with(each(name -> Attribute.texts(name).settable(), lists))
+        .with(
+            each(
+                name ->
+                    Attribute.texts(name)
+                        .changedBy(SET)
+                        .risking(name.matches(".*(BLOCKED|PRE_AUTHORIZED).*") ? EXPOSES : DISRUPTS),
+                lists))
         .with(COMMENT);
   }
 }

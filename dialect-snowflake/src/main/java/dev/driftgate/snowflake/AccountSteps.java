@@ -64,14 +64,17 @@ record AccountSteps(SnowflakeWriter writer, DeclaredSteps declared) {
     }
     for (Detail detail : change.details(GovernanceKinds.VALUE_LIST)) {
       plan.diff().dependents(change.key()).stream()
-          .filter(user -> user.kind().equals(GovernanceKinds.NETWORK_POLICY))
+          .filter(
+              user ->
+                  user.kind().equals(GovernanceKinds.NETWORK_POLICY)
+                      || user.kind().equals(AccountKinds.EXTERNAL_ACCESS_INTEGRATION))
           .findFirst()
           .ifPresent(
               policy ->
                   plan.effect(
                       detail,
                       Effect.Type.PROTECTION_REMOVED,
-                      "it decides whom " + policy + " lets in",
+                      "it decides what " + policy + " lets through",
                       Recovery.by("restore the earlier list, if you can still sign in")));
     }
   }

@@ -25,7 +25,7 @@ import dev.driftgate.model.SqlText;
 public final class ApplicationKinds {
   /** The files are copied from here once. */
   private static final Attribute<SqlText> FROM =
-      Attribute.sql("FROM").written(CLAUSE).harmless().whenOmitted(CREATE_ONLY);
+      Attribute.sql("FROM").written(CLAUSE).harmless().whenOmitted(Attribute.Omission.INHERITED);
 
   private static final Attribute<String> MAIN_FILE = Attribute.text("MAIN_FILE").settable();
   private static final Attribute<ObjectName> QUERY_WAREHOUSE =

@@ -12,6 +12,7 @@ import static dev.driftgate.snowflake.GovernanceKinds.ON_ACCOUNT;
 import static dev.driftgate.snowflake.GovernanceKinds.SEARCHABLE;
 import static dev.driftgate.snowflake.GovernanceKinds.TAGGED;
 import static dev.driftgate.snowflake.GovernanceKinds.TAG_MASKED;
+import static java.util.stream.Collectors.joining;
 
 import dev.driftgate.model.Attachment;
 import dev.driftgate.model.SchemaObject;
@@ -22,9 +23,21 @@ import java.util.Optional;
 
 /** Writes policies, tags, metrics and the like. */
 record AttachmentWriter(DdlWriter writer) {
-  Optional<String> inline(Attachment attachment) {
-    // Tags share one clause, so they are always set afterwards.
-    return attachment.protects() ? Optional.of("WITH " + policy(attachment)) : Optional.empty();
+  Optional<String> inline(SchemaObject object, Attachment attachment) {
+    if (!attachment.type().equals(TAGGED)) {
+      return attachment.protects() ? Optional.of("WITH " + policy(attachment)) : Optional.empty();
+    }
+    // The tags of one place share one clause.
+    List<Attachment> tags =
+        object.attachments().stream()
+            .filter(tag -> tag.type().equals(TAGGED) && tag.column().equals(attachment.column()))
+            .toList();
+    return Optional.of(
+        tags.indexOf(attachment) > 0
+            ? ""
+            : tags.stream()
+                .map(tag -> attached(tag) + " = " + writer.literal(tag.value()))
+                .collect(joining(", ", "WITH TAG (", ")")));
   }
 
   List<String> attach(SchemaObject object, Optional<Attachment> earlier, Attachment attachment) {

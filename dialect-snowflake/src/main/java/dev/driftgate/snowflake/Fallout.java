@@ -100,7 +100,7 @@ final class Fallout {
                   Effect.Type.CURSOR_LOST,
                   "the stream goes stale because " + cause.source().name() + " is " + cause.what(),
                   NO_OFFSET);
-          if (cause.mendable()) {
+          if (cause.mendable() && !diff.isForeign(stream.key())) {
             replaceStream(
                 cause.plan(),
                 diff.project()
@@ -120,7 +120,13 @@ final class Fallout {
     for (Kind kind : List.of(VIEW, RelationKinds.MATERIALIZED_VIEW)) {
       for (SchemaObject view :
           StarViews.over(diff, writer.grammar().fragments(), kind, plan.change().key(), remade)) {
-        if (diff.project().find(view.key()).orElse(view).columns().isEmpty()) {
+        if (diff.isForeign(view.key())) {
+          plan.effectOn(
+              view,
+              Effect.Type.READERS_DISTURBED,
+              "it selects * from " + plan.change().name() + ", whose columns change",
+              Recovery.by("have its owner create it again"));
+        } else if (diff.project().find(view.key()).orElse(view).columns().isEmpty()) {
           declared.replace(
               plan, view.toBuilder().columns(List.of()).build(), SnowflakeWriter.COPY_GRANTS);
           Cause cause =

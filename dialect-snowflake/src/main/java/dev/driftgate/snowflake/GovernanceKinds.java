@@ -113,7 +113,7 @@ public final class GovernanceKinds {
               COMMENT);
 
   public static final Kind SECRET =
-      Kind.inSchema("SECRET", FOUNDATION)
+      Kind.inSchema("SECRET", FOUNDATION, Kind.Trait.HOLDS_STATE)
           .with(
               Attribute.word("TYPE").risking(DISRUPTS),
               Attribute.reference("API_AUTHENTICATION", INTEGRATIONS).risking(DISRUPTS),

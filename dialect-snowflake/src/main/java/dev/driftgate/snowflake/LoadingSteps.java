@@ -32,6 +32,7 @@ record LoadingSteps(
     Fallout fallout) {
   void alter(ChangePlan plan) {
     Kind kind = plan.change().kind();
+    declareEffects(plan);
     if (kind.equals(STAGE)) {
       stage(plan);
     } else if (kind.equals(SEQUENCE)
@@ -45,6 +46,41 @@ record LoadingSteps(
       if (kind.equals(PIPE)) {
         schedules.pause(plan, plan.current());
       }
+      refuseUnderExternalTable(plan);
+    }
+  }
+
+  private void declareEffects(ChangePlan plan) {
+    Change change = plan.change();
+    if (change.alters(PipelineKinds.INCREMENT)
+        && (plan.current().get(PipelineKinds.INCREMENT) > 0)
+            != (plan.target().get(PipelineKinds.INCREMENT) > 0)) {
+      plan.effect(
+          Effect.Type.STATE_LOST,
+          "the sequence turns round, and hands out its values again",
+          Recovery.none("none for the duplicates that it hands out"));
+    }
+    if (change.alters(PipelineKinds.PAUSED) && plan.target().get(PipelineKinds.PAUSED)) {
+      plan.effect(
+          Effect.Type.READERS_DISTURBED,
+          "it stops loading",
+          Recovery.by("resume it before it goes stale"));
+    }
+    if (change.alters(PipelineKinds.DIRECTORY)
+        && !plan.target().get(PipelineKinds.DIRECTORY).canonical().contains("ENABLE = TRUE")) {
+      fallout.untracked(plan);
+    }
+  }
+
+  /** An external table that stays keeps its stage and file format from being dropped. */
+  void dropped(ChangePlan plan) {
+    if (diff.dependents(plan.change().key()).stream()
+        .anyMatch(
+            user ->
+                user.kind().equals(SnowflakeKinds.EXTERNAL_TABLE)
+                    && diff.target(user.key())
+                        .filter(table -> diff.references(table).contains(plan.change().key()))
+                        .isPresent())) {
       refuseUnderExternalTable(plan);
     }
   }

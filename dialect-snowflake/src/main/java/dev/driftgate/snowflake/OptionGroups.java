@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableSet;
+import dev.driftgate.model.Attribute;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.SqlText;
 import dev.driftgate.sql.Parser;
@@ -26,7 +27,7 @@ final class OptionGroups {
   private OptionGroups() {}
 
   /** Reads {@code (key = value ...)}; a bare name stands for {@code FORMAT_NAME}. */
-  static SqlText read(Parser parser) {
+  static SqlText read(Parser parser, String group) {
     Location location = parser.location();
     Map<String, String> options = new TreeMap<>();
     if (!parser.accept("(")) {
@@ -39,6 +40,14 @@ final class OptionGroups {
         parser.skip(",");
       }
     }
+    if (group.endsWith("FILE_FORMAT") && !options.containsKey("FORMAT_NAME")) {
+      options.putIfAbsent("TYPE", "'CSV'");
+      options
+          .entrySet()
+          .removeIf(option -> isFormatDefault(parser, option.getKey(), option.getValue()));
+    } else if (group.equals("DIRECTORY")) {
+      options.remove("AUTO_REFRESH", "FALSE");
+    }
     return parser
         .fragments()
         .parse(
@@ -46,6 +55,22 @@ final class OptionGroups {
                 .map(option -> option.getKey() + " = " + option.getValue())
                 .collect(joining(" ", "(", ")")),
             location);
+  }
+
+  /** The default of NULL_IF depends on the type, so it stays. */
+  private static boolean isFormatDefault(Parser parser, String key, String value) {
+    return !key.equals("TYPE")
+        && PipelineKinds.FILE_FORMAT
+            .attribute(key)
+            .flatMap(Attribute::defaultValue)
+            .filter(byDefault -> !(byDefault instanceof SqlText))
+            .map(
+                byDefault ->
+                    byDefault instanceof String text
+                        ? parser.lexicon().literal(text)
+                        : byDefault.toString())
+            .filter(value::equalsIgnoreCase)
+            .isPresent();
   }
 
   private static String value(Parser parser, String key) {

@@ -47,7 +47,12 @@ final class OptionSyntax {
       parser.skip("=");
       object.setUnchecked(
           option.get(),
-          GROUPS.contains(word) ? OptionGroups.read(parser) : OptionGroups.path(parser));
+          GROUPS.contains(word) ? OptionGroups.read(parser, word) : OptionGroups.path(parser));
+    } else if (option.isPresent() && word.endsWith("SECRETS") && parser.peek(2).is("(")) {
+      parser.seek(parser.position() + 2);
+      int start = parser.position();
+      parser.list(() -> secret(parser, object));
+      object.setUnchecked(option.get(), parser.fragments().since(parser, start));
     } else if (kind.has(EXECUTE_AS_USER) && parser.accept("EXECUTE AS USER")) {
       int start = parser.position();
       parser.simpleName();
@@ -74,6 +79,18 @@ final class OptionSyntax {
       parser.seek(from);
     }
     return parser.position() > from;
+  }
+
+  /** Reads {@code ['variable' =] name}. The secret must exist first. */
+  private static boolean secret(Parser parser, SchemaObject.Builder user) {
+    if (parser.peek(1).is("=")) {
+      parser.seek(parser.position() + 2);
+    }
+    if (parser.peek().isName() && !parser.at("ALL )") && !parser.at("NONE )")) {
+      user.dependsOn(parser.relation());
+    }
+    parser.skipUntil(() -> false);
+    return true;
   }
 
   private static @Nullable SqlText triggers(Parser parser) {

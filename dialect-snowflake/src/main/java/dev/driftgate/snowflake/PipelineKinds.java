@@ -86,6 +86,9 @@ public final class PipelineKinds {
   public static final Attribute<String> ORDERING =
       Attribute.choice("ORDER", "NOORDER", "ORDER").inherited();
 
+  static final Attribute<SqlText> DIRECTORY =
+      Attribute.sql("DIRECTORY").byDefault(sql("(ENABLE = FALSE)")).settable();
+
   static final Attribute<Long> INCREMENT =
       Attribute.number("INCREMENT", 1)
           .written(Attribute.Placement.OPTION, "INCREMENT", "INCREMENT BY")
@@ -166,7 +169,7 @@ public final class PipelineKinds {
               Attribute.sql("CREDENTIALS").whenOmitted(CREATE_ONLY),
               ENCRYPTION,
               Attribute.flag("USE_PRIVATELINK_ENDPOINT").settable(),
-              Attribute.sql("DIRECTORY").byDefault(sql("(ENABLE = FALSE)")).settable(),
+              DIRECTORY,
               Attribute.sql("FILE_FORMAT").byDefault(sql("(TYPE = 'CSV')")).settable(),
               Attribute.sql("COPY_OPTIONS")
                   .byDefault(sql("(ON_ERROR = 'ABORT_STATEMENT')"))

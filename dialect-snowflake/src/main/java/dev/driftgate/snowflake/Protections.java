@@ -1,13 +1,24 @@
 package dev.driftgate.snowflake;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
+import dev.driftgate.diff.Change;
+import dev.driftgate.diff.Detail;
 import dev.driftgate.diff.Diff;
 import dev.driftgate.model.Attachment;
 import dev.driftgate.model.ObjectKey;
+import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.plan.ChangePlan;
+import dev.driftgate.plan.Effect;
+import dev.driftgate.plan.Recovery;
+import dev.driftgate.sql.Fragments;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Policies and tags, which change what a role reads. */
@@ -62,5 +73,65 @@ final class Protections {
           object
               + " has a policy or tag that the reading role could not see; read it with a role that can");
     }
+  }
+
+  /** What a move does to a container's tags, and the masks that Snowflake does not take. */
+  static void declareEffects(ChangePlan plan) {
+    Diff diff = plan.diff();
+    Change change = plan.change();
+    SchemaObject live = change.before().orElseThrow();
+    Set<Optional<ObjectName>> kept =
+        tags(change.key(), diff::target).map(Attachment::attached).collect(toImmutableSet());
+    if (!diff.nameInNewContainer(live).qualifier().equals(change.name().qualifier())) {
+      tags(live.key(), diff.live()::find)
+          .filter(tag -> mayHide(diff, tag) && !kept.contains(tag.attached()))
+          .findFirst()
+          .ifPresent(
+              tag ->
+                  plan.effect(
+                      Effect.Type.PROTECTION_REMOVED,
+                      "it moves out from under the tag " + tag + ", which may carry a policy",
+                      Recovery.by("move it back; what was seen meanwhile stays seen")));
+    }
+    for (Detail.OfAttachment detail : change.details(Detail.OfAttachment.class)) {
+      detail
+          .to()
+          .filter(mask -> mask.type().equals(GovernanceKinds.MASKED) && detail.from().isEmpty())
+          .flatMap(mask -> obstacle(plan, mask.column().orElseThrow()))
+          .ifPresent(
+              why ->
+                  plan.effect(
+                      detail,
+                      Effect.Type.MAY_BE_REFUSED,
+                      "the column cannot be masked while " + why,
+                      Recovery.by("remove that first")));
+    }
+  }
+
+  private static Stream<Attachment> tags(
+      ObjectKey key, Function<ObjectKey, Optional<SchemaObject>> side) {
+    return key.containers().stream()
+        .flatMap(container -> side.apply(container).stream())
+        .flatMap(container -> container.attachments().stream());
+  }
+
+  private static Optional<String> obstacle(ChangePlan plan, String column) {
+    Fragments fragments = Snowflake.DIALECT.grammar().fragments();
+    boolean filters =
+        plan.target().attachments().stream()
+            .filter(attachment -> attachment.type().equals(GovernanceKinds.FILTERED))
+            .flatMap(filter -> filter.arguments().stream())
+            .anyMatch(argument -> fragments.hasWord(argument, column));
+    return filters
+        ? Optional.of("a row access policy uses it")
+        : plan.diff().dependents(plan.change().key()).stream()
+            .flatMap(user -> plan.diff().target(user.key()).stream())
+            .filter(view -> view.kind().equals(RelationKinds.MATERIALIZED_VIEW))
+            .filter(
+                view ->
+                    fragments.readsAllColumns(view.get(SnowflakeKinds.QUERY))
+                        || fragments.hasWord(view.get(SnowflakeKinds.QUERY), column))
+            .findFirst()
+            .map(view -> view + " reads it");
   }
 }

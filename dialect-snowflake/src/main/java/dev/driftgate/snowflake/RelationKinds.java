@@ -48,6 +48,8 @@ public final class RelationKinds {
       Attribute.text("CATALOG").canonicalBy(SnowflakeKinds::upperCase).whenOmitted(INHERITED);
   static final Attribute<Boolean> ICEBERG =
       Attribute.flag("ICEBERG").written(Attribute.Placement.CUSTOM).harmless();
+  static final Attribute<SqlText> FROZEN =
+      Attribute.sql("FROZEN WHERE").written(CLAUSE, "FROZEN WHERE", "IMMUTABLE WHERE").settable();
   static final Attribute<SqlText> REFRESH_USING =
       Attribute.sql("REFRESH USING").written(CLAUSE).harmless();
   static final Attribute<SqlText> SEMANTIC_TABLES =
@@ -136,9 +138,7 @@ public final class RelationKinds {
               METRIC_SCHEDULE,
               COMMENT,
               Attribute.flag("REQUIRE USER").written(CLAUSE).harmless(),
-              Attribute.sql("FROZEN WHERE")
-                  .written(CLAUSE, "FROZEN WHERE", "IMMUTABLE WHERE")
-                  .settable(),
+              FROZEN,
               EXECUTE_AS_USER,
               REFRESH_USING,
               QUERY);

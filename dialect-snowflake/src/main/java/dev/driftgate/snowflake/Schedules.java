@@ -11,10 +11,12 @@ import static dev.driftgate.snowflake.PipelineKinds.SCHEDULE;
 import static dev.driftgate.snowflake.PipelineKinds.STARTED;
 import static dev.driftgate.snowflake.PipelineKinds.TASK;
 
+import com.google.common.collect.Iterables;
 import dev.driftgate.diff.Change;
 import dev.driftgate.diff.Detail;
 import dev.driftgate.diff.Diff;
 import dev.driftgate.model.Attribute;
+import dev.driftgate.model.Grant;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.SchemaObject;
@@ -49,6 +51,7 @@ final class Schedules {
    */
   private final Map<ObjectKey, ChangePlan> touched = new TreeMap<>();
 
+  private final Set<ObjectKey> relinked = new HashSet<>();
   private final Set<ObjectKey> climbed = new HashSet<>();
   private final Set<ObjectKey> pausedPipes = new HashSet<>();
 
@@ -176,8 +179,17 @@ final class Schedules {
     Optional<SchemaObject> object =
         diff.target(key).filter(found -> found.kind().equals(TASK) || found.kind().equals(PIPE));
     if (object.isPresent() && object.get().kind().equals(TASK)) {
-      touch(plan, key);
+      handOverTask(plan, object.get());
     } else if (object.isPresent() && !object.get().get(PAUSED)) {
+      diff.current(key)
+          .filter(pipe -> pausedPipes.add(key))
+          .ifPresent(
+              pipe ->
+                  plan.effectOn(
+                      pipe,
+                      Effect.Type.PAUSED,
+                      "the pipe is paused while it changes hands",
+                      Recovery.by("call SYSTEM$PIPE_FORCE_RESUME")));
       plan.stepOn(
           object.get(),
           Phase.ATTACH,
@@ -190,12 +202,69 @@ final class Schedules {
     return object.isPresent();
   }
 
+  /** A task that changes hands is cut from its graph, and only tasks of one owner can be joined. */
+  private void handOverTask(ChangePlan plan, SchemaObject task) {
+    touch(plan, task.key());
+    List<SchemaObject> children =
+        diff.project().objects().stream()
+            .filter(other -> other.kind().equals(TASK) && parents(other).contains(task.key()))
+            .toList();
+    if (Stream.concat(parents(task).stream(), children.stream().map(SchemaObject::key))
+        .anyMatch(linked -> !owner(linked).equals(owner(task.key())))) {
+      plan.gap(
+          "the tasks of its graph would not all have one owner; give each of them to the same role");
+    }
+    for (SchemaObject cut : Iterables.concat(List.of(task), children)) {
+      touch(plan, cut.key());
+      if (relinked.add(cut.key())) {
+        cut.declared(AFTER)
+            .ifPresent(
+                names ->
+                    plan.stepOn(
+                        cut,
+                        Phase.RELINK,
+                        writer.alter(cut, "ADD AFTER " + writer.value(AFTER, names))));
+        cut.declared(FINALIZE)
+            .ifPresent(root -> plan.stepOn(cut, Phase.RELINK, writer.set(cut, FINALIZE)));
+      }
+    }
+  }
+
+  private Optional<ObjectKey> owner(ObjectKey task) {
+    return Stream.concat(diff.project().grants().stream(), diff.keptGrants(task).stream())
+        .filter(grant -> grant.isOwnership() && grant.on().equals(task))
+        .map(Grant::grantee)
+        .findFirst();
+  }
+
+  /** Snowflake starts no task that nothing would run. */
+  private static boolean canRun(SchemaObject task) {
+    return !parents(task).isEmpty()
+        || task.declared(SCHEDULE).isPresent()
+        || task.declared(CONDITION).isPresent();
+  }
+
   /** Roots stop first and start last. */
   void plan() {
     touched.forEach(
         (key, plan) -> {
           Optional<SchemaObject> running = diff.current(key).filter(task -> task.get(STARTED));
-          Optional<SchemaObject> wanted = diff.target(key).filter(task -> task.get(STARTED));
+          Optional<SchemaObject> started = diff.target(key).filter(task -> task.get(STARTED));
+          Optional<SchemaObject> wanted =
+              started.filter(
+                  task ->
+                      canRun(task)
+                          || diff.project()
+                              .find(key)
+                              .filter(stated -> stated.get(STARTED))
+                              .isPresent());
+          if (started.isPresent() && wanted.isEmpty()) {
+            plan.effectOn(
+                started.get(),
+                Effect.Type.READERS_DISTURBED,
+                "it stops running, since nothing starts it any more",
+                Recovery.by("give it a schedule, and resume it"));
+          }
           running.ifPresent(
               task -> {
                 boolean root = parents(task).isEmpty();

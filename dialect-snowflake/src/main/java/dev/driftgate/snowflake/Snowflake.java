@@ -11,6 +11,7 @@ import dev.driftgate.sql.DdlWriter;
 import dev.driftgate.sql.Grammar;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * The Snowflake dialect. Its kinds are in {@link SnowflakeKinds} and the other {@code Kinds}
@@ -59,6 +60,13 @@ public final class Snowflake implements Dialect {
   public SchemaObject align(
       SchemaObject wanted, SchemaModel project, SchemaObject live, SchemaModel liveModel) {
     return new SnowflakeAlignment(GRAMMAR, project, liveModel).align(wanted, live);
+  }
+
+  @Override
+  public boolean isMirror(SchemaObject container) {
+    return Stream.of("FROM SHARE", "FROM LISTING", "AS REPLICA OF")
+        .anyMatch(
+            origin -> container.kind().attribute(origin).flatMap(container::declared).isPresent());
   }
 
   @Override

@@ -69,6 +69,12 @@ record SnowflakeAlignment(Grammar grammar, SchemaModel project, SchemaModel live
     if (kind.has(RoutineKinds.BODY) && RoutineSyntax.sameBody(wanted, live)) {
       return wanted.toBuilder().copy(RoutineKinds.BODY, live).build();
     }
+    if (kind.equals(PipelineKinds.STAGE)
+        && live.declared(PipelineKinds.URL).isPresent()
+        && live.declared(PipelineKinds.ENCRYPTION).isEmpty()
+        && wanted.get(PipelineKinds.ENCRYPTION).canonical().contains("'NONE'")) {
+      return wanted.toBuilder().set(PipelineKinds.ENCRYPTION, null).build();
+    }
     boolean bare =
         kind.equals(STREAM)
             && Streams.isUnplaced(liveModel, live)
@@ -92,6 +98,10 @@ record SnowflakeAlignment(Grammar grammar, SchemaModel project, SchemaModel live
 
   /** Depending on the account and the client, a bare VARCHAR or BINARY gets the longest length. */
   private static DataType.Scalar length(DataType.Scalar wanted, DataType.Scalar live) {
+    // Snowflake may show an Iceberg integer as the NUMBER that it maps to.
+    if (Set.of("INT NUMBER(10,0)", "LONG NUMBER(19,0)").contains(wanted + " " + live)) {
+      return live;
+    }
     int longest =
         wanted.name().equals("VARCHAR")
             ? SnowflakeTypes.LONGEST_VARCHAR

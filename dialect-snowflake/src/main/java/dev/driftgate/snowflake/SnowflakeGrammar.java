@@ -290,6 +290,17 @@ final class SnowflakeGrammar extends Grammar {
       create.ifPresent(statements::interpret);
       return create.isPresent();
     }
+    if (parser.acceptAny(
+        "SELECT SYSTEM$TASK_DEPENDENTS_ENABLE (", "CALL SYSTEM$TASK_DEPENDENTS_ENABLE (")) {
+      ObjectKey root =
+          new ObjectKey(
+              PipelineKinds.TASK.namespace(), parser.optionName(PipelineKinds.TASK.namespace()));
+      statements.editWithFollowers(
+          PipelineKinds.TASK,
+          root,
+          task -> task.toBuilder().set(PipelineKinds.STARTED, true).build());
+      return true;
+    }
     return new AttachmentReader(parser, Optional.empty()).statement(statements);
   }
 

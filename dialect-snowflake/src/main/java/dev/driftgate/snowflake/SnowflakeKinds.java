@@ -243,8 +243,9 @@ public final class SnowflakeKinds {
                     .replace("X3LARGE", "XXXLARGE"));
   }
 
+  /** A name or keyword that is given as a string. A quoted name keeps its case. */
   static String upperCase(String text) {
-    return text.toUpperCase(Locale.ROOT);
+    return text.startsWith("\"") ? text : text.toUpperCase(Locale.ROOT);
   }
 
   /** A switch that stores something while it is on, and deletes it when it goes off. */

@@ -26,6 +26,7 @@ import dev.driftgate.plan.Recovery;
 import dev.driftgate.sql.plan.DeclaredSteps;
 import dev.driftgate.sql.plan.DialectPlanner;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Plans one diff for Snowflake, handing each irregular kind to its own planner. */
@@ -73,13 +74,16 @@ final class SnowflakePlanner extends DialectPlanner {
               "none: an internal stage's files go with it, unless the account retains dropped stages"));
     } else if (kind.has(RETENTION_DAYS)) {
       declared.drop(plan, TimeTravel.ofDrop(plan));
-    } else if (kind.is(Kind.Trait.OVERLOADED) && blocksOverload(object)) {
+    } else if ((kind.is(Kind.Trait.OVERLOADED) && blocksOverload(object))
+        || object.declared(PipelineKinds.FINALIZE).isPresent()) {
       declared.drop(plan, DeclaredSteps.RECREATE, Phase.RELEASE);
     } else {
       declared.drop(plan);
     }
     if (kind.equals(PipelineKinds.TASK)) {
       schedules.touch(plan, object.key());
+    } else if (kind.equals(PipelineKinds.STAGE) || kind.equals(PipelineKinds.FILE_FORMAT)) {
+      loading.dropped(plan);
     }
     object.attachments().stream()
         .filter(attachment -> attachment.type().equals(GovernanceKinds.TAG_MASKED))
@@ -115,6 +119,7 @@ final class SnowflakePlanner extends DialectPlanner {
   protected void alter(ChangePlan plan) {
     Kind kind = plan.change().kind();
     sharedEffects(plan);
+    Protections.declareEffects(plan);
     if (kind.is(Kind.Trait.HOLDS_DATA)) {
       new TablePlanner(plan, writer, declared, constraints, fallout, schedules).run();
     } else if (kind.equals(STREAM)) {
@@ -193,16 +198,16 @@ final class SnowflakePlanner extends DialectPlanner {
     if (declared.alter(plan, copiesGrants ? COPY_GRANTS : "")) {
       declared.detachAround(plan);
       fallout.reinitialises(plan, "is replaced");
-      diff.dependents(routine.key()).stream()
-          .filter(user -> user.kind().has(GovernanceKinds.POLICY_BODY))
-          .findFirst()
-          .ifPresent(
-              policy ->
-                  plan.effect(
-                      Effect.Type.PROTECTION_REMOVED,
-                      policy + " calls it",
-                      Recovery.by(
-                          "restore the earlier definition; what was seen meanwhile stays seen")));
+      if (routine
+          .kind()
+          .attribute("TARGET_PATH")
+          .filter(path -> routine.declared(path).isPresent() && !plan.change().alters(path))
+          .isPresent()) {
+        plan.effect(
+            Effect.Type.MAY_BE_REFUSED,
+            "its TARGET_PATH holds the earlier jar, which is not overwritten",
+            Recovery.by("give it a new TARGET_PATH"));
+      }
     }
   }
 
@@ -213,10 +218,20 @@ final class SnowflakePlanner extends DialectPlanner {
             && grantee.name().simple().equals(SnowflakeSql.PUBLIC));
   }
 
-  /** A task or pipe changes hands only while it is stopped. */
+  /**
+   * A task or pipe changes hands only while it is stopped, and an external table stops refreshing.
+   */
   @Override
   protected Phase prepareHandover(ChangePlan plan, Grant ownership) {
-    return schedules.handOver(plan, ownership.on()) ? Phase.GRANT : Phase.OWNERSHIP;
+    Attribute<?> refresh = EXTERNAL_TABLE.attribute("AUTO_REFRESH").orElseThrow();
+    Optional<SchemaObject> refreshing =
+        diff.target(ownership.on())
+            .filter(
+                table -> table.kind().equals(EXTERNAL_TABLE) && table.get(refresh).equals(true));
+    refreshing.ifPresent(table -> plan.stepOn(table, Phase.RELINK, writer.set(table, refresh)));
+    return schedules.handOver(plan, ownership.on()) || refreshing.isPresent()
+        ? Phase.GRANT
+        : Phase.OWNERSHIP;
   }
 
   @Override

@@ -65,7 +65,7 @@ final class SnowflakeTypes extends TypeGrammar {
                   entry -> entry.getKey().isEmpty() ? entry.getValue() : entry.getKey()));
 
   /**
-   * In an Iceberg table, integers keep their width, text is unbounded, and time has microseconds.
+   * In an Iceberg table, numbers keep their width, text is unbounded, and time has microseconds.
    */
   private final boolean iceberg;
 
@@ -94,13 +94,13 @@ final class SnowflakeTypes extends TypeGrammar {
       case "NUMBER" -> decimal(cursor, "NUMBER", 38);
       case "INTEGER" ->
           iceberg
-              ? Scalar.of(
-                  "NUMBER", written.equals("LONG") || written.equals("BIGINT") ? "19" : "10", "0")
+              ? Scalar.of(written.equals("LONG") || written.equals("BIGINT") ? "LONG" : "INT")
               : INTEGER;
       case "FLOAT" -> {
         cursor.skip("PRECISION");
         size(cursor, "precision", 1, 126);
-        yield Scalar.of("FLOAT");
+        yield Scalar.of(
+            iceberg && (written.equals("DOUBLE") || written.equals("FLOAT8")) ? "DOUBLE" : "FLOAT");
       }
       case "DECFLOAT" -> Scalar.of(family, size(cursor, "precision", 38, 38).orElse("38"));
       case "VARCHAR" ->

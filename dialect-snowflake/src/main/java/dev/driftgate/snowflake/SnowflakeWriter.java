@@ -5,6 +5,7 @@ import static dev.driftgate.snowflake.SnowflakeKinds.EXECUTE_AS_USER;
 import static dev.driftgate.snowflake.SnowflakeKinds.EXTERNAL_TABLE;
 import static dev.driftgate.snowflake.SnowflakeKinds.MANAGED_ACCESS;
 import static dev.driftgate.snowflake.SnowflakeKinds.STREAM;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableSet;
 import dev.driftgate.model.Attachment;
@@ -21,6 +22,7 @@ import dev.driftgate.sql.Grammar;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
 
 /** Writes Snowflake's DDL. */
 final class SnowflakeWriter extends DdlWriter {
@@ -107,6 +109,32 @@ final class SnowflakeWriter extends DdlWriter {
             .orElse("UNSET " + attribute.name()));
   }
 
+  /**
+   * The options of a warehouse or file format are checked against each other after every statement.
+   */
+  @Override
+  public List<String> setAll(SchemaObject target, List<Attribute<?>> attributes) {
+    List<Attribute<?>> together =
+        attributes.stream()
+            .filter(attribute -> !attribute.equals(COMMENT) && target.find(attribute).isPresent())
+            .toList();
+    if (together.size() < 2
+        || !List.of(AccountKinds.WAREHOUSE_KIND, PipelineKinds.FILE_FORMAT)
+            .contains(target.kind())) {
+      return super.setAll(target, attributes);
+    }
+    String values =
+        together.stream()
+            .map(attribute -> attribute.name() + " = " + value(attribute, target.get(attribute)))
+            .collect(joining(" "));
+    return Stream.concat(
+            Stream.of(alter(target, "SET " + values)),
+            attributes.stream()
+                .filter(attribute -> !together.contains(attribute))
+                .map(attribute -> set(target, attribute)))
+        .toList();
+  }
+
   @Override
   protected Optional<String> custom(SchemaObject object, Attribute<?> attribute) {
     Kind kind = object.kind();
@@ -146,7 +174,7 @@ final class SnowflakeWriter extends DdlWriter {
 
   @Override
   protected Optional<String> inlineClause(SchemaObject object, Attachment attachment) {
-    return attachments.inline(attachment);
+    return attachments.inline(object, attachment);
   }
 
   @Override
@@ -170,6 +198,7 @@ final class SnowflakeWriter extends DdlWriter {
   protected String handOver(Grant ownership) {
     return "GRANT "
         + privilegeOn(ownership)
+            .replaceFirst("^OWNERSHIP ON MATERIALIZED VIEW", "OWNERSHIP ON VIEW")
         + " TO "
         + grantee(ownership.grantee())
         + " COPY CURRENT GRANTS";

@@ -5,6 +5,7 @@ import static dev.driftgate.snowflake.SnowflakeKinds.LOCATION;
 
 import dev.driftgate.diff.Change;
 import dev.driftgate.diff.Detail;
+import dev.driftgate.model.Kind;
 import dev.driftgate.plan.ChangePlan;
 import dev.driftgate.plan.Effect;
 import dev.driftgate.plan.Phase;
@@ -46,6 +47,7 @@ record TablePlanner(
                     Effect.Type.LOCATION_CHANGED,
                     "the table reads other files",
                     Recovery.by("set the earlier location again")));
+    declareLimits();
     if (obstacle.isEmpty()) {
       declared.set(plan, Phase.EXPAND);
       alteration.plan();
@@ -60,6 +62,25 @@ record TablePlanner(
     }
     if (StarViews.reshapes(change)) {
       fallout.reshaped(plan);
+    }
+  }
+
+  private void declareLimits() {
+    Kind kind = plan.change().kind();
+    if (kind.equals(RelationKinds.ICEBERG_TABLE)
+        && TableRebuild.retyped(plan)
+            .anyMatch(types -> !TypeChanges.isLossless(types.get(0), types.get(1)))) {
+      plan.gap("an Iceberg table's types can only widen; add a new column, and fill it yourself");
+    }
+    for (Detail.OfConstraint detail : plan.change().details(Detail.OfConstraint.class)) {
+      if (kind.equals(RelationKinds.HYBRID_TABLE)
+          && detail.to().filter(key -> key.condition().isEmpty()).isPresent()) {
+        plan.effect(
+            detail,
+            Effect.Type.WRITES_RESTRICTED,
+            "a hybrid table enforces its keys",
+            Recovery.by("drop the key"));
+      }
     }
   }
 

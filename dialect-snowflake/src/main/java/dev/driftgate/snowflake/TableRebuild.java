@@ -6,6 +6,7 @@ import static dev.driftgate.snowflake.SnowflakeKinds.TRANSIENT;
 
 import com.google.common.base.Suppliers;
 import dev.driftgate.diff.Backups;
+import dev.driftgate.diff.Detail;
 import dev.driftgate.model.DataType;
 import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.SchemaObject;
@@ -17,6 +18,7 @@ import dev.driftgate.sql.plan.ConstraintSteps;
 import dev.driftgate.sql.plan.DeclaredSteps;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * Builds the new table beside the old one, proves that it holds the same rows, and swaps the two.
@@ -55,6 +57,10 @@ final class TableRebuild {
       plan.gap(
           reason
               + ", and only a standard table can be rebuilt by a swap; make this change by hand");
+    } else if (retyped(plan).anyMatch(types -> TypeChanges.hasNoCast(types.get(0), types.get(1)))) {
+      plan.gap(
+          reason
+              + ", and there is no cast between the two types; add a new column, and fill it yourself");
     } else if (changesCollation(copy)) {
       plan.gap(
           reason
@@ -71,6 +77,15 @@ final class TableRebuild {
     } else {
       steps(copy);
     }
+  }
+
+  /** Each changed type, before and after. */
+  static Stream<List<DataType>> retyped(ChangePlan plan) {
+    return plan.change().details(Detail.OfColumn.class).stream()
+        .filter(detail -> detail.aspect() == Detail.Aspect.TYPE)
+        .map(
+            detail ->
+                List.of(detail.from().type().orElseThrow(), detail.to().type().orElseThrow()));
   }
 
   private boolean changesCollation(SnowflakeRowCopy copy) {
@@ -132,5 +147,11 @@ final class TableRebuild {
             "Driftgate: " + table.name() + " changed while it was copied"));
     plan.step(Phase.ALTER, writer.alter(table, "SWAP WITH " + work));
     declared.restore(plan, table, true);
+    if (copy.copied().stream().anyMatch(column -> column.identity().isPresent())) {
+      plan.effect(
+          Effect.Type.READERS_DISTURBED,
+          "its identity goes on from the last value that it holds, so later ones that were deleted are issued again",
+          recovery());
+    }
   }
 }

@@ -3,6 +3,7 @@ package dev.driftgate.snowflake;
 import dev.driftgate.model.DataType;
 import dev.driftgate.model.DataType.Scalar;
 import java.util.List;
+import java.util.Set;
 
 /** Which type changes Snowflake makes in place, and which keep every value. */
 final class TypeChanges {
@@ -10,6 +11,9 @@ final class TypeChanges {
 
   /** SET DATA TYPE only lengthens text, or changes a number's precision at the same scale. */
   static boolean isInPlace(DataType from, DataType to) {
+    if (isIcebergWidening(from, to)) {
+      return true;
+    }
     if (!(from instanceof Scalar before
         && to instanceof Scalar after
         && before.name().equals(after.name()))) {
@@ -24,6 +28,9 @@ final class TypeChanges {
   }
 
   static boolean isLossless(DataType from, DataType to) {
+    if (isIcebergWidening(from, to)) {
+      return true;
+    }
     if (!(from instanceof Scalar before && to instanceof Scalar after)) {
       return false;
     }
@@ -56,5 +63,36 @@ final class TypeChanges {
   static boolean isSemiStructured(DataType type) {
     return !(type instanceof Scalar scalar)
         || List.of("VARIANT", "OBJECT", "ARRAY").contains(scalar.name());
+  }
+
+  private static boolean isIcebergWidening(DataType from, DataType to) {
+    return from instanceof Scalar
+        && to instanceof Scalar
+        && Set.of("INT LONG", "NUMBER(10,0) LONG", "FLOAT DOUBLE").contains(from + " " + to);
+  }
+
+  /** Whether CAST is known to refuse the pair, whatever the values. */
+  static boolean hasNoCast(DataType from, DataType to) {
+    if (!(from instanceof Scalar before && to instanceof Scalar after)) {
+      return false;
+    }
+    List<String> families = List.of(family(before), family(after));
+    return !families.get(0).equals(families.get(1))
+        && !families.contains("")
+        && !(before.name().startsWith("TIMESTAMP") && after.name().equals("TIME"))
+        && !(before.name().equals("NUMBER") && after.name().startsWith("TIMESTAMP"));
+  }
+
+  /**
+   * Types of one family convert to each other. Text and semi-structured types have none, and
+   * convert to most.
+   */
+  private static String family(Scalar type) {
+    return switch (type.name()) {
+      case "NUMBER", "FLOAT", "DECFLOAT", "BOOLEAN" -> "number";
+      case "DATE", "TIMESTAMP_NTZ", "TIMESTAMP_LTZ", "TIMESTAMP_TZ" -> "moment";
+      case "TIME", "BINARY", "GEOGRAPHY", "GEOMETRY", "VECTOR" -> type.name();
+      default -> "";
+    };
   }
 }

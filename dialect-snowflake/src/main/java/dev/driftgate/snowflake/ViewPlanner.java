@@ -30,6 +30,13 @@ record ViewPlanner(
     boolean altersInPlace = redefined && (view.kind().equals(SEMANTIC_VIEW) || isAlterable());
     TimeTravel.planSettings(plan, writer, Phase.DERIVE, redefined);
     TableAlteration.declareClustering(plan);
+    if (plan.current().declared(RelationKinds.FROZEN).isPresent()
+        && ((redefined && !altersInPlace) || plan.change().alters(RelationKinds.FROZEN))) {
+      plan.effect(
+          Effect.Type.FULL_REFRESH,
+          "its frozen rows are computed again from what its sources still hold",
+          Recovery.none("none for rows that its sources no longer have"));
+    }
     if (!redefined) {
       inPlace();
       return;

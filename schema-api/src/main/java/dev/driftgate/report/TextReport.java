@@ -106,7 +106,9 @@ final class TextReport {
     String before = detail.before().orElse("(none)");
     String after = detail.after().orElse("(none)");
     String tint = tint(detail.action());
-    if (detail.action() == Action.CREATE || detail.action() == Action.DROP) {
+    if (detail.action() == Action.RENAME && detail.path().isPresent()) {
+      line(tint, label + ", renamed from " + before);
+    } else if (detail.action() == Action.CREATE || detail.action() == Action.DROP) {
       line(
           tint,
           label
@@ -186,7 +188,9 @@ final class TextReport {
               + (paths.isEmpty() ? "" : " " + paths)
               + notes);
       line("", "      " + first.reason());
-      line(DIM, "      remedy: " + first.remedy());
+      if (first.blocked() || first.gates().isEmpty()) {
+        line(DIM, "      remedy: " + first.remedy());
+      }
       if (first.blocked()) {
         first.alternatives().forEach(alternative -> line(DIM, "      safer: " + alternative));
       }

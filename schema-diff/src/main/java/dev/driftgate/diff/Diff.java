@@ -41,6 +41,7 @@ public final class Diff {
   private final SchemaModel project;
   private final SchemaModel live;
   private final Predicate<ObjectKey> untouched;
+  private final Predicate<ObjectKey> foreign;
   private final ImmutableSet<ObjectKey> postponed;
   private final Counterparts counterparts;
   private final Map<ObjectKey, SchemaObject> targets;
@@ -68,6 +69,7 @@ public final class Diff {
     Differ differ = new Differ(project, live, untouched, counterparts, notes);
     differ.run();
     targets = differ.targets;
+    foreign = differ::isForeign;
     GrantDiff grants = new GrantDiff(project, live, counterparts, differ, notes);
     changes =
         ImmutableList.<Change>builder().addAll(differ.changes).addAll(grants.changes()).build();
@@ -214,6 +216,13 @@ public final class Diff {
   /** A live object's name once its containers are renamed, but before it is itself. */
   public ObjectName nameInNewContainer(SchemaObject liveObject) {
     return counterparts.objectRenames().withContainers(liveObject.key()).name();
+  }
+
+  /**
+   * Whether the project's mandate leaves this object to others, so that no statement may change it.
+   */
+  public boolean isForeign(ObjectKey key) {
+    return foreign.test(key);
   }
 
   /** Whether an accepted gap forbids any statement on this object. */

@@ -6,13 +6,10 @@ import com.google.common.collect.Maps;
 import dev.driftgate.model.Attribute;
 import dev.driftgate.model.DataType;
 import dev.driftgate.model.Kind;
-import dev.driftgate.model.Mandate;
-import dev.driftgate.model.Namespace;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.SchemaObject;
-import dev.driftgate.model.internal.NamePattern;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -33,7 +30,7 @@ final class Differ {
   private final Counterparts counterparts;
   private final Notes notes;
   private final Alignment alignment;
-  private final List<NamePattern> exclusions;
+  final Remit remit;
   private final Supplier<Mentions> inProject;
   private final Supplier<Mentions> inLive;
 
@@ -52,10 +49,7 @@ final class Differ {
     this.counterparts = counterparts;
     this.notes = notes;
     alignment = new Alignment(project, live);
-    exclusions =
-        project.mandate().exclusions().stream()
-            .map(pattern -> new NamePattern(project.platform(), pattern))
-            .toList();
+    remit = new Remit(project, live);
     inProject = Suppliers.memoize(() -> new Mentions(project, key -> key, key -> key));
     inLive =
         Suppliers.memoize(
@@ -68,6 +62,7 @@ final class Differ {
 
   void run() {
     withholdHalfQualified();
+    project.objects().forEach(this::requireWithinRemit);
     counterparts.all().forEach(object -> targets.put(object.key(), object));
     Set<ObjectKey> dropped = new HashSet<>();
     for (SchemaObject current : counterparts.all()) {
@@ -100,8 +95,7 @@ final class Differ {
   /** Whether the project's mandate, and the gaps that are accepted, let this object be touched. */
   boolean isManaged(ObjectKey key) {
     return !untouched.test(key)
-        && project.mandate().scope().covers(key)
-        && !isExcluded(key)
+        && remit.covers(key)
         && (notes.withheld.isEmpty()
             || (!notes.withheld.contains(key)
                 && key.containers().stream().noneMatch(notes.withheld::contains)));
@@ -111,12 +105,50 @@ final class Differ {
     return untouched.test(key);
   }
 
-  private boolean isExcluded(ObjectKey key) {
-    return !exclusions.isEmpty()
-        && Stream.concat(Stream.of(key), key.containers().stream())
-            .anyMatch(
-                each ->
-                    exclusions.stream().anyMatch(pattern -> pattern.test(each.name().toString())));
+  /** Whether the mandate leaves this live object to others. */
+  boolean isForeign(ObjectKey key) {
+    return !remit.covers(key)
+        || (project.find(key).isEmpty()
+            && counterparts.find(key).filter(this::isOthers).isPresent());
+  }
+
+  /** A declaration that would silently come to nothing, or reach into what is others', is a gap. */
+  private void requireWithinRemit(SchemaObject wanted) {
+    ObjectKey key = wanted.key();
+    ObjectKey was = counterparts.original(key).map(SchemaObject::key).orElse(key);
+    if (untouched.test(key)) {
+      return;
+    }
+    if (!was.equals(key) && !(remit.covers(was) && remit.covers(key))) {
+      notes.withhold(
+          key,
+          was,
+          "it is renamed into or out of what the manifest manages; widen the scope, or rename it by hand",
+          wanted.location());
+    } else if (!remit.covers(key) && !remit.excludes(key) && !wanted.isPartial()) {
+      notes.gap(
+          key,
+          "it is outside the manifest's scope; add its schema there, or exclude it",
+          wanted.location());
+    } else if (Backups.isReserved(key)
+        && counterparts.find(key).isEmpty()
+        && wanted.location().line() > 0) {
+      notes.gap(
+          key,
+          "its name is reserved for the backups that a rebuild leaves; rename it",
+          wanted.location());
+    } else if (key.namespace().isContainer()
+        && !wanted.isPartial()
+        && counterparts
+            .find(key)
+            .filter(current -> !current.isPartial() && !current.kind().equals(wanted.kind()))
+            .isPresent()) {
+      notes.withhold(
+          key,
+          key,
+          "it becomes another kind, which means dropping all that it holds; do that in a release of its own",
+          wanted.location());
+    }
   }
 
   /** Whether an object that neither side defines can still be there. */
@@ -182,24 +214,11 @@ final class Differ {
   /** Whether an object that the project does not declare may well be someone else's. */
   private boolean isOthers(SchemaObject object) {
     ObjectKey key = object.key();
-    Mandate mandate = project.mandate();
-    boolean shared =
-        mandate.sharedSchemas().stream()
-            .map(schema -> new ObjectKey(Namespace.SCHEMA, schema))
-            .anyMatch(
-                schema ->
-                    schema.equals(key)
-                        || key.containers().contains(schema)
-                        || schema.containers().contains(key));
-    // A live read, or a project that manages some schemas, sees an account that others use too.
-    boolean partOfAccount =
-        live.coverage().schemas().isPresent()
-            || (mandate.scope().schemas().isPresent()
-                && key.namespace().equals(Namespace.DATABASE));
-    return shared
-        || (partOfAccount
-            && key.namespace().depth() == 1
-            && !mandate.claimedKinds().contains(object.kind().keyword()));
+    return remit.leavesToOthers(key, object.kind().keyword())
+        || remit.shares(counterparts.original(key).orElse(object).key())
+        || key.containers().stream()
+            .flatMap(container -> counterparts.find(container).stream())
+            .anyMatch(project.platform()::isMirror);
   }
 
   private void drop(ObjectKey key) {

@@ -4,12 +4,13 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableListMultimap;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
-import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
 import dev.driftgate.model.Gap;
 import dev.driftgate.model.Grant;
+import dev.driftgate.model.Mandate;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.SchemaObject;
@@ -22,13 +23,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Decides which grants are given, revoked, kept or left to others. */
 final class GrantDiff {
   private final SchemaModel project;
   private final SchemaModel live;
   private final Differ differ;
-  private final Map<Grant, Grant> wanted;
+  private final Map<Grant, Grant> wanted = new LinkedHashMap<>();
+  private final Set<Grant> withheld;
   private final Map<Grant, Grant> held = new LinkedHashMap<>();
   private final Set<ObjectKey> dropped;
   private final ListMultimap<ObjectKey, Grant> standing;
@@ -47,10 +50,24 @@ final class GrantDiff {
     this.project = project;
     this.live = live;
     this.differ = differ;
-    wanted = Maps.uniqueIndex(project.grants(), Grant::identity);
+    withheld = ImmutableSet.copyOf(project.revocations());
+    project.grants().forEach(grant -> wanted.put(grant.identity(), grant));
+    for (Grant blanket : project.blanketGrants()) {
+      differ.targets.values().stream()
+          .filter(
+              object ->
+                  blanket.reaches(object)
+                      && project.find(object.key()).isEmpty()
+                      && !blanket.isOwnership())
+          .map(object -> blanket.onObject(object.key()))
+          .filter(grant -> !isWithheld(grant))
+          .forEach(grant -> wanted.putIfAbsent(grant.identity(), grant));
+    }
     standing =
         Multimaps.index(
-            Iterables.filter(project.grants(), grant -> grant.reach() != Grant.Reach.OBJECT),
+            Iterables.filter(
+                Iterables.concat(project.grants(), project.blanketGrants()),
+                grant -> grant.reach() != Grant.Reach.OBJECT),
             Grant::grantee);
     dropped =
         differ.changes.stream()
@@ -64,8 +81,19 @@ final class GrantDiff {
       }
     }
     Set<Grant> revokedAll = revoke(managedGrantees());
-    for (Grant grant : project.grants()) {
-      if (isManaged(grant) && exists(grant, counterparts, notes)) {
+    withheld.stream()
+        .filter(grant -> isManaged(grant) && isGivenAtCreation(grant, counterparts))
+        .forEach(this::take);
+    for (Grant grant : wanted.values()) {
+      if (!differ.remit.covers(grant.on())
+          && !differ.remit.excludes(grant.on())
+          && project.find(grant.on()).isEmpty()) {
+        notes.gaps.add(
+            Gap.named(
+                "GRANT " + grant,
+                "what it is on is outside the manifest's scope; add its schema there, or exclude it",
+                grant.location()));
+      } else if (isManaged(grant) && exists(grant, counterparts, notes)) {
         give(grant, revokedAll.contains(grant.identity().withPrivilege(Grant.ALL)));
       }
     }
@@ -74,7 +102,7 @@ final class GrantDiff {
 
   private Predicate<ObjectKey> managedGrantees() {
     Set<ObjectKey> named =
-        project.grants().stream()
+        Stream.concat(project.grants().stream(), project.blanketGrants().stream())
             .filter(grant -> !grant.isOwnership())
             .map(Grant::grantee)
             .collect(toImmutableSet());
@@ -98,7 +126,9 @@ final class GrantDiff {
   }
 
   private boolean isManaged(Grant grant) {
-    return differ.isManaged(grant.on()) && !differ.isLeftUntouched(grant.asObject().key());
+    return differ.isManaged(grant.on())
+        && !Backups.isReserved(grant.on())
+        && !differ.isLeftUntouched(grant.asObject().key());
   }
 
   /** Returns the grants of ALL PRIVILEGES that go, which take the single privileges with them. */
@@ -109,26 +139,24 @@ final class GrantDiff {
             .filter(grant -> grant.isOwnership() && grant.reach() == Grant.Reach.OBJECT)
             .map(Grant::on)
             .collect(toImmutableSet());
+    Set<ObjectKey> granted = wanted.values().stream().map(Grant::on).collect(toImmutableSet());
     for (Grant grant : held.values()) {
+      boolean refused = isWithheld(grant) || isDisplaced(grant);
       boolean stays =
           wanted.containsKey(grant.identity())
-              || grant.isOwnership()
-              || isExplained(grant)
+              || (grant.isOwnership() && grant.reach() != Grant.Reach.FUTURE)
+              || (!refused && isExplained(grant))
               || !isManaged(grant)
               || !project.coverage().covers(grant.on());
       boolean others =
-          !managed.test(grant.grantee())
+          (refused
+                  ? project.mandate().grantees().isPresent() && !managed.test(grant.grantee())
+                  : !managed.test(grant.grantee())
+                      || (!granted.contains(grant.on()) && isOnOthers(grant)))
               || sameName(
                   live.facts().getOrDefault(SchemaModel.DEPLOYER_FACT, ""), grant.grantee());
       if (!stays && !others) {
-        changes.add(
-            new Change(
-                Action.DROP,
-                grant.asObject().key(),
-                Optional.of(grant.asObject()),
-                Optional.empty(),
-                List.of(),
-                Optional.of(grant)));
+        take(grant);
         all.add(grant.identity());
       } else if (grant.reach() == Grant.Reach.OBJECT
           && !(grant.isOwnership()
@@ -141,6 +169,66 @@ final class GrantDiff {
       }
     }
     return all;
+  }
+
+  private void take(Grant grant) {
+    changes.add(
+        new Change(
+            Action.DROP,
+            grant.asObject().key(),
+            Optional.of(grant.asObject()),
+            Optional.empty(),
+            List.of(),
+            Optional.of(grant)));
+  }
+
+  private boolean isWithheld(Grant grant) {
+    return withheld.contains(grant.identity())
+        || withheld.contains(grant.identity().withPrivilege(Grant.ALL));
+  }
+
+  /** Whether the project gives these future objects another owner. */
+  private boolean isDisplaced(Grant grant) {
+    return grant.isOwnership()
+        && grant.reach() == Grant.Reach.FUTURE
+        && standing.values().stream()
+            .anyMatch(
+                other ->
+                    other.isOwnership()
+                        && other.reach() == Grant.Reach.FUTURE
+                        && other.on().equals(grant.on())
+                        && other.kind().equals(grant.kind()));
+  }
+
+  /**
+   * A project of some schemas that only names a grantee does not speak for its rights in the rest
+   * of the account.
+   */
+  private boolean isOnOthers(Grant grant) {
+    Mandate mandate = project.mandate();
+    return project.find(grant.on()).isEmpty()
+        && (differ.remit.shares(grant.on())
+            || (mandate.scope().schemas().isPresent()
+                && mandate.grantees().isEmpty()
+                && grant.on().namespace().depth() == 1
+                && project.find(grant.grantee()).isEmpty()));
+  }
+
+  /** Whether a future grant gives this to an object that the script creates. */
+  private boolean isGivenAtCreation(Grant grant, Counterparts counterparts) {
+    SchemaObject object = differ.targets.get(grant.on());
+    return object != null
+        && grant.reach() == Grant.Reach.OBJECT
+        && counterparts.find(grant.on()).isEmpty()
+        && Stream.concat(standing.get(grant.grantee()).stream(), held.values().stream())
+            .anyMatch(
+                wide ->
+                    wide.reach() == Grant.Reach.FUTURE
+                        && wide.grantee().equals(grant.grantee())
+                        && wide.reaches(object)
+                        && (wide.privilege().equals(grant.privilege())
+                            || wide.privilege().equals(Grant.ALL)
+                            || grant.privilege().equals(Grant.ALL)));
   }
 
   /**
@@ -183,7 +271,7 @@ final class GrantDiff {
   private void give(Grant grant, boolean afresh) {
     Grant has = afresh ? null : held.get(grant.identity());
     SchemaObject object = grant.asObject();
-    if (has == null && !isHeldPiecemeal(grant)) {
+    if (has == null && !isHeldPiecemeal(grant) && !isHeldObjectByObject(grant)) {
       changes.add(
           new Change(
               Action.CREATE,
@@ -218,6 +306,20 @@ final class GrantDiff {
         && parts.stream()
             .map(part -> held.get(grant.identity().withPrivilege(part)))
             .allMatch(part -> part != null && part.grantOption() == grant.grantOption());
+  }
+
+  /** Whether this is ON ALL, and live has it on every object that it knows there. */
+  private boolean isHeldObjectByObject(Grant grant) {
+    List<Grant> single =
+        grant.reach() != Grant.Reach.ALL
+            ? List.of()
+            : differ.targets.values().stream()
+                .filter(grant::reaches)
+                .map(object -> grant.onObject(object.key()))
+                .toList();
+    return !single.isEmpty()
+        && single.stream()
+            .allMatch(each -> each.equals(held.get(each.identity())) || isHeldPiecemeal(each));
   }
 
   List<Change> changes() {

@@ -64,6 +64,11 @@ public final class ChangePlan {
   public void stepOn(SchemaObject other, Phase phase, String sql) {
     if (diff.isUntouched(other.key())) {
       gap("changing it means changing " + other + ", which an accepted gap leaves untouched");
+    } else if (diff.isForeign(other.key())) {
+      gap(
+          "changing it means changing "
+              + other
+              + ", which the project does not manage; have its owner make way first");
     }
     steps.add(new Step(sql, other.kind(), other.key(), phase));
   }

@@ -4,10 +4,12 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.Lists;
 import com.google.common.collect.SetMultimap;
 import com.google.common.graph.Traverser;
 import dev.driftgate.diff.Diff;
 import dev.driftgate.model.Grant;
+import dev.driftgate.model.Kind;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.SchemaObject;
@@ -17,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Moves the steps that wait for something outside Driftgate, such as a dbt build, behind all that
@@ -29,7 +32,11 @@ final class ExternalSteps {
     if (diff.project().objects().stream().allMatch(object -> object.externalSteps().isEmpty())) {
       return ordered;
     }
-    Set<ObjectKey> touched = ordered.stream().map(Step::object).collect(toImmutableSet());
+    Set<ObjectKey> touched =
+        ordered.stream()
+            .filter(step -> step.phase() != Phase.RELEASE && step.phase() != Phase.ATTACH)
+            .map(Step::object)
+            .collect(toImmutableSet());
     List<SchemaObject> waiting =
         diff.project().objects().stream()
             .filter(object -> !object.externalSteps().isEmpty() && touched.contains(object.key()))
@@ -67,6 +74,7 @@ final class ExternalSteps {
       boolean makesWay = step.phase() == Phase.DROP && diff.target(step.object()).isPresent();
       if (step.phase() == Phase.PAUSE
           || step.phase() == Phase.UNLINK
+          || step.phase() == Phase.RELEASE
           || step.phase() == Phase.RENAME) {
         level = 0;
       } else if (step.phase().compareTo(Phase.DROP) >= 0 && !makesWay) {
@@ -75,6 +83,31 @@ final class ExternalSteps {
       steps.add(
           new Step(step.sql(), step.kind(), step.object(), step.phase(), names.subList(0, level)));
     }
-    return ImmutableList.sortedCopyOf(Comparator.comparingInt(step -> step.after().size()), steps);
+    return ImmutableList.sortedCopyOf(
+        Comparator.comparingInt(step -> step.after().size()), resumeEarly(steps));
+  }
+
+  /**
+   * What is paused need not wait for an external step if nothing behind that step needs the pause.
+   */
+  private static List<Step> resumeEarly(List<Step> steps) {
+    Predicate<Step> resumes =
+        step -> List.of(Phase.RELINK, Phase.RESUME_PARTS, Phase.RESUME).contains(step.phase());
+    Set<Kind> paused = steps.stream().filter(resumes).map(Step::kind).collect(toImmutableSet());
+    boolean needed =
+        steps.stream()
+            .anyMatch(
+                step ->
+                    !step.after().isEmpty()
+                        && !resumes.test(step)
+                        && (paused.contains(step.kind()) || step.kind().is(Kind.Trait.HOLDS_DATA)));
+    return needed
+        ? steps
+        : Lists.transform(
+            steps,
+            step ->
+                resumes.test(step)
+                    ? new Step(step.sql(), step.kind(), step.object(), step.phase())
+                    : step);
   }
 }

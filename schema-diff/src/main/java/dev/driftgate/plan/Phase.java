@@ -9,6 +9,8 @@ import dev.driftgate.model.Kind;
 public enum Phase {
   /** Stop what runs by itself, and would get in the way. */
   PAUSE,
+  /** Create and alter the storage that containers may lie in. */
+  STORAGE,
   /** Create, rename and alter what lies outside schemas, and schemas themselves. */
   CONTAINERS,
   /** These apply only to objects that are created after them. */
@@ -37,6 +39,8 @@ public enum Phase {
   REVOKE,
   GRANT,
   DROP,
+  /** Join up again what a change of owner has cut apart. */
+  RELINK,
   /** Start the tasks of a graph that are not its root. */
   RESUME_PARTS,
   /** Start again what was paused. */
@@ -48,8 +52,10 @@ public enum Phase {
 
   /** The phase in which objects of a kind are defined, unless they hold rows of their own. */
   public static Phase of(Kind kind) {
-    return kind.namespace().depth() < 3
-        ? CONTAINERS
-        : kind.is(Kind.Trait.FOUNDATION) ? FOUNDATION : DERIVE;
+    boolean foundation = kind.is(Kind.Trait.FOUNDATION);
+    if (kind.namespace().depth() < 3) {
+      return foundation ? STORAGE : CONTAINERS;
+    }
+    return foundation ? FOUNDATION : DERIVE;
   }
 }

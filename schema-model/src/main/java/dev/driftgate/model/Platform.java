@@ -33,6 +33,11 @@ public interface Platform {
    */
   DataType parseType(String sql);
 
+  /** As {@link #parseType(String)}, for a column of a kind that may have types of its own. */
+  default DataType parseType(String sql, Kind kind) {
+    return parseType(sql);
+  }
+
   /**
    * Reads an expression, a query or a clause.
    *
@@ -63,6 +68,14 @@ public interface Platform {
 
   /** Whether the platform creates this schema by itself in every database. */
   default boolean isBuiltIn(ObjectKey schema) {
+    return false;
+  }
+
+  /**
+   * Whether a container only shows what another system or account holds, so that nothing in it is
+   * dropped.
+   */
+  default boolean isMirror(SchemaObject container) {
     return false;
   }
 

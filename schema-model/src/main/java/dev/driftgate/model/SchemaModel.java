@@ -10,9 +10,11 @@ import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,9 +26,18 @@ public final class SchemaModel {
   /** The fact that names the role or principal that deploys, whose rights are never revoked. */
   public static final String DEPLOYER_FACT = "deployer";
 
+  private static final Comparator<Grant> GRANT_ORDER =
+      Comparator.comparing(Grant::on)
+          .thenComparing(Grant::grantee)
+          .thenComparing(Grant::privilege)
+          .thenComparing(Grant::reach)
+          .thenComparing(Grant::kind);
+
   private final Platform platform;
   private final ImmutableMap<ObjectKey, SchemaObject> objects;
   private final ImmutableList<Grant> grants;
+  private final ImmutableList<Grant> revocations;
+  private final ImmutableList<Grant> blanketGrants;
   private final ImmutableSortedMap<String, String> facts;
   private final ImmutableList<Gap> gaps;
   private final ImmutableList<Skipped> skipped;
@@ -41,14 +52,9 @@ public final class SchemaModel {
         ImmutableList.sortedCopyOf(
             Comparator.comparing(Gap::object).thenComparing(Gap::reason), builder.gaps);
     skipped = ImmutableList.copyOf(builder.skipped);
-    grants =
-        ImmutableList.sortedCopyOf(
-            Comparator.comparing(Grant::on)
-                .thenComparing(Grant::grantee)
-                .thenComparing(Grant::privilege)
-                .thenComparing(Grant::reach)
-                .thenComparing(Grant::kind),
-            builder.grants.values());
+    grants = ImmutableList.sortedCopyOf(GRANT_ORDER, builder.grants.values());
+    revocations = ImmutableList.sortedCopyOf(GRANT_ORDER, builder.revocations);
+    blanketGrants = ImmutableList.sortedCopyOf(GRANT_ORDER, builder.blanketGrants);
     facts = ImmutableSortedMap.copyOf(builder.facts);
     coverage = builder.coverage;
     origin = builder.origin;
@@ -59,6 +65,8 @@ public final class SchemaModel {
     platform = model.platform;
     objects = model.objects;
     grants = model.grants;
+    revocations = model.revocations;
+    blanketGrants = model.blanketGrants;
     facts = model.facts;
     gaps = model.gaps;
     skipped = model.skipped;
@@ -99,6 +107,22 @@ public final class SchemaModel {
   /** Every grant, sorted by what it is on. */
   public List<Grant> grants() {
     return grants;
+  }
+
+  /**
+   * What the source revokes and does not grant again. A project withholds these, whatever else
+   * would give them.
+   */
+  public List<Grant> revocations() {
+    return revocations;
+  }
+
+  /**
+   * The grants ON ALL that {@link #grants} lists object by object. They also reach objects that the
+   * source does not declare.
+   */
+  public List<Grant> blanketGrants() {
+    return blanketGrants;
   }
 
   /** What was observed of a warehouse as a whole, such as {@link #DEPLOYER_FACT}. */
@@ -171,6 +195,8 @@ public final class SchemaModel {
     private final Platform platform;
     private final Map<ObjectKey, SchemaObject> objects = new HashMap<>();
     private final Map<Grant, Grant> grants = new HashMap<>();
+    private final Set<Grant> revocations = new HashSet<>();
+    private final Set<Grant> blanketGrants = new HashSet<>();
     private final Map<String, String> facts = new HashMap<>();
     private final List<Gap> gaps = new ArrayList<>();
     private final List<Skipped> skipped = new ArrayList<>();
@@ -211,6 +237,18 @@ public final class SchemaModel {
           grant.identity(),
           grant,
           (first, second) -> first.grantOption() ? first : second.grantOption() ? second : first);
+      return this;
+    }
+
+    /** See {@link SchemaModel#revocations}. */
+    public Builder revocation(Grant grant) {
+      revocations.add(grant.identity());
+      return this;
+    }
+
+    /** See {@link SchemaModel#blanketGrants}. */
+    public Builder blanketGrant(Grant grant) {
+      blanketGrants.add(grant);
       return this;
     }
 

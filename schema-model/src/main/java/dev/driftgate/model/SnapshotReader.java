@@ -48,7 +48,7 @@ final class SnapshotReader {
 
   private final Platform platform;
   private final String file;
-  private final Map<String, DataType> types = new HashMap<>();
+  private final Map<List<Object>, DataType> types = new HashMap<>();
   private Location at;
 
   SnapshotReader(Platform platform, String file) {
@@ -114,6 +114,8 @@ final class SnapshotReader {
                   Scope.ofSchemas(ImmutableSet.copyOf(list(MAPPER.readTree(parser), this::name))));
           case "objects" -> each(parser, node -> model.add(object(node)));
           case "grants" -> each(parser, node -> model.grant(grant(node)));
+          case "revocations" -> each(parser, node -> model.revocation(grant(node)));
+          case "blanketGrants" -> each(parser, node -> model.blanketGrant(grant(node)));
           case "facts" -> map(MAPPER.readTree(parser), SnapshotReader::text).forEach(model::fact);
           case "gaps" -> each(parser, node -> model.gap(gap(node)));
           default -> throw new IllegalArgumentException("unknown key " + field);
@@ -220,7 +222,7 @@ final class SnapshotReader {
                       .orElseThrow(() -> new IllegalArgumentException("unknown attribute " + name));
               object.setUnchecked(attribute, value(attribute.shape(), value));
             });
-    object.columns(list(node.path("columns"), this::column));
+    object.columns(list(node.path("columns"), each -> column(each, kind)));
     object.constraints(list(node.path("constraints"), this::constraint));
     object.unknownClauses(list(node.path("unknownClauses"), this::sql));
     object.renamedFrom(optional(node, "renamedFrom", this::name).orElse(null));
@@ -243,7 +245,7 @@ final class SnapshotReader {
     };
   }
 
-  private Column column(JsonNode node) {
+  private Column column(JsonNode node, Kind kind) {
     only(
         node,
         "name",
@@ -259,7 +261,7 @@ final class SnapshotReader {
         "renamedFrom");
     Column.Builder column =
         Column.builder(text(node.path("name")))
-            .type(node.has("type") ? type(node) : null)
+            .type(node.has("type") ? type(node, kind) : null)
             .nullable(optional(node, "nullable", SnapshotReader::flag).orElse(true))
             .defaultValue(optional(node, "default", this::sql).orElse(null))
             .generated(optional(node, "generated", this::sql).orElse(null))
@@ -271,15 +273,17 @@ final class SnapshotReader {
     return column.build();
   }
 
-  private DataType type(JsonNode column) {
+  private DataType type(JsonNode column, Kind kind) {
     String name = text(column.path("type"));
     if (!column.has("children")) {
-      DataType type = types.computeIfAbsent(name, text -> parsed(text, platform::parseType));
+      DataType type =
+          types.computeIfAbsent(
+              List.of(kind, name), key -> parsed(name, text -> platform.parseType(text, kind)));
       return type instanceof DataType.Scalar scalar && column.has("collation")
           ? scalar.withCollation(text(column.path("collation")))
           : type;
     }
-    List<Column> children = list(column.path("children"), this::column);
+    List<Column> children = list(column.path("children"), each -> column(each, kind));
     DataType.Struct struct = new DataType.Struct(children);
     if (name.equals("ARRAY") && children.size() == 1) {
       return new DataType.ArrayOf(struct, true).withChildren(children);

@@ -25,6 +25,8 @@ final class SnapshotWriter {
     }
     Json.array(json, "objects", model.objects(), this::object);
     Json.array(json, "grants", model.grants(), this::grant);
+    list("revocations", model.revocations(), this::grant);
+    list("blanketGrants", model.blanketGrants(), this::grant);
     Json.array(json, "gaps", model.gaps(), this::gap);
     optional("facts", Optional.of(model.facts()).filter(facts -> !facts.isEmpty()));
     json.writeEndObject();

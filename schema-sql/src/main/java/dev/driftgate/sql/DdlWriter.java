@@ -45,6 +45,11 @@ public abstract class DdlWriter {
    */
   public abstract String set(SchemaObject target, Attribute<?> attribute);
 
+  /** As {@link #set}, for several attributes, which a platform may have to be given together. */
+  public List<String> setAll(SchemaObject target, List<Attribute<?>> attributes) {
+    return attributes.stream().map(attribute -> set(target, attribute)).toList();
+  }
+
   /** Writes an attribute whose syntax is irregular; empty if it says nothing. */
   protected Optional<String> custom(SchemaObject object, Attribute<?> attribute) {
     return Optional.empty();
@@ -99,7 +104,10 @@ public abstract class DdlWriter {
     return List.of();
   }
 
-  /** The clause by which a CREATE attaches this, if it can. */
+  /**
+   * The clause by which a CREATE attaches this, if it can; empty text if another's clause holds it
+   * too.
+   */
   protected abstract Optional<String> inlineClause(SchemaObject object, Attachment attachment);
 
   /**
@@ -204,6 +212,7 @@ public abstract class DdlWriter {
         .forEach(
             attachment ->
                 inline(object, attachment)
+                    .filter(clause -> !clause.isEmpty())
                     .ifPresent(
                         clause ->
                             attached.put(

@@ -180,7 +180,7 @@ public final class Parser extends Cursor {
 
   /** Reads an option's value that is a name, which may be in a string or a constant variable. */
   public ObjectName optionName(Namespace namespace) {
-    if (!atString() && !peek().value().startsWith("$")) {
+    if (!atString() && !peek().isVariable()) {
       return reference(namespace);
     }
     Location location = location();
@@ -198,7 +198,7 @@ public final class Parser extends Cursor {
 
   /** Reads a string, or a variable that holds one. */
   public String constantValue() {
-    if (!atString() && !peek().value().startsWith("$")) {
+    if (!atString() && !peek().isVariable()) {
       throw expected("a string in single quotes");
     }
     return constant()

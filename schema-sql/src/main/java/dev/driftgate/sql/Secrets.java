@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 public final class Secrets {
   private static final String WORDS =
       "password|passwd|passphrase|pwd|secret|secret[._-]?string|token|credentials?|connection[._-]?string"
-          + "|(?:access|account|api|private|master|secret|encryption|sas)[._-]?key(?:[._-]?id)?|aws_key_id";
+          + "|(?:access|account|api|private|master|secret|encryption|sas)[._-]?key(?:[._-]?(?:id|json))?|aws_key_id";
   private static final Pattern KEY =
       Pattern.compile(
           "(?:"

@@ -30,6 +30,11 @@ public record Token(Type type, String value, String keyword, int start, int end,
     return type == Type.WORD || type == Type.QUOTED_NAME;
   }
 
+  /** Whether this is {@code $name} or {@code $1}, without quotes. */
+  public boolean isVariable() {
+    return type != Type.QUOTED_NAME && type != Type.STRING && value.startsWith("$");
+  }
+
   public boolean opens() {
     return type == Type.SYMBOL && (is("(") || is("[") || is("{"));
   }

@@ -66,12 +66,12 @@ class DatabricksSharingTest extends ScenarioSuite {
             .live("CREATE RECIPIENT r PROPERTIES ('k' = 'a')")
             .project("CREATE RECIPIENT r PROPERTIES ('k' = 'b')")
             .expectSql("ALTER RECIPIENT r SET PROPERTIES ('k' = 'b')"),
-        scenario("a recipient with another id is granted its shares again")
+        scenario("a recipient that has a share cannot get another id")
             .given(SHARE)
             .live("CREATE RECIPIENT r USING ID 'a';" + GRANT)
             .project("CREATE RECIPIENT r USING ID 'b';" + GRANT)
-            .expectFindings("object-dropped", "grants-lost", "protection-removed")
-            .expectSql("DROP RECIPIENT r", "CREATE RECIPIENT r USING ID 'b'", GRANT),
+            .expectFindings("object-dropped", "grants-lost")
+            .expectGaps("r"),
         scenario("dropping a share is destructive")
             .given(TABLE)
             .live("CREATE SHARE h;" + ADD)

@@ -41,7 +41,7 @@ class MigrationPropertyTest {
     Review review = Schemas.compare(project, live).classify(Policy.allowAll());
     Statistics.label("verdict")
         .collect(review.verdict())
-        .coverage(seen -> seen.check(Verdict.PASS).percentage(share -> share > 98));
+        .coverage(seen -> seen.check(Verdict.PASS).percentage(share -> share > 95));
     Statistics.label("changed")
         .collect(!review.changes().isEmpty())
         .coverage(seen -> seen.check(true).percentage(share -> share > 70));

@@ -77,12 +77,12 @@ class SnowflakePoliciesTest extends ScenarioSuite {
             .project(PLAIN + " WITH ROW ACCESS POLICY q ON (A)")
             .expectFindings("protection-removed")
             .expectSql("ALTER TABLE T DROP ROW ACCESS POLICY P, ADD ROW ACCESS POLICY Q ON (A)"),
-        scenario("a tag's masks of one type are swapped with FORCE")
+        scenario("a tag loses its old mask before it takes another")
             .given(MASK + "; " + OTHER_MASK + "; CREATE TAG g")
             .live("ALTER TAG g SET MASKING POLICY m")
             .project("ALTER TAG g SET MASKING POLICY n")
             .expectFindings("protection-removed", "readers-disturbed")
-            .expectSql("ALTER TAG G SET MASKING POLICY N FORCE"),
+            .expectSql("ALTER TAG G UNSET MASKING POLICY M", "ALTER TAG G SET MASKING POLICY N"),
         scenario("a mask may be refused under a materialized view")
             .given(MASK + "; CREATE MATERIALIZED VIEW v AS SELECT a FROM t")
             .live(PLAIN)

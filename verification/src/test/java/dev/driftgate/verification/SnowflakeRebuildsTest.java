@@ -48,10 +48,15 @@ class SnowflakeRebuildsTest extends ScenarioSuite {
         rebuild("a new date with text as default").column("", "c DATE DEFAULT '20230101'"),
         rebuild("a new column with a sequence as default").column("", "c INT DEFAULT q.NEXTVAL"),
         rebuild("a new identity column").column("", "c INT AUTOINCREMENT"),
-        rebuild("a column that becomes an identity").column("c INT", "c INT AUTOINCREMENT"),
-        rebuild("another identity step").column("c INT IDENTITY(1, 1)", "c INT IDENTITY(1, 5)"),
+        rebuild("a column that becomes an identity")
+            .column("c INT", "c INT AUTOINCREMENT")
+            .expectFindings("table-rebuilt", "readers-disturbed"),
+        rebuild("another identity step")
+            .column("c INT IDENTITY(1, 1)", "c INT IDENTITY(1, 5)")
+            .expectFindings("table-rebuilt", "readers-disturbed"),
         rebuild("an identity counter carries on")
             .column("c INT AUTOINCREMENT, d INT", "c INT AUTOINCREMENT, d INT DEFAULT 1")
+            .expectFindings("table-rebuilt", "readers-disturbed")
             .expectSqlContaining("MAX(", COPY, SWAP),
         rebuild("a field is added to a structured type")
             .column("c OBJECT(a INT)", "c OBJECT(a INT, b INT)"),

@@ -133,7 +133,15 @@ class SnowflakeTypesTest {
                 "TIMESTAMP_LTZ(9) TIMESTAMP_TZ(9)",
                 "TIMESTAMP_LTZ(9)",
                 "TIMESTAMP_TZ(9)"),
-            (from, to) -> true)
+            SnowflakeTypesTest::castable)
         .everyPair();
+  }
+
+  private static boolean castable(String from, String to) {
+    String pair = from + ">" + to;
+    return pair.matches(".*VARCHAR.*|TIMESTAMP.*>TIME\\(.*|NUMBER.*>TIMESTAMP.*")
+        || Stream.of(
+                "NUMBER.*|FLOAT|BOOLEAN", "DATE|TIMESTAMP.*", "TIME\\(.*", "BINARY.*", "VECTOR.*")
+            .anyMatch(family -> from.matches(family) && to.matches(family));
   }
 }

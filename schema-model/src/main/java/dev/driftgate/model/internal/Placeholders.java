@@ -1,6 +1,9 @@
 package dev.driftgate.model.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.base.CharMatcher;
+import com.google.common.hash.Hashing;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -19,7 +22,12 @@ public final class Placeholders {
         CharMatcher.forPredicate(c -> c < 128 && Character.isLetterOrDigit(c))
             .negate()
             .trimAndCollapseFrom(words, '_');
-    return "${secret:" + (name.isEmpty() ? "VALUE" : name.toUpperCase(Locale.ROOT)) + "}";
+    // Names that differ only in what is left out must not share a secret.
+    String rest =
+        words.matches("[\\w. ]*")
+            ? ""
+            : "_" + Hashing.sha256().hashString(words, UTF_8).toString().substring(0, 6);
+    return "${secret:" + ((name.isEmpty() ? "VALUE" : name) + rest).toUpperCase(Locale.ROOT) + "}";
   }
 
   public static boolean isOne(String text) {

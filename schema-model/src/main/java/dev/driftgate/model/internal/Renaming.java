@@ -89,7 +89,7 @@ public final class Renaming {
 
   /**
    * The object with its foreign keys, attachments and sources following renamed objects. Queries do
-   * not follow, nor does the name of something in the account, such as a warehouse.
+   * not follow, nor does a setting that names something in the account, such as a warehouse.
    */
   public static SchemaObject references(SchemaObject object, UnaryOperator<ObjectKey> renamed) {
     SchemaObject.Builder result = object.toBuilder();
@@ -116,7 +116,9 @@ public final class Renaming {
     for (Attribute<?> attribute : object.kind().attributes()) {
       attribute
           .namespace()
-          .filter(namespace -> namespace.depth() == 3)
+          .filter(
+              namespace ->
+                  namespace.depth() == 3 || attribute.alteration() == Attribute.Alteration.REPLACE)
           .ifPresent(
               namespace -> {
                 Function<Object, ObjectName> follow =

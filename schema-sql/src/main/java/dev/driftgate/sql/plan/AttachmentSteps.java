@@ -1,14 +1,19 @@
 package dev.driftgate.sql.plan;
 
+import com.google.common.collect.ImmutableList;
 import dev.driftgate.diff.Action;
 import dev.driftgate.diff.Detail;
+import dev.driftgate.diff.Diff;
 import dev.driftgate.model.Attachment;
 import dev.driftgate.model.ColumnPath;
+import dev.driftgate.model.SchemaObject;
 import dev.driftgate.plan.ChangePlan;
 import dev.driftgate.plan.Effect;
 import dev.driftgate.plan.Phase;
 import dev.driftgate.plan.Recovery;
 import dev.driftgate.sql.DdlWriter;
+import dev.driftgate.sql.Queries;
+import java.util.Comparator;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -22,7 +27,15 @@ final class AttachmentSteps {
 
   /** If the object is {@code remade}, it has its new attachments already. */
   static void plan(ChangePlan plan, DdlWriter writer, boolean remade) {
-    for (Detail.OfAttachment detail : plan.change().details(Detail.OfAttachment.class)) {
+    // A place that takes several protections still takes one of each type, so the old ones go
+    // first.
+    for (Detail.OfAttachment detail :
+        ImmutableList.sortedCopyOf(
+            Comparator.comparing(
+                (Detail.OfAttachment each) ->
+                    each.to().isPresent()
+                        || each.attachment().type().role() != Attachment.Role.PROTECTIONS),
+            plan.change().details(Detail.OfAttachment.class))) {
       declareEffect(plan, detail);
       if (remade) {
         continue;
@@ -43,6 +56,55 @@ final class AttachmentSteps {
               () ->
                   earlier.ifPresent(
                       gone -> plan.step(Phase.ATTACH, writer.detach(plan.target(), gone))));
+    }
+  }
+
+  /**
+   * An object that is made again may be unprotected for a while, and leaves the shares that hold
+   * it.
+   */
+  static void afterRemaking(ChangePlan plan, DdlWriter writer, SchemaObject object) {
+    Diff diff = plan.diff();
+    object.attachments().stream()
+        .filter(
+            attachment ->
+                Queries.of(object).isPresent()
+                    && Exposures.hidesData(diff, attachment)
+                    && writer.inline(object, attachment).isEmpty())
+        .findFirst()
+        .ifPresent(
+            late ->
+                plan.effectOn(
+                    object,
+                    Effect.Type.PROTECTION_REMOVED,
+                    "it is made again, and gets "
+                        + late
+                        + " only afterwards, since its columns are not listed",
+                    UNDO));
+    for (SchemaObject share : diff.dependents(object.key())) {
+      for (Attachment member : share.attachments()) {
+        if (member.type().role() == Attachment.Role.EXPOSURE
+            && member.attachedKey().equals(Optional.of(object.key()))) {
+          if (diff.target(share.key())
+              .filter(target -> target.attachments().contains(member))
+              .isEmpty()) {
+            plan.gap(
+                object
+                    + " is made again while "
+                    + share
+                    + " changes how it holds that; make one of the two changes in a later release");
+          }
+          plan.stepOn(share, Phase.RELEASE, writer.detach(share, member));
+          writer
+              .attach(share, Optional.empty(), member)
+              .forEach(sql -> plan.stepOn(share, Phase.ATTACH, sql));
+          plan.effectOn(
+              share,
+              Effect.Type.READERS_DISTURBED,
+              "outside consumers lose " + object.name() + " while it is made again",
+              Recovery.by("add it again"));
+        }
+      }
     }
   }
 
@@ -91,12 +153,14 @@ final class AttachmentSteps {
     Attachment attachment = detail.attachment();
     String noun = attachment.type().keyword().toLowerCase(Locale.ROOT);
     boolean carriesProtection =
-        detail
-            .from()
-            .flatMap(Attachment::attachedKey)
-            .flatMap(plan.diff()::current)
-            .filter(tag -> tag.attachments().stream().anyMatch(Attachment::protects))
-            .isPresent();
+        !attachment.protects()
+            && detail
+                .from()
+                .filter(
+                    old ->
+                        Exposures.hidesData(plan.diff(), old)
+                            || (detail.to().isEmpty() && isUnknownTag(plan.diff(), old)))
+                .isPresent();
     if (attachment.type().role() == Attachment.Role.EXPOSURE) {
       if (detail.to().isEmpty()) {
         plan.effect(
@@ -104,15 +168,8 @@ final class AttachmentSteps {
             Effect.Type.READERS_DISTURBED,
             "outside consumers lose " + attachment.attached().orElseThrow(),
             Recovery.by("add it again"));
-      } else if (attachment
-          .attachedKey()
-          .filter(key -> plan.diff().current(key).isPresent() || plan.diff().target(key).isEmpty())
-          .isPresent()) {
-        plan.effect(
-            detail,
-            Effect.Type.PROTECTION_REMOVED,
-            attachment.attached().orElseThrow() + " is shared with outside consumers",
-            UNDO);
+      } else {
+        Exposures.ofSharing(plan, attachment);
       }
     } else if (detail.from().isPresent() && (attachment.protects() || carriesProtection)) {
       plan.effect(
@@ -122,7 +179,7 @@ final class AttachmentSteps {
               + noun
               + " "
               + detail.from().get()
-              + (carriesProtection ? ", which carries a policy," : "")
+              + (carriesProtection ? ", which may carry a policy," : "")
               + (detail.to().isPresent() ? " is replaced" : " is removed"),
           UNDO);
     } else if (attachment.protects()) {
@@ -132,5 +189,11 @@ final class AttachmentSteps {
           "a " + noun + " starts to hide data from some readers",
           Recovery.by("remove it"));
     }
+  }
+
+  /** A tag that is defined elsewhere may carry a policy. */
+  private static boolean isUnknownTag(Diff diff, Attachment attachment) {
+    return attachment.type().keyword().equals("TAG")
+        && attachment.attachedKey().filter(tag -> diff.current(tag).isEmpty()).isPresent();
   }
 }

@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 
 /** The steps and effects that follow from a kind's declaration alone. Not thread-safe. */
 public final class DeclaredSteps {
@@ -37,9 +38,11 @@ public final class DeclaredSteps {
 
   private final Diff diff;
   private final DdlWriter writer;
+  private final BiFunction<ChangePlan, Grant, Phase> prepareHandover;
   private final Set<ObjectKey> remade = new HashSet<>();
 
-  DeclaredSteps(Diff diff, DdlWriter writer) {
+  DeclaredSteps(Diff diff, DdlWriter writer, BiFunction<ChangePlan, Grant, Phase> prepareHandover) {
+    this.prepareHandover = prepareHandover;
     this.diff = diff;
     this.writer = writer;
   }
@@ -62,6 +65,7 @@ public final class DeclaredSteps {
       plan.step(creationPhase(definition), writer.create(definition));
     }
     complete(plan, definition);
+    definition.attachments().forEach(attachment -> Exposures.ofSharing(plan, attachment));
   }
 
   /** A schema that the platform creates with its database is only given its attributes. */
@@ -131,7 +135,9 @@ public final class DeclaredSteps {
     for (Grant grant : diff.keptGrants(object.key())) {
       if (grant.isOwnership() || !hasGrants) {
         plan.grantStep(
-            grant, grant.isOwnership() ? Phase.OWNERSHIP : Phase.GRANT, writer.grant(grant));
+            grant,
+            grant.isOwnership() ? prepareHandover.apply(plan, grant) : Phase.GRANT,
+            writer.grant(grant));
       }
     }
     if (!hasGrants) {
@@ -141,6 +147,7 @@ public final class DeclaredSteps {
           "the " + noun(object.kind()) + " is made again",
           Recovery.by("grant again"));
     }
+    AttachmentSteps.afterRemaking(plan, writer, object);
     if (object.attachments().stream().anyMatch(Attachment::isHidden)) {
       plan.gap(
           "making "
@@ -265,8 +272,9 @@ public final class DeclaredSteps {
 
   /** Sets every changed attribute that is declared to change by SET. */
   public void set(ChangePlan plan, Phase phase) {
-    changed(plan.change(), Attribute.Alteration.SET)
-        .forEach(attribute -> plan.step(phase, writer.set(plan.target(), attribute)));
+    writer
+        .setAll(plan.target(), changed(plan.change(), Attribute.Alteration.SET))
+        .forEach(sql -> plan.step(phase, sql));
     changed(plan.change(), Attribute.Alteration.SET_ONLY)
         .forEach(attribute -> plan.step(Phase.ATTACH, writer.set(plan.target(), attribute)));
   }

@@ -1,13 +1,10 @@
 package dev.driftgate.sql.plan;
 
-import dev.driftgate.diff.Action;
 import dev.driftgate.diff.Diff;
 import dev.driftgate.model.Grant;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.plan.ChangePlan;
-import dev.driftgate.plan.Effect;
 import dev.driftgate.plan.Phase;
-import dev.driftgate.plan.Recovery;
 import dev.driftgate.sql.DdlWriter;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +22,7 @@ public abstract class DialectPlanner {
   protected DialectPlanner(Diff diff, DdlWriter writer) {
     this.diff = diff;
     this.writer = writer;
-    this.declared = new DeclaredSteps(diff, writer);
+    this.declared = new DeclaredSteps(diff, writer, this::prepareHandover);
     this.constraints = new ConstraintSteps(diff, writer);
   }
 
@@ -49,8 +46,11 @@ public abstract class DialectPlanner {
 
   public final void plan(List<ChangePlan> plans) {
     List<ChangePlan> objects = new ArrayList<>();
+    GrantSteps grants = new GrantSteps(diff, writer, this::isPublic, this::prepareHandover);
     for (ChangePlan plan : plans) {
-      plan.change().grant().ifPresentOrElse(grant -> grant(plan, grant), () -> objects.add(plan));
+      plan.change()
+          .grant()
+          .ifPresentOrElse(grant -> grants.plan(plan, grant), () -> objects.add(plan));
     }
     for (ChangePlan plan : objects) {
       Soundness.check(plan, writer.grammar());
@@ -60,6 +60,7 @@ public abstract class DialectPlanner {
         case ALTER, RENAME -> {
           declared.rename(plan);
           DeclaredSteps.declareRisks(plan);
+          Exposures.ofRedefinition(plan);
           alter(plan);
         }
       }
@@ -68,37 +69,5 @@ public abstract class DialectPlanner {
     objects.forEach(
         plan -> AttachmentSteps.plan(plan, writer, declared.isRemade(plan.change().key())));
     Soundness.guardContents(diff, objects);
-  }
-
-  private void grant(ChangePlan plan, Grant grant) {
-    Action action = plan.change().action();
-    plan.change().details().forEach(plan::safe);
-    if (action == Action.DROP || (action == Action.ALTER && !grant.grantOption())) {
-      plan.step(Phase.REVOKE, writer.revoke(grant, action == Action.ALTER));
-      plan.effect(
-          Effect.Type.GRANT_REVOKED,
-          action == Action.ALTER ? "the grant option is revoked" : "it is revoked",
-          Recovery.by("grant it again"));
-      return;
-    }
-    plan.needs(grant.grantee());
-    boolean handover = grant.isOwnership() && grant.reach() != Grant.Reach.FUTURE;
-    plan.step(
-        handover
-            ? prepareHandover(plan, grant)
-            : grant.reach() == Grant.Reach.FUTURE ? Phase.FUTURE_GRANTS : Phase.GRANT,
-        writer.grant(grant));
-    boolean existing = diff.current(grant.on()).isPresent() || diff.target(grant.on()).isEmpty();
-    if (existing && isPublic(grant.grantee()) && grant.reach() != Grant.Reach.FUTURE) {
-      plan.effect(
-          Effect.Type.PROTECTION_REMOVED,
-          grant.on() + " is opened to " + grant.grantee(),
-          Recovery.by("revoke it; what was read meanwhile stays read"));
-    } else if (existing && handover) {
-      plan.effect(
-          Effect.Type.OWNER_CHANGED,
-          grant.on() + " passes to " + grant.grantee(),
-          Recovery.by("have the new owner hand it back"));
-    }
   }
 }

@@ -62,7 +62,16 @@ final class AlterReader {
               .name()
               .qualifiedBy(subject.name().qualifier(), kind.namespace().depth());
       return command(
-          Command.Verb.RENAME, subject, catalog -> catalog.rename(subject, name, location));
+          Command.Verb.RENAME,
+          subject,
+          catalog -> {
+            catalog.rename(subject, name, location);
+            if (catalog.remembersRenames && catalog.has(subject.withName(name))) {
+              catalog.edit(
+                  subject.withName(name),
+                  object -> object.toBuilder().renamedFrom(subject.name()).build());
+            }
+          });
     }
     if (parser.accept("SWAP WITH")) {
       if (kind.namespace().isContainer()) {

@@ -112,7 +112,7 @@ public final class AttributeReader {
 
   private static long number(Parser parser) {
     Location location = parser.location();
-    return parser.atString() || parser.peek().value().startsWith("$")
+    return parser.atString() || parser.peek().isVariable()
         ? Cursor.over(parser.lexicon(), parser.constantValue(), location).number()
         : parser.number();
   }
@@ -123,7 +123,7 @@ public final class AttributeReader {
       return "";
     }
     Token token = parser.peek();
-    if (parser.atString() || token.value().startsWith("$")) {
+    if (parser.atString() || token.isVariable()) {
       return parser.constantValue();
     }
     boolean bare =
@@ -140,7 +140,7 @@ public final class AttributeReader {
   private static String word(Parser parser) {
     int from = parser.position();
     String word =
-        (parser.peek().isName() && !parser.peek().value().startsWith("$")
+        (parser.peek().isName() && !parser.peek().isVariable()
                 ? parser.next().value()
                 : parser.peek().type() == Token.Type.NUMBER
                     ? parser.next().value()

@@ -6,6 +6,7 @@ import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.Lists;
 import com.google.common.collect.SetMultimap;
 import dev.driftgate.model.ColumnPath;
 import dev.driftgate.model.Constraint;
@@ -42,6 +43,10 @@ final class Catalog {
       Suppliers.memoize(this::buildIndex);
 
   private final GrantLog grants = new GrantLog();
+
+  /** Whether a rename leaves the old name as a hint. */
+  boolean remembersRenames;
+
   private boolean indexed;
   private Set<ObjectKey> newKeys = new HashSet<>();
 
@@ -137,7 +142,19 @@ final class Catalog {
   }
 
   void renameColumn(ObjectKey table, ColumnPath path, String newName) {
-    put(Renaming.column(platform, get(table), path, newName));
+    SchemaObject renamed = Renaming.column(platform, get(table), path, newName);
+    put(
+        remembersRenames && !path.isNested()
+            ? renamed.toBuilder()
+                .columns(
+                    Lists.transform(
+                        renamed.columns(),
+                        column ->
+                            column.name().equals(newName)
+                                ? column.toBuilder().renamedFrom(path.simple()).build()
+                                : column))
+                .build()
+            : renamed);
     linkedTo(table)
         .forEach(child -> put(Renaming.parentColumn(platform, child, table.name(), path, newName)));
   }

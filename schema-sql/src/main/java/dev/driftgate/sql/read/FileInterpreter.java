@@ -16,6 +16,7 @@ import dev.driftgate.model.SchemaObject;
 import dev.driftgate.model.Skipped;
 import dev.driftgate.sql.Grammar;
 import dev.driftgate.sql.Parser;
+import dev.driftgate.sql.Queries;
 import dev.driftgate.sql.Session;
 import dev.driftgate.sql.Source;
 import dev.driftgate.sql.Statement;
@@ -88,6 +89,14 @@ final class FileInterpreter {
   /** An object that is {@code unordered} counts as there from the start of the file. */
   void create(SchemaObject object, CreateReader.Mode mode, boolean unordered) {
     ObjectKey key = object.key();
+    if (!temporary.isEmpty()
+        && Queries.attribute(object.kind())
+            .filter(query -> query.omission() != Attribute.Omission.CREATE_ONLY)
+            .isPresent()
+        && object.sources().stream().anyMatch(temporary::contains)) {
+      throw new Unreadable(
+          "it reads a temporary object, which is not compared; make that one permanent, or accept this gap");
+    }
     if (!unordered && !catalog.has(key)) {
       catalog.grants().created(key);
     }

@@ -4,11 +4,14 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.MultimapBuilder;
+import dev.driftgate.model.Gap;
 import dev.driftgate.model.Grant;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.ObjectName;
+import dev.driftgate.model.Platform;
 import dev.driftgate.model.Problem;
 import dev.driftgate.model.SchemaException;
+import dev.driftgate.model.SchemaModel;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -136,50 +139,96 @@ final class GrantLog {
     }
   }
 
-  /** The grants that stand in the end. */
-  List<Grant> settle(Catalog catalog) {
+  /** Gives a model the grants, and the revocations, that stand in the end. */
+  void settle(Catalog catalog, SchemaModel.Builder model) {
     ListMultimap<List<Object>, Entry> histories =
         MultimapBuilder.linkedHashKeys().arrayListValues().build();
     Map<ObjectKey, Entry> owners = new LinkedHashMap<>();
     for (Entry entry : entries) {
       for (Grant grant : entry.gone ? List.<Grant>of() : expand(entry, catalog)) {
         Entry single = new Entry(entry.verb, grant, entry.file, entry.moment);
-        if (grant.isOwnership() && grant.reach() == Grant.Reach.OBJECT) {
-          if (entry.verb == Verb.GRANT) {
-            owners.merge(grant.on(), single, GrantLog::laterOwner);
-          }
-        } else {
+        if (!grant.isOwnership() || grant.reach() != Grant.Reach.OBJECT) {
           histories.put(
               List.of(
                   grant.on(),
                   grant.grantee(),
                   grant.reach() == Grant.Reach.OBJECT ? "" : grant.reach() + grant.kind()),
               single);
+        } else if (entry.verb == Verb.GRANT) {
+          owners.merge(grant.on(), single, GrantLog::laterOwner);
         }
       }
     }
-    List<Grant> standing = new ArrayList<>();
-    owners.values().forEach(owner -> standing.add(owner.grant));
+    owners.values().forEach(owner -> model.grant(owner.grant));
     for (Collection<Entry> history : histories.asMap().values()) {
       for (Entry entry : history) {
-        Set<Verb> undone =
-            history.stream()
-                .filter(
-                    other ->
-                        other.follows(entry)
-                            && (other.grant.privilege().equals(Grant.ALL)
-                                || other.grant.privilege().equals(entry.grant.privilege())))
-                .map(other -> other.verb)
-                .collect(toImmutableSet());
-        if (entry.verb == Verb.GRANT && !undone.contains(Verb.REVOKE)) {
-          standing.add(
-              undone.contains(Verb.REVOKE_OPTION)
-                  ? entry.grant.withGrantOption(false)
-                  : entry.grant);
+        if (entry.verb == Verb.GRANT) {
+          standing(entry, history, catalog.platform(), model)
+              .forEach(
+                  grant -> {
+                    if (isExpanded(grant, catalog)) {
+                      model.blanketGrant(grant);
+                    } else {
+                      model.grant(grant);
+                    }
+                  });
+        } else if (entry.verb == Verb.REVOKE
+            && entry.grant.reach() != Grant.Reach.ALL
+            && history.stream()
+                .noneMatch(
+                    later ->
+                        later.verb == Verb.GRANT
+                            && !entry.follows(later)
+                            && covers(later.grant, entry.grant))) {
+          model.revocation(entry.grant);
         }
       }
     }
-    return standing;
+  }
+
+  /**
+   * What is left of one GRANT. Where ALL stands for single privileges, a REVOKE can take one of
+   * them.
+   */
+  private static List<Grant> standing(
+      Entry given, Collection<Entry> history, Platform platform, SchemaModel.Builder model) {
+    Grant grant = given.grant;
+    List<Entry> later =
+        history.stream().filter(other -> other.verb != Verb.GRANT && other.follows(given)).toList();
+    Set<String> parts = platform.privilegesInAll(grant.kind());
+    boolean split =
+        grant.privilege().equals(Grant.ALL)
+            && !parts.isEmpty()
+            && !later.isEmpty()
+            && later.stream().noneMatch(other -> other.grant.privilege().equals(Grant.ALL));
+    if (split && parts.contains(Grant.ALL)) {
+      model.gap(
+          Gap.named(
+              "GRANT " + grant,
+              "a part of it is revoked, and its other parts are not known; grant single privileges",
+              grant.location()));
+    }
+    List<Grant> left = new ArrayList<>();
+    for (Grant part : split ? parts.stream().map(grant::withPrivilege).toList() : List.of(grant)) {
+      Set<Verb> undone =
+          later.stream()
+              .filter(other -> covers(other.grant, part))
+              .map(other -> other.verb)
+              .collect(toImmutableSet());
+      if (!undone.contains(Verb.REVOKE)) {
+        left.add(undone.isEmpty() ? part : part.withGrantOption(false));
+      }
+    }
+    return left;
+  }
+
+  private static boolean covers(Grant wide, Grant narrow) {
+    return wide.privilege().equals(Grant.ALL) || wide.privilege().equals(narrow.privilege());
+  }
+
+  private static boolean isExpanded(Grant grant, Catalog catalog) {
+    return grant.reach() == Grant.Reach.ALL
+        && (catalog.has(grant.on()) || !catalog.linkedTo(grant.on()).isEmpty());
   }
 
   private static Entry laterOwner(Entry first, Entry second) {
@@ -193,17 +242,21 @@ final class GrantLog {
     return second;
   }
 
-  /** ON ALL leaves no record of itself, so it becomes a grant on each object that is known. */
+  /**
+   * ON ALL leaves no record of itself in a warehouse, so it is also a grant on each object that is
+   * known.
+   */
   private static List<Grant> expand(Entry entry, Catalog catalog) {
     Grant grant = entry.grant;
-    if (grant.reach() != Grant.Reach.ALL
-        || !(catalog.has(grant.on()) || !catalog.linkedTo(grant.on()).isEmpty())) {
+    if (!isExpanded(grant, catalog)) {
       return List.of(grant);
     }
-    return catalog.linkedTo(grant.on()).stream()
-        .filter(grant::reaches)
-        .filter(object -> entry.file.createdAt.getOrDefault(object.key(), 0) < entry.moment)
-        .map(object -> grant.onObject(object.key()))
+    return Stream.concat(
+            Stream.of(grant),
+            catalog.linkedTo(grant.on()).stream()
+                .filter(grant::reaches)
+                .filter(object -> entry.file.createdAt.getOrDefault(object.key(), 0) < entry.moment)
+                .map(object -> grant.onObject(object.key())))
         .toList();
   }
 }

@@ -52,7 +52,7 @@ public final class Interpreter {
 
   /** Reads a source. Its problems are reported, with the others', by {@link #finish}. */
   public void read(Source source) {
-    replay(List.of(), List.of(source));
+    interpret(List.of(), List.of(source), false);
   }
 
   /** Adds grants that exist before anything is read. Call it before {@link #replay}. */
@@ -62,10 +62,15 @@ public final class Interpreter {
 
   /** Applies sources one after the other, as migrations, to the {@code existing} objects. */
   public void replay(List<SchemaObject> existing, List<Source> sources) {
+    interpret(existing, sources, true);
+  }
+
+  private void interpret(List<SchemaObject> existing, List<Source> sources, boolean migrations) {
     if (problems.size() >= MOST_PROBLEMS) {
       return;
     }
     FileInterpreter file = new FileInterpreter(platform, grammar);
+    file.catalog.remembersRenames = migrations;
     existing.forEach(file.catalog::put);
     existingGrants.forEach(grant -> file.catalog.grants().add(GrantLog.Verb.GRANT, grant));
     existingGrants.clear();
@@ -81,7 +86,7 @@ public final class Interpreter {
       if (file.precautions.contains(object.key()) && object.equals(created)) {
         precautions.putIfAbsent(object.key(), object);
       } else {
-        merge(object, created);
+        merge(migrations ? FormerNames.settle(object, file.catalog) : object, created);
       }
     }
     file.waiting.asMap().values().forEach(crossFile::add);
@@ -130,7 +135,7 @@ public final class Interpreter {
     crossFile.run();
     SchemaModel.Builder model = SchemaModel.builder(platform).origin(origin);
     catalog.objects().forEach(model::add);
-    catalog.grants().settle(catalog).forEach(model::grant);
+    catalog.grants().settle(catalog, model);
     Set<List<String>> seen = new HashSet<>();
     gaps.stream().filter(gap -> seen.add(List.of(gap.object(), gap.reason()))).forEach(model::gap);
     skipped.forEach(model::skipped);

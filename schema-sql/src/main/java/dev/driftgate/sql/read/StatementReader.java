@@ -2,7 +2,9 @@ package dev.driftgate.sql.read;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
+import com.google.common.graph.Traverser;
 import dev.driftgate.model.Gap;
 import dev.driftgate.model.Grant;
 import dev.driftgate.model.Kind;
@@ -243,7 +245,7 @@ final class StatementReader {
   }
 
   private void alter() {
-    if (parser.at("ALTER SESSION")) {
+    if (parser.at("ALTER SESSION") && !parser.at("ALTER SESSION POLICY")) {
       for (; !parser.atEnd(); parser.next()) {
         String value = parser.peek(2).value().toUpperCase(Locale.ROOT);
         if ((parser.at("TIMESTAMP_TYPE_MAPPING =") && !value.equals("TIMESTAMP_NTZ"))
@@ -403,6 +405,31 @@ final class StatementReader {
                       key,
                       object -> edit.apply(Queries.withOutputColumns(parser.grammar(), object)))));
       parser.seek(position);
+    }
+
+    @Override
+    public void editWithFollowers(Kind kind, ObjectKey key, UnaryOperator<SchemaObject> edit) {
+      parser.subject(key);
+      file.runWhenever(
+          Command.of(
+              parser,
+              Command.Verb.EDIT,
+              kind,
+              key,
+              false,
+              catalog ->
+                  ImmutableList.copyOf(
+                          Traverser.<ObjectKey>forGraph(
+                                  leader ->
+                                      catalog.linkedTo(leader).stream()
+                                          .filter(
+                                              object ->
+                                                  object.kind().equals(kind)
+                                                      && object.references().contains(leader))
+                                          .map(SchemaObject::key)
+                                          .toList())
+                              .breadthFirst(key))
+                      .forEach(each -> catalog.edit(each, edit))));
     }
 
     @Override

@@ -1,0 +1,92 @@
+package dev.driftgate.sql.plan;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ListMultimap;
+import com.google.common.graph.Traverser;
+import dev.driftgate.diff.Action;
+import dev.driftgate.diff.Diff;
+import dev.driftgate.model.Grant;
+import dev.driftgate.model.ObjectKey;
+import dev.driftgate.plan.ChangePlan;
+import dev.driftgate.plan.Effect;
+import dev.driftgate.plan.Phase;
+import dev.driftgate.plan.Recovery;
+import dev.driftgate.sql.DdlWriter;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Gives and revokes privileges, and says whom that lets in. */
+final class GrantSteps {
+  private final Diff diff;
+  private final DdlWriter writer;
+  private final Predicate<ObjectKey> isPublic;
+  private final BiFunction<ChangePlan, Grant, Phase> prepareHandover;
+
+  /** For each role, those who will have it. */
+  private final ListMultimap<ObjectKey, ObjectKey> members = ArrayListMultimap.create();
+
+  GrantSteps(
+      Diff diff,
+      DdlWriter writer,
+      Predicate<ObjectKey> isPublic,
+      BiFunction<ChangePlan, Grant, Phase> prepareHandover) {
+    this.diff = diff;
+    this.writer = writer;
+    this.isPublic = isPublic;
+    this.prepareHandover = prepareHandover;
+    Stream.concat(diff.project().grants().stream(), diff.unmanagedGrants().stream())
+        .filter(grant -> grant.privilege().equals(Grant.MEMBERSHIP))
+        .forEach(grant -> members.put(grant.on(), grant.grantee()));
+  }
+
+  void plan(ChangePlan plan, Grant grant) {
+    Action action = plan.change().action();
+    plan.change().details().forEach(plan::safe);
+    if (action == Action.DROP || (action == Action.ALTER && !grant.grantOption())) {
+      // Future objects have one owner, so the old one must go before the new one comes.
+      plan.step(
+          grant.isOwnership() ? Phase.CONTAINERS : Phase.REVOKE,
+          writer.revoke(grant, action == Action.ALTER));
+      plan.effect(
+          Effect.Type.GRANT_REVOKED,
+          action == Action.ALTER ? "the grant option is revoked" : "it is revoked",
+          Recovery.by("grant it again"));
+    } else {
+      give(plan, grant);
+    }
+  }
+
+  private void give(ChangePlan plan, Grant grant) {
+    plan.needs(grant.grantee());
+    boolean future = grant.reach() == Grant.Reach.FUTURE;
+    boolean handover = grant.isOwnership() && !future;
+    plan.step(
+        handover ? prepareHandover.apply(plan, grant) : future ? Phase.FUTURE_GRANTS : Phase.GRANT,
+        writer.grant(grant));
+    List<ObjectKey> holders =
+        ImmutableList.copyOf(
+            Traverser.<ObjectKey>forGraph(members::get).breadthFirst(grant.grantee()));
+    if (grant.privilege().equals(Grant.MEMBERSHIP) && holders.contains(grant.on())) {
+      plan.gap("the two roles would each have the other; remove one of the grants");
+    }
+    if (future || !Exposures.exists(diff, grant.on())) {
+      return;
+    }
+    Optional<ObjectKey> everyone = holders.stream().filter(isPublic).findFirst();
+    if (everyone.isPresent()) {
+      plan.effect(
+          Effect.Type.PROTECTION_REMOVED,
+          grant.on() + " is opened to " + everyone.get(),
+          Recovery.by("revoke it; what was read meanwhile stays read"));
+    } else if (handover) {
+      plan.effect(
+          Effect.Type.OWNER_CHANGED,
+          grant.on() + " passes to " + grant.grantee(),
+          Recovery.by("have the new owner hand it back"));
+    }
+  }
+}
