@@ -1,0 +1,149 @@
+package dev.driftgate.verification;
+
+import static dev.driftgate.model.Attribute.Placement.BODY;
+import static dev.driftgate.model.Attribute.Placement.CHOICE;
+import static dev.driftgate.model.Attribute.Placement.CLAUSE;
+import static dev.driftgate.model.Attribute.Placement.CUSTOM;
+import static dev.driftgate.model.Attribute.Placement.HEAD;
+import static dev.driftgate.model.Attribute.Placement.MODIFIER;
+import static dev.driftgate.model.Attribute.Placement.OPTION;
+import static dev.driftgate.model.Attribute.Placement.TAIL;
+import static java.util.stream.Collectors.joining;
+
+import dev.driftgate.Dialect;
+import dev.driftgate.Schemas;
+import dev.driftgate.model.Attribute;
+import dev.driftgate.model.Grant;
+import dev.driftgate.model.Kind;
+import dev.driftgate.model.SchemaModel;
+import dev.driftgate.model.SchemaObject;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * The SQL of one generated object.
+ *
+ * @param name quoted
+ */
+record Specimen(
+    Dialect dialect, Kind kind, String name, String columns, Map<Attribute<?>, Clause> drawn) {
+  private static final String TASKS =
+      """
+      CREATE TASK db.s.neighbour_root SCHEDULE = '5 MINUTE' STARTED AS SELECT 1;
+      CREATE TASK db.s.neighbour_child AFTER db.s.neighbour_root STARTED AS SELECT 2;
+      CREATE TASK db.s.neighbour_idle AS SELECT 3;
+      """;
+
+  /** What keeps the schema declared without this object, and the graphs that a task can join. */
+  String neighbours() {
+    return "CREATE TABLE db.s.neighbour (id INT);\n" + (kind.keyword().equals("TASK") ? TASKS : "");
+  }
+
+  /** The account exists already, and can only be altered. */
+  boolean isAccount() {
+    return kind.namespace().equals(Grant.ACCOUNT);
+  }
+
+  Specimen named(String other) {
+    return new Specimen(dialect, kind, other, columns, drawn);
+  }
+
+  Optional<Clause> clause(Attribute<?> attribute) {
+    return Optional.ofNullable(drawn.get(attribute))
+        .filter(
+            clause ->
+                drawn.keySet().stream()
+                    .noneMatch(other -> note(other).says("replaces " + attribute)));
+  }
+
+  SchemaModel model() {
+    return modelAfter("");
+  }
+
+  SchemaModel modelAfter(String hint) {
+    return Schemas.parse(dialect, neighbours() + hint + this);
+  }
+
+  SchemaModel modelWithout() {
+    return Schemas.parse(dialect, neighbours());
+  }
+
+  SchemaObject in(SchemaModel model) {
+    return model.objects().stream()
+        .filter(object -> object.kind().equals(kind))
+        .filter(object -> !object.name().simple().matches("(?i)neighbour.*"))
+        .findFirst()
+        .orElseThrow(() -> new AssertionError("no " + kind + " was read: " + model.gaps()));
+  }
+
+  @Override
+  public String toString() {
+    String address =
+        kind.addressedAs()
+            + (isAccount() ? "" : " " + name)
+            + (kind.is(Kind.Trait.OVERLOADED) ? "(NUMBER)" : "");
+    return (isAccount() ? "" : create())
+        + written()
+            .filter(this::isAlteration)
+            .map(attribute -> "ALTER " + address + verb(attribute) + sql(attribute) + ";\n")
+            .collect(joining());
+  }
+
+  private String verb(Attribute<?> attribute) {
+    return attribute.placement() == CHOICE || note(attribute).says("afterwards") ? " " : " SET ";
+  }
+
+  private String create() {
+    String keyword =
+        written()
+            .filter(attribute -> note(attribute).says("keyword"))
+            .map(this::sql)
+            .findFirst()
+            .orElse(kind.keyword().replace("METRIC VIEW", "VIEW"));
+    boolean listed =
+        kind.is(Kind.Trait.HAS_COLUMNS)
+            && kind.is(Kind.Trait.HOLDS_DATA)
+            && kind.attribute("QUERY").isEmpty()
+            && written().noneMatch(attribute -> note(attribute).says("columnless"));
+    return Stream.of(
+                "CREATE",
+                at(MODIFIER),
+                keyword,
+                name,
+                at(HEAD),
+                listed ? columns : "",
+                at(OPTION, CLAUSE, CHOICE, CUSTOM),
+                at(BODY, TAIL))
+            .filter(part -> !part.isEmpty())
+            .collect(joining(" "))
+        + ";\n";
+  }
+
+  private String at(Attribute.Placement... placements) {
+    return written()
+        .filter(attribute -> List.of(placements).contains(attribute.placement()))
+        .filter(attribute -> !isAlteration(attribute) && !note(attribute).says("keyword"))
+        .map(this::sql)
+        .collect(joining(" "));
+  }
+
+  private boolean isAlteration(Attribute<?> attribute) {
+    return isAccount()
+        || attribute.alteration() == Attribute.Alteration.SET_ONLY
+        || note(attribute).says("afterwards");
+  }
+
+  private Stream<Attribute<?>> written() {
+    return kind.attributes().stream().filter(attribute -> clause(attribute).isPresent());
+  }
+
+  private String sql(Attribute<?> attribute) {
+    return clause(attribute).orElseThrow().sql();
+  }
+
+  private SyntaxNote note(Attribute<?> attribute) {
+    return SyntaxNote.of(dialect, kind, attribute);
+  }
+}
