@@ -30,9 +30,7 @@ record CorpusPair(Dialect dialect, SchemaModel before, SchemaModel after) {
    * Reads a copy with the publisher's placeholders filled in. Skips the test if there is no corpus.
    */
   static CorpusPair read(Dialect dialect, String name, Path scratch) throws IOException {
-    Path project = PROJECTS.resolve(name);
-    assumeTrue(
-        Files.isDirectory(project), "the corpus is not at ../shared/corpus, beside the repository");
+    Path project = folder(name);
     try (Stream<Path> files = Files.walk(project)) {
       for (Path file : files.filter(path -> path.toString().endsWith(".sql")).toList()) {
         Fixtures.write(
@@ -43,6 +41,14 @@ record CorpusPair(Dialect dialect, SchemaModel before, SchemaModel after) {
         dialect,
         Schemas.read(dialect, scratch.resolve("before")),
         Schemas.read(dialect, scratch.resolve("after")));
+  }
+
+  /** Where a project lies. Skips the test if there is no corpus. */
+  static Path folder(String name) {
+    assumeTrue(
+        Files.isDirectory(PROJECTS),
+        "the corpus is not at ../shared/corpus, beside the repository");
+    return PROJECTS.resolve(name);
   }
 
   private static String filled(String name, String sql) {

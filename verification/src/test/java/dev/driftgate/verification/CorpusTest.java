@@ -6,10 +6,16 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.driftgate.ReadOptions;
+import dev.driftgate.Review;
+import dev.driftgate.Schemas;
 import dev.driftgate.diff.Action;
+import dev.driftgate.diff.Change;
 import dev.driftgate.diff.Detail;
 import dev.driftgate.model.Constraint;
 import dev.driftgate.model.SchemaModel;
+import dev.driftgate.model.Snapshots;
+import dev.driftgate.report.Reports;
 import dev.driftgate.safety.Policy;
 import dev.driftgate.safety.Verdict;
 import java.io.IOException;
@@ -19,12 +25,16 @@ import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * The expected differences were established without Driftgate, and come from the corpus's
  * SOURCES.md.
  */
 class CorpusTest {
+  private static final String TASTY_BYTES_PASSWORD = "YOUR_PERSONAL_ACCESS_TOKEN";
+
   @TempDir Path scratch;
 
   @Test
@@ -189,6 +199,86 @@ class CorpusTest {
                 .map(detail -> detail.attribute().orElseThrow()))
         .containsExactlyInAnyOrder("delta.columnMapping.mode", "QUERY", "QUERY");
     pair.assertEachSideEqualsItselfAndTheScriptArrives();
+  }
+
+  @Test
+  void tastyBytes() {
+    CorpusPair pair = tastyBytesInPlace();
+
+    assertThat(pair.comparison().changes())
+        .filteredOn(change -> !change.kind().keyword().equals("TABLE"))
+        .extracting(change -> change.action() + " " + change.kind() + " " + change.name().simple())
+        .containsExactlyInAnyOrder(
+            "CREATE SCHEMA INTEGRATIONS",
+            "CREATE SECRET TB_DBT_GIT_SECRET",
+            "CREATE API INTEGRATION TB_DBT_GIT_API_INTEGRATION",
+            "DROP API INTEGRATION GIT_INTEGRATION",
+            "DROP NETWORK RULE DBT_NETWORK_RULE",
+            "DROP EXTERNAL ACCESS INTEGRATION DBT_ACCESS_INTEGRATION",
+            "ALTER WAREHOUSE TASTY_BYTES_DBT_WH");
+    assertThat(List.of(columnCount(pair.before()), columnCount(pair.after()))).containsOnly(86);
+    assertThat(pair.comparison().changes())
+        .filteredOn(change -> change.kind().keyword().equals("TABLE"))
+        .hasSize(8)
+        .allSatisfy(change -> assertThat(attributes(change)).containsExactly("COMMENT"));
+    // Of the five properties that it loses, two were at their defaults and one acts at creation.
+    assertThat(pair.comparison().changes())
+        .filteredOn(change -> change.kind().keyword().equals("WAREHOUSE"))
+        .flatExtracting(change -> change.details(Detail.OfAttribute.class))
+        .extracting(detail -> detail.declaration().name())
+        .containsExactlyInAnyOrder("WAREHOUSE_SIZE", "AUTO_SUSPEND", "COMMENT");
+    pair.assertEachSideEqualsItselfAndTheScriptArrives();
+  }
+
+  @Test
+  void theTastyBytesPasswordReachesNoOutput() {
+    CorpusPair pair = tastyBytesInPlace();
+    Review forward = pair.comparison().classify(Policy.allowAll());
+    Review back = Schemas.compare(pair.before(), pair.after()).classify(Policy.strict());
+
+    assertThat(forward.render().sql()).contains("PASSWORD = '${secret:");
+    assertThat(Snapshots.toJson(pair.after())).doesNotContain(TASTY_BYTES_PASSWORD);
+    for (Review review : List.of(forward, back)) {
+      assertThat(Reports.text(review) + Reports.json(review) + review.render().sql())
+          .doesNotContain(TASTY_BYTES_PASSWORD);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"dcm-get-started, 4", "dcm-platform, 2", "dcm-pipeline, 2"})
+  void aDcmProjectReadsAndDeploysForEveryTarget(String name, int targets) {
+    Path folder = CorpusPair.folder(name);
+    SchemaModel nothing = SchemaModel.builder(SNOWFLAKE).build();
+
+    // The names of the templating configurations are accepted too.
+    assertThat(Schemas.targetsOf(folder))
+        .filteredOn(target -> target.startsWith("DCM_"))
+        .hasSize(targets);
+    for (String target : Schemas.targetsOf(folder)) {
+      SchemaModel project = Schemas.read(SNOWFLAKE, folder, ReadOptions.NONE.withTarget(target));
+      Review review = Schemas.compare(project, nothing).classify(Policy.allowAll());
+
+      assertThat(review.gaps()).as("gaps of %s", target).isEmpty();
+      assertThat(project.objects())
+          .isNotEmpty()
+          .allMatch(object -> object.unknownClauses().isEmpty());
+      Replay.assertNothingLeftToDo(project, project);
+      SchemaModel reached = Replay.of(SNOWFLAKE, nothing, review.render().sql());
+      Replay.assertNothingLeftToDo(project, reached);
+      Replay.assertSameStructure(project, reached);
+    }
+  }
+
+  private static CorpusPair tastyBytesInPlace() {
+    Path folder = CorpusPair.folder("tasty-bytes");
+    return new CorpusPair(
+        SNOWFLAKE,
+        Schemas.read(SNOWFLAKE, folder.resolve("before")),
+        Schemas.read(SNOWFLAKE, folder.resolve("after")));
+  }
+
+  private static List<String> attributes(Change change) {
+    return change.details().stream().map(detail -> detail.attribute().orElse("")).toList();
   }
 
   private static int columnCount(SchemaModel model) {
