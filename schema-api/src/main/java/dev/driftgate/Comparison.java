@@ -3,18 +3,24 @@ package dev.driftgate;
 import dev.driftgate.diff.Change;
 import dev.driftgate.diff.Diff;
 import dev.driftgate.model.Gap;
-import dev.driftgate.safety.Assessment;
 import dev.driftgate.safety.Policy;
 import java.util.List;
+import java.util.function.Function;
 
 /** The differences between a project and a live schema. Immutable and thread-safe. */
 public final class Comparison {
-  private final Dialect dialect;
+  private final Judge judge;
   private final Diff diff;
+  private final Function<Policy, Review> classification;
 
   Comparison(Dialect dialect, Diff diff) {
-    this.dialect = dialect;
+    this(new Judge(dialect), diff, policy -> new Judge(dialect).review(diff, policy));
+  }
+
+  private Comparison(Judge judge, Diff diff, Function<Policy, Review> classification) {
+    this.judge = judge;
     this.diff = diff;
+    this.classification = classification;
   }
 
   /** What would turn live into the project, sorted by name. */
@@ -27,9 +33,34 @@ public final class Comparison {
     return diff.gaps();
   }
 
-  /** Plans the changes, and judges the plan by the built-in rules and the policy. */
+  /**
+   * Plans the changes, checks the plan by replaying it on live, and judges it by the built-in rules
+   * and the policy.
+   */
   public Review classify(Policy policy) {
-    return new Review(
-        dialect, diff, Assessment.of(diff, dialect.planner(), dialect.rules(), policy));
+    return classification.apply(policy);
+  }
+
+  /**
+   * The way back from where this comparison's script ends to where live is now. It brings data back
+   * wherever the platform can, and is classified on its own: undoing an added column drops one.
+   * Give it a policy that accepts the same gaps as the script's did, since those decide what the
+   * script does.
+   */
+  public Comparison rollback() {
+    Rollback whole = undoing(Policy.strict());
+    return new Comparison(
+        judge,
+        whole.diff(),
+        policy ->
+            (policy.waivers().stream().allMatch(waiver -> waiver.gate().isPresent())
+                    ? whole
+                    : undoing(policy))
+                .classify(policy));
+  }
+
+  private Rollback undoing(Policy policy) {
+    Review forward = classify(policy);
+    return new Rollback(judge, forward.plan(), forward.gaps());
   }
 }

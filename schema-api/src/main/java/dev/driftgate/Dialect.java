@@ -18,6 +18,7 @@ import dev.driftgate.sql.Grammar;
 import dev.driftgate.sql.Queries;
 import dev.driftgate.sql.Secrets;
 import dev.driftgate.sql.Session;
+import dev.driftgate.sql.replay.Referee;
 import java.util.Comparator;
 import java.util.List;
 import java.util.ServiceLoader;
@@ -34,6 +35,9 @@ public interface Dialect extends Platform {
   DdlWriter writer();
 
   Planner planner();
+
+  /** What the platform refuses, by which every plan is checked. */
+  Referee referee();
 
   /** Rules for this platform alone, beside the built-in ones. */
   default List<SafetyRule> rules() {

@@ -7,6 +7,7 @@ import dev.driftgate.diff.Diff;
 import dev.driftgate.model.Gap;
 import dev.driftgate.model.Grant;
 import dev.driftgate.model.Skipped;
+import dev.driftgate.plan.Plan;
 import dev.driftgate.safety.Assessment;
 import dev.driftgate.safety.Finding;
 import dev.driftgate.safety.Verdict;
@@ -23,6 +24,10 @@ public final class Review {
     this.dialect = dialect;
     this.diff = diff;
     this.assessment = assessment;
+  }
+
+  Plan plan() {
+    return assessment.plan();
   }
 
   public Verdict verdict() {

@@ -95,7 +95,28 @@ public final class Schemas {
           "the project has no objects",
           "check the path, and that its files end in .sql and hold CREATE statements");
     }
-    checkArgument(project.platform() instanceof Dialect, "the project's platform is not a Dialect");
-    return new Comparison((Dialect) project.platform(), Diff.between(project, live));
+    return new Comparison(dialectOf(project), Diff.between(project, live));
+  }
+
+  /**
+   * Replays a script on a model as the platform would run it. The script is never a template.
+   *
+   * @throws SchemaException if it is not valid SQL
+   */
+  public static Migration check(String sql, SchemaModel against) {
+    return new SourceLoader(dialectOf(against), ReadOptions.NONE).check(sql, against);
+  }
+
+  /**
+   * As {@link #check(String, SchemaModel)}, for a file and a source as {@link #read} takes it.
+   * Unqualified names get the same defaults in both.
+   */
+  public static Migration check(Dialect dialect, Path script, Path against, ReadOptions options) {
+    return new SourceLoader(dialect, options).check(script, against);
+  }
+
+  private static Dialect dialectOf(SchemaModel model) {
+    checkArgument(model.platform() instanceof Dialect, "the model's platform is not a Dialect");
+    return (Dialect) model.platform();
   }
 }

@@ -121,8 +121,12 @@ public final class Script {
                     finding.code()
                         + " on "
                         + finding.subject()
-                        + " needs "
-                        + finding.closedGates().stream().map(Gate::name).collect(joining(" and "))),
+                        + (finding.isRefusal()
+                            ? " at line " + finding.location().line()
+                            : " needs "
+                                + finding.closedGates().stream()
+                                    .map(Gate::name)
+                                    .collect(joining(" and ")))),
         assessment.gaps().stream().map(gap -> "gap on " + gap.object() + ": " + gap.reason()));
   }
 

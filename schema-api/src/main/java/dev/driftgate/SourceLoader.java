@@ -14,6 +14,7 @@ import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.Snapshots;
 import dev.driftgate.sql.Source;
 import dev.driftgate.sql.read.Interpreter;
+import dev.driftgate.sql.read.Replayer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -63,6 +64,26 @@ final class SourceLoader {
     } catch (SchemaException e) {
       throw new SchemaException(e.problems().stream().map(templates::withoutValues).toList());
     }
+  }
+
+  Migration check(String sql, SchemaModel against) {
+    return check(Source.of(STRING, sql), against, List.of());
+  }
+
+  Migration check(Path script, Path against) {
+    return check(
+        SourceFiles.source(script),
+        load(against),
+        options.defaults(dialect, options.open(dialect, against)::defaultContainer));
+  }
+
+  private Migration check(Source script, SchemaModel against, List<ObjectKey> defaults) {
+    Replayer replayer = Replayer.ofScript(dialect.grammar(), dialect.referee(), against, defaults);
+    replayer.run(script);
+    if (!replayer.problems().isEmpty()) {
+      throw new SchemaException(replayer.problems());
+    }
+    return new Migration(dialect, against, replayer.finish());
   }
 
   private static void readFolder(Migrations files, Templates templates, Interpreter interpreter) {

@@ -7,6 +7,7 @@ import dev.driftgate.model.SchemaObject;
 import dev.driftgate.plan.Planner;
 import dev.driftgate.sql.DdlWriter;
 import dev.driftgate.sql.Grammar;
+import dev.driftgate.sql.replay.Referee;
 import java.util.List;
 
 /**
@@ -46,6 +47,11 @@ public final class Databricks implements Dialect {
   public SchemaObject align(
       SchemaObject wanted, SchemaModel project, SchemaObject live, SchemaModel liveModel) {
     return new DatabricksAlignment(project, liveModel).align(wanted, live);
+  }
+
+  @Override
+  public Referee referee() {
+    return new DatabricksReferee(grammar());
   }
 
   @Override

@@ -6,6 +6,7 @@ import static dev.driftgate.databricks.DatabricksKinds.CLUSTER_BY_AUTO;
 import static dev.driftgate.databricks.DatabricksKinds.DEFAULT_COLLATION;
 import static dev.driftgate.databricks.DatabricksKinds.PROPERTIES;
 
+import com.google.common.collect.Maps;
 import dev.driftgate.model.Attribute;
 import dev.driftgate.model.DataType;
 import dev.driftgate.model.Kind;
@@ -26,7 +27,7 @@ record DatabricksAlignment(SchemaModel project, SchemaModel liveModel) {
   private static final String BINARY = "UTF8_BINARY";
 
   SchemaObject align(SchemaObject wanted, SchemaObject live) {
-    if (wanted.equals(live)) {
+    if (wanted.equals(live) && !project.isExact()) {
       return wanted;
     }
     // SHOW CREATE TABLE does not say that a pipeline made a dataset.
@@ -36,6 +37,9 @@ record DatabricksAlignment(SchemaModel project, SchemaModel liveModel) {
     }
     if (!wanted.kind().is(Kind.Trait.HOLDS_DATA)) {
       SchemaObject.Builder same = wanted.toBuilder();
+      if (project.isExact() && wanted.kind().has(PROPERTIES)) {
+        same.set(PROPERTIES, withoutLeftOut(wanted.get(PROPERTIES), wanted));
+      }
       wanted.kind().attributes().stream()
           .filter(attribute -> meansTheSame(attribute, wanted, live))
           .forEach(attribute -> same.copy(attribute, live));
@@ -51,7 +55,9 @@ record DatabricksAlignment(SchemaModel project, SchemaModel liveModel) {
                 properties.put(key, value);
               }
             });
-    SchemaObject.Builder target = wanted.toBuilder().set(PROPERTIES, properties);
+    SchemaObject.Builder target =
+        wanted.toBuilder()
+            .set(PROPERTIES, project.isExact() ? withoutLeftOut(properties, wanted) : properties);
     if (wanted.get(CLUSTER_BY_AUTO)
         && live.get(CLUSTER_BY_AUTO)
         && wanted.get(CLUSTER_BY).isEmpty()) {
@@ -74,6 +80,10 @@ record DatabricksAlignment(SchemaModel project, SchemaModel liveModel) {
   private boolean meansTheSame(Attribute<?> attribute, SchemaObject wanted, SchemaObject live) {
     Object mine = wanted.find(attribute).orElse(null);
     Object theirs = live.find(attribute).orElse(null);
+    if (attribute.equals(DatabricksKinds.MANAGED_LOCATION)) {
+      // No statement unsets it.
+      return wanted.declared(attribute).isEmpty();
+    }
     if (attribute.equals(MetastoreKinds.CONNECTION_OPTIONS)) {
       return visible(wanted.get(MetastoreKinds.CONNECTION_OPTIONS))
           .equals(visible(live.get(MetastoreKinds.CONNECTION_OPTIONS)));
@@ -97,5 +107,12 @@ record DatabricksAlignment(SchemaModel project, SchemaModel liveModel) {
 
   private static String uncollated(SqlText types) {
     return types.canonical().replaceAll("(?i) COLLATE " + BINARY + "\\b", "");
+  }
+
+  /** Only the keys that an exact state has, and those that cannot be taken back. */
+  private Map<String, String> withoutLeftOut(Map<String, String> properties, SchemaObject wanted) {
+    Set<String> stated = project.find(wanted.key()).orElse(wanted).get(PROPERTIES).keySet();
+    return Maps.filterKeys(
+        properties, key -> stated.contains(key) || TableProperties.isPermanent(key));
   }
 }

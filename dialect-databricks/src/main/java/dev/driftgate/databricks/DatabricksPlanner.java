@@ -54,7 +54,7 @@ final class DatabricksPlanner extends DialectPlanner {
   @Override
   protected void create(ChangePlan plan) {
     SchemaObject object = plan.target();
-    if (Pipelines.refuse(plan)) {
+    if (Pipelines.refuse(plan) || new Restoration(writer, declared, constraints).undrop(plan)) {
       return;
     }
     if (object.kind().equals(TABLE)) {
@@ -269,13 +269,18 @@ final class DatabricksPlanner extends DialectPlanner {
       StreamingTables.alter(plan, writer, declared);
     } else {
       keyNames.release(plan);
-      DeltaLimits.check(plan);
-      TableEffects.declare(plan, TypeChanges::isLossless, DeltaTables.restore(plan));
       TableAlteration alteration = new TableAlteration(plan, writer, constraints, declared);
+      TableRebuild rebuild = new TableRebuild(plan, writer, constraints, declared);
       Optional<String> obstacle = alteration.obstacle();
-      obstacle.ifPresentOrElse(
-          new TableRebuild(plan, writer, constraints, declared)::plan, alteration::plan);
-      rebuilt = obstacle.isPresent();
+      boolean restored =
+          new Restoration(writer, declared, constraints)
+              .goBack(plan, obstacle.isPresent() && rebuild.isRefused());
+      if (!restored) {
+        DeltaLimits.check(plan);
+        TableEffects.declare(plan, TypeChanges::isLossless, DeltaTables.restore(plan));
+        obstacle.ifPresentOrElse(rebuild::plan, alteration::plan);
+      }
+      rebuilt = restored || obstacle.isPresent();
     }
     if (rebuilt
         || change.details(Detail.OfColumn.class).stream()

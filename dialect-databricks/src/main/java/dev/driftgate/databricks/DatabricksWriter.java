@@ -17,6 +17,7 @@ import static dev.driftgate.databricks.DatabricksKinds.TABLE;
 import static dev.driftgate.databricks.DatabricksKinds.VIEW;
 import static dev.driftgate.databricks.DatabricksKinds.YAML;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.hash.Hashing;
 import dev.driftgate.model.Attachment;
@@ -118,6 +119,7 @@ final class DatabricksWriter extends DdlWriter {
   Optional<String> setChanged(ChangePlan plan, Attribute<Map<String, String>> attribute) {
     Map<String, String> changed =
         plan.change().details(attribute).stream()
+            .filter(detail -> detail.after().isPresent())
             .collect(
                 Collectors.toMap(
                     detail -> detail.property().orElseThrow(),
@@ -125,6 +127,20 @@ final class DatabricksWriter extends DdlWriter {
     return changed.isEmpty()
         ? Optional.empty()
         : Optional.of(setProperties(plan.target(), attribute, changed));
+  }
+
+  /**
+   * The statement that removes those of an object's properties that a rollback takes away, if any.
+   */
+  Optional<String> unsetRemoved(ChangePlan plan) {
+    String keys =
+        plan.change().details(PROPERTIES).stream()
+            .filter(detail -> detail.after().isEmpty())
+            .map(detail -> literal(detail.property().orElseThrow()))
+            .collect(joining(", "));
+    return keys.isEmpty()
+        ? Optional.empty()
+        : Optional.of(alter(plan.target(), "UNSET TBLPROPERTIES IF EXISTS (" + keys + ")"));
   }
 
   /** The clause that gives a table its clustering, or takes it away. */

@@ -60,6 +60,7 @@ final class PropertySteps {
             (shortensHistory(plan, key) ? last : now).put(key, value);
           }
         });
+    writer.unsetRemoved(plan).ifPresent(sql -> plan.step(phase, sql));
     if (!now.isEmpty()) {
       plan.step(phase, writer.setProperties(plan.target(), PROPERTIES, now));
     }
@@ -85,8 +86,12 @@ final class PropertySteps {
     for (Detail.OfAttribute detail : plan.change().details(PROPERTIES)) {
       String key = detail.property().orElseThrow();
       String value = detail.after().orElse("");
-      boolean off = value.equals("false") || value.equals("none") || value.equals("classic");
-      String what = key + " becomes " + value;
+      boolean off =
+          detail.after().isEmpty()
+              || value.equals("false")
+              || value.equals("none")
+              || value.equals("classic");
+      String what = key + (detail.after().isEmpty() ? " is unset" : " becomes " + value);
       if (shortensHistory(plan, key)) {
         plan.effect(
             detail,

@@ -161,4 +161,16 @@ final class TableProperties {
         || (key.equals(COLUMN_MAPPING) && wanted.equals(mapping(live)))
         || (key.equals(VARIANT) && live.containsKey("delta.feature.variantType"));
   }
+
+  /**
+   * Whether the platform writes this key itself, or unsetting it would not lower the protocol
+   * again.
+   */
+  static boolean isPermanent(String key) {
+    return key.equals(COLUMN_MAPPING)
+        || key.startsWith(FEATURE_PREFIX)
+        || FEATURE_SWITCHES.contains(key)
+        || PROTOCOL_VERSIONS.contains(key)
+        || BOOKKEEPING.matcher(key).matches();
+  }
 }

@@ -163,6 +163,10 @@ final class TableRebuild {
             .build();
   }
 
+  boolean isRefused() {
+    return refusal(new DeltaRowCopy(plan, writer)) != null;
+  }
+
   private @Nullable String refusal(DeltaRowCopy copy) {
     SchemaObject live = plan.current();
     if (DeltaTables.isFiltered(live)) {

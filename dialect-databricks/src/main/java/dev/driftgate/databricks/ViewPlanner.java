@@ -75,7 +75,9 @@ final class ViewPlanner {
         change.details(Detail.OfColumn.class).forEach(detail -> comment(plan, view, detail.to()));
       }
       declared.set(plan, Phase.DERIVE);
-      writer.setChanged(plan, PROPERTIES).ifPresent(sql -> plan.step(Phase.DERIVE, sql));
+      Stream.of(writer.setChanged(plan, PROPERTIES), writer.unsetRemoved(plan))
+          .flatMap(Optional::stream)
+          .forEach(sql -> plan.step(Phase.DERIVE, sql));
     }
   }
 

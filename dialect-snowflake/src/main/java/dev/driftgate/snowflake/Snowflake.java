@@ -9,6 +9,7 @@ import dev.driftgate.plan.Planner;
 import dev.driftgate.safety.SafetyRule;
 import dev.driftgate.sql.DdlWriter;
 import dev.driftgate.sql.Grammar;
+import dev.driftgate.sql.replay.Referee;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -49,6 +50,11 @@ public final class Snowflake implements Dialect {
   @Override
   public Planner planner() {
     return (diff, changes) -> new SnowflakePlanner(diff, WRITER).plan(changes);
+  }
+
+  @Override
+  public Referee referee() {
+    return new SnowflakeReferee(GRAMMAR);
   }
 
   @Override

@@ -49,7 +49,9 @@ final class SnowflakePlanner extends DialectPlanner {
   @Override
   protected void create(ChangePlan plan) {
     SchemaObject object = plan.target();
-    declared.create(plan, constraints.deferring(plan, object, constraint -> true));
+    if (!new Restoration(writer, declared, constraints).undrop(plan)) {
+      declared.create(plan, constraints.deferring(plan, object, constraint -> true));
+    }
     if (object.kind().has(PipelineKinds.STARTED)) {
       schedules.touch(plan, object.key());
     } else if (object.kind().equals(AccountKinds.SHARE)) {

@@ -30,6 +30,15 @@ record TablePlanner(
     TableAlteration alteration = new TableAlteration(plan, writer, constraints);
     Optional<String> obstacle = alteration.obstacle();
     TableRebuild rebuild = new TableRebuild(plan, writer, constraints, declared);
+    if (new Restoration(writer, declared, constraints)
+        .swapBack(plan, obstacle.isPresent() && rebuild.refusal().isPresent())) {
+      fallout.remade(plan, "swapped back");
+      schedules.pauseUsersOf(plan);
+      if (StarViews.reshapes(change)) {
+        fallout.reshaped(plan);
+      }
+      return;
+    }
     boolean external = change.kind().equals(EXTERNAL_TABLE);
     TableEffects.declare(
         plan,

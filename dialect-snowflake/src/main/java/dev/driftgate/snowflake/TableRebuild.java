@@ -17,6 +17,7 @@ import dev.driftgate.plan.Recovery;
 import dev.driftgate.sql.plan.ConstraintSteps;
 import dev.driftgate.sql.plan.DeclaredSteps;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -52,31 +53,36 @@ final class TableRebuild {
     plan.effect(Effect.Type.TABLE_REBUILT, reason, recovery());
     TableAlteration.declareClustering(plan);
     plan.change().details(TRANSIENT).forEach(plan::safe);
-    SnowflakeRowCopy copy = new SnowflakeRowCopy(plan, writer);
+    refusal()
+        .ifPresentOrElse(
+            why -> plan.gap(reason + ", and " + why),
+            () -> steps(new SnowflakeRowCopy(plan, writer)));
+  }
+
+  /** Why the table cannot be rebuilt safely, if it cannot. */
+  Optional<String> refusal() {
     if (!plan.change().kind().equals(TABLE)) {
-      plan.gap(
-          reason
-              + ", and only a standard table can be rebuilt by a swap; make this change by hand");
-    } else if (retyped(plan).anyMatch(types -> TypeChanges.hasNoCast(types.get(0), types.get(1)))) {
-      plan.gap(
-          reason
-              + ", and there is no cast between the two types; add a new column, and fill it yourself");
-    } else if (changesCollation(copy)) {
-      plan.gap(
-          reason
-              + ", and a rebuild would give its text columns the new default collation; state their collation, or change the default in a later release");
-    } else if (Protections.mayHideData(plan)) {
-      plan.gap(
-          reason
-              + ", and a rebuild would store only what its policies or tags let the deploying role see; rebuild it by hand");
-    } else if (copy.copied().isEmpty()
-        || copy.copied().stream().anyMatch(column -> column.type().isEmpty())) {
-      plan.gap(
-          reason
-              + ", and no known column is kept to carry its rows; make the change in two releases, or declare its columns");
-    } else {
-      steps(copy);
+      return Optional.of(
+          "only a standard table can be rebuilt by a swap; make this change by hand");
     }
+    if (retyped(plan).anyMatch(types -> TypeChanges.hasNoCast(types.get(0), types.get(1)))) {
+      return Optional.of(
+          "there is no cast between the two types; add a new column, and fill it yourself");
+    }
+    SnowflakeRowCopy copy = new SnowflakeRowCopy(plan, writer);
+    if (changesCollation(copy)) {
+      return Optional.of(
+          "a rebuild would give its text columns the new default collation; state their collation, or change the default in a later release");
+    }
+    if (Protections.mayHideData(plan)) {
+      return Optional.of(
+          "a rebuild would store only what its policies or tags let the deploying role see; rebuild it by hand");
+    }
+    return copy.copied().isEmpty()
+            || copy.copied().stream().anyMatch(column -> column.type().isEmpty())
+        ? Optional.of(
+            "no known column is kept to carry its rows; make the change in two releases, or declare its columns")
+        : Optional.empty();
   }
 
   /** Each changed type, before and after. */

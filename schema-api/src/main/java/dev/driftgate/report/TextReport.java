@@ -162,14 +162,17 @@ final class TextReport {
                     finding.tier(),
                     finding.closedGates(),
                     finding.reason(),
-                    finding.recovery()),
+                    finding.recovery(),
+                    finding.isRefusal() ? finding.location() : Location.NONE),
                 finding));
     for (Collection<Finding> group : alike.asMap().values()) {
       Finding first = group.iterator().next();
       String gates =
-          first.blocked()
-              ? "blocked, needs " + names(first.closedGates())
-              : first.gates().isEmpty() ? "" : "allowed by " + names(first.gates());
+          first.isRefusal()
+              ? "blocked, at " + first.location()
+              : first.blocked()
+                  ? "blocked, needs " + names(first.closedGates())
+                  : first.gates().isEmpty() ? "" : "allowed by " + names(first.gates());
       StringJoiner notes = new StringJoiner("; ", " [", "]").setEmptyValue("");
       Stream.of(first.breaking() ? "breaking" : "", gates)
           .filter(text -> !text.isEmpty())
@@ -264,7 +267,7 @@ final class TextReport {
           case INCOMPLETE -> YELLOW;
         };
     line(BOLD + ";" + tint, review.verdict() + ": " + String.join(", ", totals));
-    if (blocked > 0) {
+    if (review.findings().stream().anyMatch(finding -> !finding.closedGates().isEmpty())) {
       line(
           "",
           "Closed gates: "

@@ -5,10 +5,8 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Throwables;
 import dev.driftgate.Comparison;
 import dev.driftgate.Dialect;
-import dev.driftgate.Review;
 import dev.driftgate.Schemas;
 import dev.driftgate.model.SchemaModel;
-import dev.driftgate.report.Reports;
 import dev.driftgate.safety.Policy;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
@@ -27,16 +25,12 @@ import picocli.CommandLine.Spec;
     description = "Shows what would turn LIVE into PROJECT, and whether that is allowed.")
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 final class CompareCommand implements Callable<Integer> {
-  enum Format {
-    TEXT,
-    JSON,
-    SQL
-  }
 
   @Spec private CommandSpec command;
   @ParentCommand private Main main;
   @Mixin private SourceOptions sources;
   @Mixin private PolicyOptions gates;
+  @Mixin private ReportOptions report;
 
   @Parameters(
       index = "0",
@@ -53,34 +47,20 @@ final class CompareCommand implements Callable<Integer> {
   private Path live;
 
   @Option(
-      names = "--format",
-      paramLabel = "FORMAT",
-      description = "text (the default), json or sql.")
-  private Format format = Format.TEXT;
+      names = "--rollback",
+      description = "Shows the way back instead: from where that script ends, to LIVE.")
+  private boolean rollback;
 
   @Override
   public Integer call() {
     Dialect dialect = sources.dialect(project, live);
     sources.checkTarget(project, live);
     Policy policy = gates.addTo(sources.policy(dialect, project));
-    Review review = compare(dialect).classify(policy);
-    command
-        .commandLine()
-        .getOut()
-        .print(
-            switch (format) {
-              case TEXT -> main.isTerminal() ? Reports.colouredText(review) : Reports.text(review);
-              case JSON -> Reports.json(review);
-              case SQL -> review.render().sql();
-            });
-    if (format != Format.TEXT) {
-      command.commandLine().getErr().print(Reports.summary(review));
-    }
-    return switch (review.verdict()) {
-      case PASS -> 0;
-      case BLOCKED -> 1;
-      case INCOMPLETE -> 3;
-    };
+    Comparison forward = compare(dialect);
+    return report.print(
+        (rollback ? forward.rollback() : forward).classify(policy),
+        command.commandLine(),
+        main.isTerminal());
   }
 
   /** The two sides are read at once. The project's problems are reported first. */

@@ -24,11 +24,11 @@ import picocli.CommandLine.ScopeType;
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
     versionProvider = Main.Version.class,
-    subcommands = {CompareCommand.class, SnapshotCommand.class},
+    subcommands = {CompareCommand.class, CheckCommand.class, SnapshotCommand.class},
     exitCodeListHeading = "%nExit codes:%n",
     exitCodeList = {
       "0:PASS",
-      "1:BLOCKED: a finding lacks its gate",
+      "1:BLOCKED: a finding lacks its gate, or a statement would be refused",
       "2:Bad input, or a failure",
       "3:INCOMPLETE: there is a gap"
     })

@@ -3,6 +3,7 @@ package dev.driftgate.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.driftgate.Dialect;
+import dev.driftgate.Migration;
 import dev.driftgate.ReadOptions;
 import dev.driftgate.Schemas;
 import dev.driftgate.model.SchemaModel;
@@ -83,6 +84,10 @@ final class SourceOptions {
 
   SchemaModel read(Dialect of, Path source) {
     return Schemas.read(of, source, options());
+  }
+
+  Migration check(Dialect of, Path script, Path against) {
+    return Schemas.check(of, script, against, options());
   }
 
   Policy policy(Dialect of, Path project) {

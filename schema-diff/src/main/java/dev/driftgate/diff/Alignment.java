@@ -46,7 +46,9 @@ final class Alignment {
     }
     SchemaObject.Builder target = wanted.toBuilder().partial(live.isPartial());
     for (Attribute<?> attribute : wanted.kind().attributes()) {
-      if (wanted.isPartial() && wanted.declared(attribute).isEmpty()) {
+      if (project.isExact() && isUnset(attribute, wanted, live)) {
+        target.set(attribute, null);
+      } else if (wanted.isPartial() && wanted.declared(attribute).isEmpty()) {
         target.copy(attribute, live);
       } else if (attribute.omission() == Attribute.Omission.INHERITED) {
         inherit(attribute, wanted, live, target);
@@ -73,6 +75,17 @@ final class Alignment {
     return platform.align(target.build(), project, live, liveModel);
   }
 
+  /**
+   * Whether live has a setting of its own, beyond the default, that the wanted state lacks and
+   * ALTER can take away.
+   */
+  private static boolean isUnset(Attribute<?> attribute, SchemaObject wanted, SchemaObject live) {
+    return wanted.declared(attribute).isEmpty()
+        && attribute.alteration() != Attribute.Alteration.REPLACE
+        && attribute.shape() != Attribute.Shape.PROPERTIES
+        && !live.find(attribute).equals(attribute.defaultValue());
+  }
+
   /** A partial object keeps a value that it states even if that is the default. */
   private static <T> void statedDefault(
       Attribute<T> attribute, SchemaObject wanted, SchemaObject live, SchemaObject.Builder target) {
@@ -80,7 +93,8 @@ final class Alignment {
   }
 
   private List<Attachment> attachments(SchemaObject wanted, SchemaObject live) {
-    List<Attachment> aligned = new ArrayList<>(wanted.isPartial() ? live.attachments() : List.of());
+    List<Attachment> aligned =
+        new ArrayList<>(wanted.isPartial() && !project.isExact() ? live.attachments() : List.of());
     Map<String, String> spellings = new HashMap<>();
     if (!wanted.attachments().isEmpty()) {
       live.columns()

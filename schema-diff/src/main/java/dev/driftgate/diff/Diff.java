@@ -8,11 +8,14 @@ import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
 import com.google.common.graph.Traverser;
 import dev.driftgate.model.Attribute;
 import dev.driftgate.model.ColumnPath;
+import dev.driftgate.model.Former;
 import dev.driftgate.model.Gap;
 import dev.driftgate.model.Grant;
 import dev.driftgate.model.Location;
@@ -41,7 +44,9 @@ public final class Diff {
   private final SchemaModel project;
   private final SchemaModel live;
   private final Predicate<ObjectKey> untouched;
+  private final ListMultimap<ObjectKey, Former> formers;
   private final Predicate<ObjectKey> foreign;
+  private final Predicate<ObjectKey> managed;
   private final ImmutableSet<ObjectKey> postponed;
   private final Counterparts counterparts;
   private final Map<ObjectKey, SchemaObject> targets;
@@ -69,7 +74,9 @@ public final class Diff {
     Differ differ = new Differ(project, live, untouched, counterparts, notes);
     differ.run();
     targets = differ.targets;
+    formers = Multimaps.index(project.isExact() ? live.history() : List.of(), Former::original);
     foreign = differ::isForeign;
+    managed = differ::isManaged;
     GrantDiff grants = new GrantDiff(project, live, counterparts, differ, notes);
     changes =
         ImmutableList.<Change>builder().addAll(differ.changes).addAll(grants.changes()).build();
@@ -177,6 +184,21 @@ public final class Diff {
   /** The {@link #sources}, and whatever the object points at or has attached. */
   public Set<ObjectKey> references(SchemaObject object) {
     return references.get().resolve(object.references(), object);
+  }
+
+  /** Whether this object is to become what the project declares. */
+  public boolean isManaged(ObjectKey key) {
+    return managed.test(key);
+  }
+
+  /** The key that a live object has once renames are done. */
+  public ObjectKey keyAfterRenames(ObjectKey liveKey) {
+    return counterparts.objectRenames().after(liveKey);
+  }
+
+  /** In a rollback, what the platform keeps of the object that had this key before the script. */
+  public List<Former> formers(ObjectKey key) {
+    return formers.get(key);
   }
 
   public List<IgnoredHint> ignoredHints() {

@@ -61,7 +61,9 @@ final class Differ {
   }
 
   void run() {
-    withholdHalfQualified();
+    if (!project.isExact()) {
+      withholdHalfQualified();
+    }
     project.objects().forEach(this::requireWithinRemit);
     counterparts.all().forEach(object -> targets.put(object.key(), object));
     Set<ObjectKey> dropped = new HashSet<>();
@@ -132,6 +134,7 @@ final class Differ {
           wanted.location());
     } else if (Backups.isReserved(key)
         && counterparts.find(key).isEmpty()
+        && !project.isExact()
         && wanted.location().line() > 0) {
       notes.gap(
           key,
@@ -208,7 +211,7 @@ final class Differ {
             () ->
                 project.coverage().covers(key)
                     && !inProject.get().isUnread(key)
-                    && !inProject.get().takesToExist(key));
+                    && (project.isExact() || !inProject.get().takesToExist(key)));
   }
 
   /** Whether an object that the project does not declare may well be someone else's. */
@@ -238,7 +241,8 @@ final class Differ {
           key,
           "it is outside what the live side covers; read live again with this schema in scope",
           wanted.location());
-    } else if (wanted.isPartial() || (free && inLive.get().takesToExist(key))) {
+    } else if (wanted.isPartial()
+        || (free && !project.isExact() && inLive.get().takesToExist(key))) {
       if (wanted.kind().is(Kind.Trait.ASSUMED)) {
         compare(wanted, implied(wanted));
       } else {

@@ -101,6 +101,9 @@ final class GrantDiff {
   }
 
   private Predicate<ObjectKey> managedGrantees() {
+    if (project.isExact()) {
+      return grantee -> true;
+    }
     Set<ObjectKey> named =
         Stream.concat(project.grants().stream(), project.blanketGrants().stream())
             .filter(grant -> !grant.isOwnership())
@@ -141,7 +144,7 @@ final class GrantDiff {
             .collect(toImmutableSet());
     Set<ObjectKey> granted = wanted.values().stream().map(Grant::on).collect(toImmutableSet());
     for (Grant grant : held.values()) {
-      boolean refused = isWithheld(grant) || isDisplaced(grant);
+      boolean refused = project.isExact() || isWithheld(grant) || isDisplaced(grant);
       boolean stays =
           wanted.containsKey(grant.identity())
               || (grant.isOwnership() && grant.reach() != Grant.Reach.FUTURE)
@@ -254,7 +257,8 @@ final class GrantDiff {
 
   private boolean exists(Grant grant, Counterparts counterparts, Notes notes) {
     boolean exists =
-        differ.targets.containsKey(grant.on())
+        project.isExact()
+            || differ.targets.containsKey(grant.on())
             || differ.mayExist(grant.on())
             || project.find(grant.on()).isPresent()
             || (counterparts.find(grant.on()).isEmpty() && held.containsKey(grant.identity()));

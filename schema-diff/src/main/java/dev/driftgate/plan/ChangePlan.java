@@ -6,6 +6,7 @@ import dev.driftgate.diff.Change;
 import dev.driftgate.diff.Detail;
 import dev.driftgate.diff.Diff;
 import dev.driftgate.model.ColumnPath;
+import dev.driftgate.model.Former;
 import dev.driftgate.model.Gap;
 import dev.driftgate.model.Grant;
 import dev.driftgate.model.ObjectKey;
@@ -54,6 +55,13 @@ public final class ChangePlan {
   /** The path that a column has until it is renamed. */
   public ColumnPath livePath(ColumnPath path) {
     return diff.livePath(change.key(), path);
+  }
+
+  /** In a rollback, the changed object's earlier state, if that is what became of it. */
+  public Optional<Former> former(Former.Fate fate) {
+    return diff.formers(change.key()).stream()
+        .filter(former -> former.fate() == fate && former.object().kind().equals(change.kind()))
+        .findFirst();
   }
 
   public void step(Phase phase, String sql) {

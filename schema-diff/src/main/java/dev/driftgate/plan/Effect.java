@@ -50,6 +50,16 @@ public record Effect(
     MAY_BE_REFUSED,
     GRANT_REVOKED,
     OWNER_CHANGED,
+    /** Rows are deleted or overwritten. */
+    ROWS_DELETED,
+    /** A rollback brings data back. */
+    RESTORED,
+    /** What was written after the script is left behind by its rollback. */
+    WRITES_LOST,
+    /** A rollback cannot undo a loss. */
+    NOT_RESTORED,
+    /** The platform refuses a statement of a script under review. */
+    REFUSED,
     /** A task or pipe is stopped while the script runs. */
     PAUSED
   }

@@ -52,6 +52,19 @@ public final class Plan {
     unclassified = open.build();
   }
 
+  private Plan(Plan plan, List<Step> steps, List<Effect> effects, List<Gap> gaps) {
+    this.diff = plan.diff;
+    this.unclassified = plan.unclassified;
+    this.steps = ImmutableList.copyOf(steps);
+    this.effects = ImmutableList.copyOf(effects);
+    this.gaps = ImmutableList.copyOf(gaps);
+  }
+
+  /** The same changes, made by other steps or with other consequences. */
+  public Plan with(List<Step> otherSteps, List<Effect> otherEffects, List<Gap> otherGaps) {
+    return new Plan(this, otherSteps, otherEffects, otherGaps);
+  }
+
   /** Runs a planner over a diff, and orders the steps. */
   public static Plan of(Diff diff, Planner planner) {
     List<ChangePlan> plans =

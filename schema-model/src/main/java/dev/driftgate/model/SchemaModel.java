@@ -44,8 +44,13 @@ public final class SchemaModel {
   private final Scope coverage;
   private final Location origin;
   private final Mandate mandate;
+  private final ImmutableList<Former> history;
+  private final boolean exact;
+  private final Links links = new Links(this);
 
   private SchemaModel(Builder builder) {
+    history = ImmutableList.copyOf(builder.history);
+    exact = builder.exact;
     platform = builder.platform;
     objects = Definitions.settle(platform, builder.objects);
     gaps =
@@ -65,6 +70,8 @@ public final class SchemaModel {
     platform = model.platform;
     objects = model.objects;
     grants = model.grants;
+    history = model.history;
+    exact = model.exact;
     revocations = model.revocations;
     blanketGrants = model.blanketGrants;
     facts = model.facts;
@@ -128,6 +135,26 @@ public final class SchemaModel {
   /** What was observed of a warehouse as a whole, such as {@link #DEPLOYER_FACT}. */
   public Map<String, String> facts() {
     return facts;
+  }
+
+  /**
+   * What replayed scripts dropped or replaced, and the platform still keeps, oldest first. No part
+   * of equality.
+   */
+  public List<Former> history() {
+    return history;
+  }
+
+  /**
+   * Whether this is a whole state of a warehouse, and not a project that may leave things to the
+   * platform or to others. Whatever it lacks is then unset, revoked or dropped.
+   */
+  public boolean isExact() {
+    return exact;
+  }
+
+  public Links links() {
+    return links;
   }
 
   /** What the source holds but could not be read. */
@@ -200,6 +227,8 @@ public final class SchemaModel {
     private final Map<String, String> facts = new HashMap<>();
     private final List<Gap> gaps = new ArrayList<>();
     private final List<Skipped> skipped = new ArrayList<>();
+    private final List<Former> history = new ArrayList<>();
+    private boolean exact;
     private Scope coverage = Scope.EVERYTHING;
     private Location origin = Location.NONE;
 
@@ -249,6 +278,18 @@ public final class SchemaModel {
     /** See {@link SchemaModel#blanketGrants}. */
     public Builder blanketGrant(Grant grant) {
       blanketGrants.add(grant);
+      return this;
+    }
+
+    /** Adds to the {@link SchemaModel#history}. */
+    public Builder former(Former entry) {
+      history.add(entry);
+      return this;
+    }
+
+    /** See {@link SchemaModel#isExact}. */
+    public Builder exact(boolean value) {
+      exact = value;
       return this;
     }
 

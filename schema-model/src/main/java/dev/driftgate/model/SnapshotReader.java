@@ -116,6 +116,7 @@ final class SnapshotReader {
           case "grants" -> each(parser, node -> model.grant(grant(node)));
           case "revocations" -> each(parser, node -> model.revocation(grant(node)));
           case "blanketGrants" -> each(parser, node -> model.blanketGrant(grant(node)));
+          case "history" -> each(parser, node -> model.former(former(node)));
           case "facts" -> map(MAPPER.readTree(parser), SnapshotReader::text).forEach(model::fact);
           case "gaps" -> each(parser, node -> model.gap(gap(node)));
           default -> throw new IllegalArgumentException("unknown key " + field);
@@ -138,6 +139,16 @@ final class SnapshotReader {
       at = locate(file, parser.currentTokenLocation());
       action.accept(MAPPER.readTree(parser));
     }
+  }
+
+  private Former former(JsonNode node) {
+    only(node, "fate", "original", "window", "object", "grants");
+    return new Former(
+        Former.Fate.valueOf(text(node.path("fate"))),
+        key(node.path("original")),
+        object(node.path("object")),
+        list(node.path("grants"), this::grant),
+        text(node.path("window")));
   }
 
   private Gap gap(JsonNode node) {

@@ -27,8 +27,20 @@ final class SnapshotWriter {
     Json.array(json, "grants", model.grants(), this::grant);
     list("revocations", model.revocations(), this::grant);
     list("blanketGrants", model.blanketGrants(), this::grant);
+    list("history", model.history(), this::former);
     Json.array(json, "gaps", model.gaps(), this::gap);
     optional("facts", Optional.of(model.facts()).filter(facts -> !facts.isEmpty()));
+    json.writeEndObject();
+  }
+
+  private void former(Former former) throws IOException {
+    json.writeStartObject();
+    json.writeStringField("fate", former.fate().name());
+    key("original", former.original());
+    json.writeStringField("window", former.window());
+    json.writeFieldName("object");
+    object(former.object());
+    list("grants", former.grants(), this::grant);
     json.writeEndObject();
   }
 

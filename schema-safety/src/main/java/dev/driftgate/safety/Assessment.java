@@ -5,8 +5,8 @@ import com.google.common.collect.Iterables;
 import dev.driftgate.diff.Diff;
 import dev.driftgate.model.Gap;
 import dev.driftgate.plan.Plan;
-import dev.driftgate.plan.Planner;
 import java.util.List;
+import java.util.function.Function;
 
 /**
  * A plan judged under a policy.
@@ -28,13 +28,23 @@ public record Assessment(
     unusedWaivers = ImmutableList.copyOf(unusedWaivers);
   }
 
-  /** Plans a diff and judges it by the built-in rules, the platform's and the policy's. */
+  /**
+   * Plans a diff and judges it by the built-in rules, the platform's and the policy's.
+   *
+   * @param planning is asked again for each part of the diff that accepted gaps leave
+   * @param verification finds what is wrong with a plan that has no open gap
+   */
   public static Assessment of(
-      Diff diff, Planner planner, List<SafetyRule> platformRules, Policy policy) {
+      Diff diff,
+      Function<Diff, Plan> planning,
+      Function<Plan, List<Gap>> verification,
+      List<SafetyRule> platformRules,
+      Policy policy) {
     return new Assessor(diff.project().platform(), policy)
         .assess(
             diff,
-            planner,
+            planning,
+            verification,
             ImmutableList.copyOf(
                 Iterables.concat(BuiltInRules.all(), platformRules, policy.rules())));
   }

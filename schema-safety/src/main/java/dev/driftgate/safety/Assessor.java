@@ -1,5 +1,7 @@
 package dev.driftgate.safety;
 
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import dev.driftgate.diff.Diff;
 import dev.driftgate.model.ColumnPath;
@@ -9,7 +11,6 @@ import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.Platform;
 import dev.driftgate.model.internal.NamePattern;
 import dev.driftgate.plan.Plan;
-import dev.driftgate.plan.Planner;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -18,6 +19,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** Applies one policy to one diff, and keeps track of the waivers that it uses. */
@@ -36,9 +38,13 @@ final class Assessor {
         .forEach(waiver -> patterns.put(waiver, new NamePattern(platform, waiver.pattern())));
   }
 
-  Assessment assess(Diff diff, Planner planner, List<SafetyRule> rules) {
+  Assessment assess(
+      Diff diff,
+      Function<Diff, Plan> planning,
+      Function<Plan, List<Gap>> verification,
+      List<SafetyRule> rules) {
     Set<Gap> accepted = new LinkedHashSet<>();
-    Plan plan = planAroundAcceptedGaps(diff, planner, accepted);
+    Plan plan = planAroundAcceptedGaps(diff, planning, verification, accepted);
     List<Gap> gaps = new ArrayList<>(plan.gaps());
     gaps.removeAll(accepted);
     List<Finding> findings = new ArrayList<>();
@@ -67,11 +73,15 @@ final class Assessor {
   }
 
   /** Leaving an object untouched can strand a change that needs it, which is a new gap. */
-  private Plan planAroundAcceptedGaps(Diff whole, Planner planner, Set<Gap> accepted) {
+  private Plan planAroundAcceptedGaps(
+      Diff whole,
+      Function<Diff, Plan> planning,
+      Function<Plan, List<Gap>> verification,
+      Set<Gap> accepted) {
     Diff diff = whole;
     Set<ObjectKey> untouched = new HashSet<>();
     while (true) {
-      Plan plan = Plan.of(diff, planner);
+      Plan plan = planning.apply(diff);
       Set<ObjectKey> more = new HashSet<>();
       for (Gap gap : plan.gaps()) {
         if (isAccepted(gap)) {
@@ -80,7 +90,25 @@ final class Assessor {
         }
       }
       if (more.isEmpty()) {
-        return plan;
+        List<Gap> failures =
+            accepted.containsAll(plan.gaps()) ? verification.apply(plan) : List.of();
+        // A failed check is accepted only by leaving out what failed, never by running it.
+        failures.stream()
+            .filter(gap -> isAccepted(gap) && gap.key().filter(untouched::add).isPresent())
+            .forEach(
+                gap -> {
+                  accepted.add(gap);
+                  more.add(gap.key().orElseThrow());
+                });
+        if (more.isEmpty()) {
+          failures.forEach(accepted::remove);
+          return failures.isEmpty()
+              ? plan
+              : plan.with(
+                  plan.steps(),
+                  plan.effects(),
+                  ImmutableList.copyOf(Iterables.concat(plan.gaps(), failures)));
+        }
       }
       diff = diff.leavingUntouched(more);
     }

@@ -120,6 +120,37 @@ public final class BuiltInRules {
               .because("the deployer may no longer be able to change the object")
               .remedy("check that the deployer holds the new owner's role, or belongs to its group")
               .alternatives("grant the privileges that are needed, and keep the owner");
+      case ROWS_DELETED ->
+          on(type, "rows-deleted")
+              .reports(DESTRUCTIVE, Gate.DROP_TABLE)
+              .breaking()
+              .because("what it held can no longer be read")
+              .remedy("remove the statement, or open its gates once nothing needs those rows")
+              .alternatives("change the table with ALTER", "copy the rows to an archive first");
+      case RESTORED ->
+          on(type, "data-restored")
+              .because("after that, this rollback fails")
+              .remedy("run the rollback in time")
+              .alternatives("copy the data elsewhere before the script runs");
+      case WRITES_LOST ->
+          on(type, "later-writes-lost")
+              .reports(DESTRUCTIVE, Gate.TABLE_REBUILD)
+              .breaking()
+              .because("whatever was written to it since is no longer in it")
+              .remedy("stop the writers, and open the gate once you can replay or spare their work")
+              .alternatives("repair the table with a new forward change");
+      case NOT_RESTORED ->
+          on(type, "not-restored")
+              .breaking()
+              .because("the rollback brings back the definition at most")
+              .remedy("save what you need before the script runs")
+              .alternatives("leave this change to a later release");
+      case REFUSED ->
+          on(type, Finding.REFUSAL)
+              .reports(DESTRUCTIVE)
+              .because("the platform would refuse this statement, and stop the script there")
+              .remedy("correct the statement; no gate opens this")
+              .alternatives("declare the result in a project, and let compare write the script");
       case PAUSED ->
           on(type, "paused")
               .because("it does not run meanwhile, and stays stopped if the script fails")

@@ -38,9 +38,14 @@ public record Finding(
     String recovery,
     Location location) {
 
+  static final String REFUSAL = "statement-refused";
+
   public Finding {
     Set<Gate> needed = new LinkedHashSet<>(gates);
-    if (tier == Tier.UNRECOVERABLE) {
+    if (code.equals(REFUSAL)) {
+      needed.clear();
+      closedGates = List.of();
+    } else if (tier == Tier.UNRECOVERABLE) {
       needed.add(Gate.UNRECOVERABLE_DROP);
     } else if (tier == Tier.DESTRUCTIVE && needed.isEmpty()) {
       needed.add(new Gate(code));
@@ -52,7 +57,14 @@ public record Finding(
 
   /** Whether this finding stops the script. */
   public boolean blocked() {
-    return !closedGates.isEmpty();
+    return !closedGates.isEmpty() || isRefusal();
+  }
+
+  /**
+   * Whether the platform would refuse a statement. Such a finding has no gate, and always blocks.
+   */
+  public boolean isRefusal() {
+    return code.equals(REFUSAL);
   }
 
   /** The object's name, followed by the column's path if there is one. */

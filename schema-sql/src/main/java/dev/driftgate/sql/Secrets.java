@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Replaces secrets by <code>${secret:NAME}</code> before they reach a model. */
@@ -75,6 +76,27 @@ public final class Secrets {
                         .unknownClauses(secrets.clauses(column.unknownClauses()))
                         .build()))
         .build();
+  }
+
+  /**
+   * A statement of a script, with its secrets masked. In a query or body, only credentials count as
+   * such.
+   */
+  public static String statement(Grammar grammar, Parser statement) {
+    statement.seek(statement.size());
+    SqlText sql = grammar.fragments().since(statement, 0);
+    boolean code =
+        IntStream.range(0, statement.size())
+            .mapToObj(statement::token)
+            .anyMatch(
+                token ->
+                    List.of("SELECT", "UPDATE", "DELETE", "MERGE", "CHECK", "RETURN", "RETURNS")
+                        .contains(token.keyword()));
+    return new Secrets(
+            grammar,
+            ObjectName.of("line " + statement.source().locate(statement.token(0).start()).line()))
+        .clause(sql, "", code)
+        .text();
   }
 
   private Object value(Attribute<?> attribute, Object value) {

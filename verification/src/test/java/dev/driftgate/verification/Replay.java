@@ -2,6 +2,7 @@ package dev.driftgate.verification;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Maps;
 import dev.driftgate.Comparison;
 import dev.driftgate.Dialect;
 import dev.driftgate.Schemas;
@@ -9,11 +10,11 @@ import dev.driftgate.model.Attribute;
 import dev.driftgate.model.Column;
 import dev.driftgate.model.Identity;
 import dev.driftgate.model.Kind;
-import dev.driftgate.model.Location;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.sql.Source;
-import dev.driftgate.sql.read.Interpreter;
+import dev.driftgate.sql.read.Replayer;
+import dev.driftgate.sql.replay.Outcome;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -28,10 +29,11 @@ final class Replay {
   private Replay() {}
 
   static SchemaModel of(Dialect dialect, SchemaModel live, String script) {
-    Interpreter interpreter = new Interpreter(dialect, dialect.grammar(), List.of());
-    interpreter.assume(live.grants());
-    interpreter.replay(live.objects(), List.of(Source.of("script", script)));
-    return interpreter.finish(Location.of("script"));
+    Replayer replayer = Replayer.ofPlan(dialect.grammar(), dialect.referee(), live);
+    replayer.run(Source.of("script", script));
+    Outcome outcome = replayer.finish();
+    assertThat(outcome.refusals()).as("refusals of %s", script).isEmpty();
+    return outcome.model();
   }
 
   static void assertNothingLeftToDo(SchemaModel project, SchemaModel reached) {
@@ -75,7 +77,8 @@ final class Replay {
       // The platform and the script's prerequisites add properties of their own.
       assertThat(new HashMap<Object, Object>(present))
           .as("%s of %s", attribute, wanted)
-          .containsAllEntriesOf(declared);
+          .containsAllEntriesOf(
+              Maps.filterValues(declared, value -> !value.toString().startsWith("${secret:")));
     } else {
       assertThat(actual).as("%s of %s", attribute, wanted).isEqualTo(expected);
     }

@@ -14,10 +14,18 @@ public final class Placeholders {
 
   private static final Pattern PATTERN = Pattern.compile(REGEX);
 
+  private static final Pattern PARAMETER =
+      Pattern.compile("\\$\\{(?:secret|version|query_id):\\w+}");
+
   private Placeholders() {}
 
   /** The marker for a secret that goes by these words. */
   public static String named(String words) {
+    return named("secret", words);
+  }
+
+  /** The marker for a value of some sort that is known only at run time. */
+  public static String named(String sort, String words) {
     String name =
         CharMatcher.forPredicate(c -> c < 128 && Character.isLetterOrDigit(c))
             .negate()
@@ -27,7 +35,11 @@ public final class Placeholders {
         words.matches("[\\w. ]*")
             ? ""
             : "_" + Hashing.sha256().hashString(words, UTF_8).toString().substring(0, 6);
-    return "${secret:" + ((name.isEmpty() ? "VALUE" : name) + rest).toUpperCase(Locale.ROOT) + "}";
+    return "${"
+        + sort
+        + ":"
+        + ((name.isEmpty() ? "VALUE" : name) + rest).toUpperCase(Locale.ROOT)
+        + "}";
   }
 
   public static boolean isOne(String text) {
@@ -36,7 +48,7 @@ public final class Placeholders {
 
   /** The distinct parameters in a statement, such as {@code secret:NAME}. */
   public static List<String> in(String sql) {
-    return PATTERN
+    return PARAMETER
         .matcher(sql)
         .results()
         .map(match -> sql.substring(match.start() + 2, match.end() - 1))

@@ -93,6 +93,25 @@ public final class ConstraintSteps {
         detail -> detail.to().ifPresent(constraint -> add(plan, plan.target(), constraint)));
   }
 
+  /** Adds the constraints that a table lacks, which comes back with those in {@code present}. */
+  public void complete(ChangePlan plan, List<Constraint> present) {
+    for (Constraint constraint : plan.target().constraints()) {
+      // A foreign key's parent may have had another name meanwhile.
+      if (present.stream()
+          .anyMatch(
+              other ->
+                  other.equals(constraint)
+                      || (constraint.parent().isPresent()
+                          && other.parent().isPresent()
+                          && other.name().equals(constraint.name())
+                          && other.columns().equals(constraint.columns())))) {
+        added.add(new Entry(plan.change().key(), constraint));
+      } else {
+        add(plan, plan.target(), constraint);
+      }
+    }
+  }
+
   /** Drops the foreign keys of a table that is about to be replaced, and those that point at it. */
   public void detach(ChangePlan plan) {
     plan.current().constraints().stream()

@@ -9,6 +9,7 @@ import dev.driftgate.model.Attachment;
 import dev.driftgate.model.Attribute;
 import dev.driftgate.model.Column;
 import dev.driftgate.model.ColumnPath;
+import dev.driftgate.model.Former;
 import dev.driftgate.model.Grant;
 import dev.driftgate.model.Kind;
 import dev.driftgate.model.Namespace;
@@ -154,6 +155,37 @@ public final class DeclaredSteps {
               + object
               + " again would strip a policy or tag that the reading role cannot see; read it with a role that can");
     }
+  }
+
+  /**
+   * Completes an object that a rollback has brought back with its data.
+   *
+   * @param back the object as it comes back
+   * @param way how, such as {@code UNDROP}
+   */
+  public void recovered(ChangePlan plan, Former former, SchemaObject back, String way) {
+    SchemaObject object = plan.target();
+    remade.add(object.key());
+    plan.change().details().forEach(plan::safe);
+    object.kind().attributes().stream()
+        .filter(
+            attribute ->
+                attribute.alteration() == Attribute.Alteration.SET_ONLY
+                    && !object.declared(attribute).equals(back.declared(attribute)))
+        .forEach(attribute -> plan.step(Phase.ATTACH, writer.set(object, attribute)));
+    Set<List<Object>> present =
+        back.attachments().stream().map(Attachment::slot).collect(toImmutableSet());
+    object.attachments().stream()
+        .filter(attachment -> !present.contains(attachment.slot()))
+        .flatMap(attachment -> writer.attach(object, Optional.empty(), attachment).stream())
+        .forEach(sql -> plan.step(Phase.ATTACH, sql));
+    diff.keptGrants(object.key()).stream()
+        .filter(Grant::isOwnership)
+        .forEach(grant -> plan.grantStep(grant, Phase.OWNERSHIP, writer.grant(grant)));
+    plan.effect(
+        Effect.Type.RESTORED,
+        way + " brings it back with its data " + former.window(),
+        Recovery.by("run the script again"));
   }
 
   /** Whether a planned statement makes this live object again. */

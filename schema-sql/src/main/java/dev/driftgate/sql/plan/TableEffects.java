@@ -56,6 +56,24 @@ public final class TableEffects {
     }
   }
 
+  /** Whether a rollback must give a column its values again. */
+  public static boolean regainsColumns(ChangePlan plan) {
+    return plan.change().details(Detail.OfColumn.class).stream()
+        .anyMatch(detail -> detail.is(Action.CREATE) && detail.to().generated().isEmpty());
+  }
+
+  /**
+   * Records what it does to put a table's earlier self in its place. {@code laterData} is the way
+   * back from that.
+   */
+  public static void declareGoingBack(ChangePlan plan, Recovery laterData) {
+    plan.effect(
+        Effect.Type.WRITES_LOST, "the table goes back to how it was before the script", laterData);
+    plan.change().details(Detail.OfColumn.class).stream()
+        .filter(detail -> detail.is(Action.DROP) || detail.is(Action.RENAME))
+        .forEach(detail -> column(plan, detail, (from, to) -> true, laterData));
+  }
+
   /** A constraint without what can change while it goes on saying the same. */
   public static Constraint essence(Constraint constraint) {
     return constraint

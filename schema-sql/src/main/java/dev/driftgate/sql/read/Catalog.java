@@ -1,15 +1,16 @@
 package dev.driftgate.sql.read;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.SetMultimap;
+import com.google.common.collect.Sets;
 import dev.driftgate.model.ColumnPath;
 import dev.driftgate.model.Constraint;
+import dev.driftgate.model.Links;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.Namespace;
 import dev.driftgate.model.ObjectKey;
@@ -17,15 +18,16 @@ import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.Platform;
 import dev.driftgate.model.Problem;
 import dev.driftgate.model.SchemaException;
+import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.model.internal.Renaming;
 import dev.driftgate.sql.Unreadable;
+import dev.driftgate.sql.replay.RenameHints;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -42,7 +44,25 @@ final class Catalog {
   private final Supplier<SetMultimap<ObjectKey, ObjectKey>> index =
       Suppliers.memoize(this::buildIndex);
 
-  private final GrantLog grants = new GrantLog();
+  /** Told of what happens to objects, just before it does. */
+  interface Listener {
+    default void dropping(SchemaObject object) {}
+
+    /** It is {@code carried} if it moves only because its container does. */
+    default void moving(ObjectKey from, ObjectKey to, boolean carried) {}
+
+    default void swapping(ObjectKey one, ObjectKey other) {}
+  }
+
+  private final GrantLog log = new GrantLog();
+  private Grants grants = log;
+  private Listener listener = new Listener() {};
+
+  /** The model that this catalog holds only the changes to. */
+  private Optional<SchemaModel> base = Optional.empty();
+
+  private final Set<ObjectKey> removed = new HashSet<>();
+  private Optional<Map.Entry<ColumnPath, String>> lastColumnRename = Optional.empty();
 
   /** Whether a rename leaves the old name as a hint. */
   boolean remembersRenames;
@@ -54,8 +74,48 @@ final class Catalog {
     this.platform = platform;
   }
 
-  GrantLog grants() {
+  static Catalog over(SchemaModel base) {
+    Catalog catalog = new Catalog(base.platform());
+    catalog.base = Optional.of(base);
+    return catalog;
+  }
+
+  void watch(Grants replayed, Listener watcher) {
+    grants = replayed;
+    listener = watcher;
+  }
+
+  Grants grants() {
     return grants;
+  }
+
+  GrantLog log() {
+    return log;
+  }
+
+  boolean coversOnlySomeSchemas() {
+    return base.flatMap(model -> model.coverage().schemas()).isPresent();
+  }
+
+  /** The keys at which this catalog differs from its base. */
+  Set<ObjectKey> touched() {
+    return ImmutableSet.copyOf(Sets.union(objects.keySet(), removed));
+  }
+
+  /** Whether the object was dropped or renamed, and nothing has its name now. */
+  boolean isRemoved(ObjectKey key) {
+    return removed.contains(key);
+  }
+
+  Optional<Map.Entry<ColumnPath, String>> lastColumnRename() {
+    return lastColumnRename;
+  }
+
+  Optional<SchemaObject> find(ObjectKey key) {
+    SchemaObject own = objects.get(key);
+    return own != null || base.isEmpty() || removed.contains(key)
+        ? Optional.ofNullable(own)
+        : base.get().find(key).map(RenameHints::without);
   }
 
   Platform platform() {
@@ -67,14 +127,15 @@ final class Catalog {
   }
 
   boolean has(ObjectKey key) {
-    return objects.containsKey(key);
+    return find(key).isPresent();
   }
 
   SchemaObject get(ObjectKey key) {
-    return requireNonNull(objects.get(key));
+    return find(key).orElseThrow();
   }
 
   void put(SchemaObject object) {
+    removed.remove(object.key());
     if (objects.put(object.key(), object) == null) {
       newKeys.add(object.key());
     }
@@ -93,6 +154,7 @@ final class Catalog {
   /** Removes a definition, and leaves whatever refers to it. */
   void forget(ObjectKey key) {
     objects.remove(key);
+    removed.add(key);
   }
 
   private SetMultimap<ObjectKey, ObjectKey> buildIndex() {
@@ -103,13 +165,19 @@ final class Catalog {
   }
 
   private static void addTo(SetMultimap<ObjectKey, ObjectKey> index, SchemaObject object) {
-    Iterables.concat(object.references(), object.key().containers())
-        .forEach(key -> index.put(key, object.key()));
+    Links.of(object).forEach(key -> index.put(key, object.key()));
   }
 
   /** The objects that point at a relation, or lie in a container. */
   List<SchemaObject> linkedTo(ObjectKey key) {
-    return index.get().get(key).stream().map(objects::get).filter(Objects::nonNull).toList();
+    return Stream.concat(
+            base.stream()
+                .flatMap(model -> model.links().objects(key).stream())
+                .map(SchemaObject::key),
+            index.get().get(key).stream())
+        .distinct()
+        .flatMap(linked -> find(linked).stream())
+        .toList();
   }
 
   List<SchemaObject> contents(ObjectKey container) {
@@ -142,6 +210,7 @@ final class Catalog {
   }
 
   void renameColumn(ObjectKey table, ColumnPath path, String newName) {
+    lastColumnRename = Optional.of(Map.entry(path, newName));
     SchemaObject renamed = Renaming.column(platform, get(table), path, newName);
     put(
         remembersRenames && !path.isNested()
@@ -161,21 +230,29 @@ final class Catalog {
 
   /** Drops an object, with its contents and the foreign keys that point at it. */
   void drop(ObjectKey key) {
-    objects.remove(key);
+    find(key).ifPresent(listener::dropping);
+    // Contents go while their container is still there to inherit from.
+    for (SchemaObject content :
+        key.namespace().isContainer() ? contents(key) : List.<SchemaObject>of()) {
+      if (has(content.key())) {
+        drop(content.key());
+      }
+    }
+    forget(key);
     grants.dropped(key);
-    if (key.namespace().isContainer()) {
-      contents(key).forEach(content -> drop(content.key()));
-    } else if (key.namespace().equals(Namespace.RELATION)) {
+    if (key.namespace().equals(Namespace.RELATION)) {
       unlink(key, constraint -> constraint.parent().equals(Optional.of(key.name())));
     }
   }
 
   private void unlink(ObjectKey parent, Predicate<Constraint> gone) {
     for (SchemaObject child : linkedTo(parent)) {
-      put(
-          child.toBuilder()
-              .constraints(child.constraints().stream().filter(gone.negate()).toList())
-              .build());
+      if (child.constraints().stream().anyMatch(gone)) {
+        put(
+            child.toBuilder()
+                .constraints(child.constraints().stream().filter(gone.negate()).toList())
+                .build());
+      }
     }
   }
 
@@ -183,18 +260,24 @@ final class Catalog {
    * Renames an object. Its contents, grants, foreign keys and streams follow it; queries do not.
    */
   void rename(ObjectKey key, ObjectName newName, Location location) {
+    rename(key, newName, location, false);
+  }
+
+  private void rename(ObjectKey key, ObjectName newName, Location location, boolean carried) {
     ObjectKey target = key.withName(newName);
     if (has(target)) {
       throw duplicate(get(target), location);
     }
-    if (has(key)) {
-      put(requireNonNull(objects.remove(key)).toBuilder().name(newName).build());
-    }
+    listener.moving(key, target, carried);
+    Optional<SchemaObject> object = find(key);
+    forget(key);
+    removed.remove(target);
+    object.ifPresent(found -> put(found.toBuilder().name(newName).build()));
     grants.renamed(key, target);
     for (SchemaObject content :
         key.namespace().isContainer() ? contents(key) : List.<SchemaObject>of()) {
       if (has(content.key())) {
-        rename(content.key(), moved(content.name(), key, newName), location);
+        rename(content.key(), moved(content.name(), key, newName), location, true);
       }
     }
     ObjectKey named = key.withoutSignature();
@@ -212,15 +295,19 @@ final class Catalog {
       throw new Unreadable(
           "it is swapped with " + other + ", and only one of them is known; declare both");
     }
-    ObjectKey aside =
-        one.withName(one.name().sibling(one.name().simple() + "\n" + other.name().simple()));
+    ObjectKey aside = aside(one, other);
     rename(one, aside.name(), location);
     rename(other, one.name(), location);
     rename(aside, other.name(), location);
   }
 
-  /** Exchanges two relations' definitions. What names them goes on naming them. */
+  /** Exchanges two relations, with their grants. What names them goes on naming them. */
   void swap(ObjectKey one, ObjectKey other) {
+    listener.swapping(one, other);
+    ObjectKey aside = aside(one, other);
+    grants.renamed(one, aside);
+    grants.renamed(other, one);
+    grants.renamed(aside, other);
     SchemaObject first = get(one);
     put(get(other).toBuilder().name(one.name()).build());
     put(first.toBuilder().name(other.name()).build());
@@ -232,5 +319,10 @@ final class Catalog {
         second,
         first.name() + " is already defined differently at " + first.location(),
         "remove one of the two, or give them different names or schemas");
+  }
+
+  /** A name that nothing has, for the middle of a swap. */
+  private static ObjectKey aside(ObjectKey one, ObjectKey other) {
+    return one.withName(one.name().sibling(one.name().simple() + "\n" + other.name().simple()));
   }
 }

@@ -9,7 +9,6 @@ import dev.driftgate.model.Column;
 import dev.driftgate.model.Gap;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.ObjectKey;
-import dev.driftgate.model.Platform;
 import dev.driftgate.model.Problem;
 import dev.driftgate.model.SchemaException;
 import dev.driftgate.model.SchemaObject;
@@ -34,7 +33,7 @@ import java.util.Set;
  * Applies one file's statements in order. A statement about an object that the file has not defined
  * waits, since another file may define it.
  */
-final class FileInterpreter {
+class FileInterpreter {
   private final Grammar grammar;
   private Session session;
   private final Set<ObjectKey> temporary = new HashSet<>();
@@ -55,10 +54,10 @@ final class FileInterpreter {
   final List<Skipped> skipped = new ArrayList<>();
   final List<Problem> problems = new ArrayList<>();
 
-  FileInterpreter(Platform platform, Grammar grammar) {
+  FileInterpreter(Grammar grammar, Catalog catalog) {
     this.grammar = grammar;
     this.session = new Session(grammar);
-    this.catalog = new Catalog(platform);
+    this.catalog = catalog;
   }
 
   /** USE, variables and temporary objects end with each source. */
@@ -76,7 +75,7 @@ final class FileInterpreter {
           next.isPresent() && problems.size() < Interpreter.MOST_PROBLEMS;
           next = splitter.next()) {
         try {
-          new StatementReader(new Parser(grammar, session, next.get()), this).read();
+          execute(next.get());
         } catch (SchemaException e) {
           problems.addAll(e.problems());
         }
@@ -84,6 +83,18 @@ final class FileInterpreter {
     } catch (SchemaException unterminated) {
       problems.addAll(unterminated.problems());
     }
+  }
+
+  void execute(Statement statement) {
+    new StatementReader(parserOf(statement), this).read();
+  }
+
+  final Parser parserOf(Statement statement) {
+    return new Parser(grammar, session, statement);
+  }
+
+  final boolean isTemporary(ObjectKey key) {
+    return temporary.contains(key);
   }
 
   /** An object that is {@code unordered} counts as there from the start of the file. */
@@ -168,7 +179,7 @@ final class FileInterpreter {
     catalog.put(object);
   }
 
-  private static SchemaObject keepingAccess(SchemaObject old, SchemaObject object) {
+  static SchemaObject keepingAccess(SchemaObject old, SchemaObject object) {
     Set<String> columns = object.columns().stream().map(Column::name).collect(toImmutableSet());
     SchemaObject.Builder kept =
         object.toBuilder()

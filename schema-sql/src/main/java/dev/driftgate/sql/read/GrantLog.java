@@ -6,6 +6,7 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.MultimapBuilder;
 import dev.driftgate.model.Gap;
 import dev.driftgate.model.Grant;
+import dev.driftgate.model.Links;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.Platform;
@@ -26,12 +27,7 @@ import java.util.stream.Stream;
  * The GRANT and REVOKE statements read so far. They are settled only at the end, since ON ALL needs
  * every object, and a REVOKE may sit in another file than its GRANT.
  */
-final class GrantLog {
-  enum Verb {
-    GRANT,
-    REVOKE,
-    REVOKE_OPTION
-  }
+final class GrantLog implements Grants {
 
   private static final class Entry {
     final Verb verb;
@@ -59,7 +55,8 @@ final class GrantLog {
   private final Map<ObjectKey, Integer> createdAt = new HashMap<>();
   private int clock;
 
-  void add(Verb verb, Grant grant) {
+  @Override
+  public void add(Verb verb, Grant grant) {
     file(new Entry(verb, grant, this, ++clock));
   }
 
@@ -69,10 +66,7 @@ final class GrantLog {
   }
 
   private void index(Entry entry) {
-    Stream.of(entry.grant.on(), entry.grant.grantee())
-        .flatMap(key -> Stream.concat(Stream.of(key), key.containers().stream()))
-        .distinct()
-        .forEach(key -> byKey.put(key, entry));
+    Links.of(entry.grant).forEach(key -> byKey.put(key, entry));
   }
 
   void addAll(GrantLog other) {
@@ -80,14 +74,15 @@ final class GrantLog {
   }
 
   /** An ON ALL that came earlier in the same file does not reach this object. */
-  void created(ObjectKey key) {
+  @Override
+  public void created(ObjectKey key) {
     if (!entries.isEmpty()) {
       createdAt.put(key, ++clock);
     }
   }
 
-  /** Forgets the grants on and to an object, and those on what is in it. */
-  void dropped(ObjectKey key) {
+  @Override
+  public void dropped(ObjectKey key) {
     byKey
         .get(key)
         .forEach(
@@ -97,8 +92,8 @@ final class GrantLog {
                         .anyMatch(its -> its.equals(key) || its.containers().contains(key)));
   }
 
-  /** Forgets the grants on an object alone. */
-  void stripped(ObjectKey key) {
+  @Override
+  public void stripped(ObjectKey key) {
     byKey
         .get(key)
         .forEach(
@@ -107,22 +102,16 @@ final class GrantLog {
                     entry.grant.on().equals(key) && entry.grant.reach() == Grant.Reach.OBJECT);
   }
 
-  void renamed(ObjectKey key, ObjectKey target) {
+  @Override
+  public void renamed(ObjectKey key, ObjectKey target) {
     for (Entry entry : byKey.removeAll(key)) {
-      entry.grant =
-          entry.grant.renamed(
-              its ->
-                  its.equals(key)
-                      ? target
-                      : its.containers().contains(key)
-                          ? its.withName(Catalog.moved(its.name(), key, target.name()))
-                          : its);
+      entry.grant = entry.grant.renamed(Grants.following(key, target));
       index(entry);
     }
   }
 
-  /** The clones of a container's contents have their sources' grants. Its own clone has none. */
-  void cloned(ObjectKey container, ObjectName newName, Predicate<ObjectKey> isClone) {
+  @Override
+  public void cloned(ObjectKey container, ObjectName newName, Predicate<ObjectKey> isClone) {
     for (Entry entry : List.copyOf(byKey.get(container))) {
       ObjectKey on = entry.grant.on();
       if (!entry.gone && on.containers().contains(container)) {

@@ -24,10 +24,10 @@ final class GrantReader {
   private record Securable(Grant.Reach reach, String kind, ObjectKey key) {}
 
   private final Parser parser;
-  private final GrantLog log;
+  private final Grants log;
   private final Location location;
 
-  GrantReader(Parser parser, GrantLog log) {
+  GrantReader(Parser parser, Grants log) {
     this.parser = parser;
     this.log = log;
     this.location = parser.location();
@@ -35,12 +35,10 @@ final class GrantReader {
 
   void read() {
     boolean revoke = parser.next().is("REVOKE");
-    GrantLog.Verb verb =
+    Grants.Verb verb =
         !revoke
-            ? GrantLog.Verb.GRANT
-            : parser.accept("GRANT OPTION FOR")
-                ? GrantLog.Verb.REVOKE_OPTION
-                : GrantLog.Verb.REVOKE;
+            ? Grants.Verb.GRANT
+            : parser.accept("GRANT OPTION FOR") ? Grants.Verb.REVOKE_OPTION : Grants.Verb.REVOKE;
     String preposition = revoke ? "FROM" : "TO";
     List<String> privileges = List.of(Grant.MEMBERSHIP);
     List<Securable> securables = new ArrayList<>();

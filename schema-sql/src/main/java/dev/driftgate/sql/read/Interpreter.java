@@ -3,7 +3,6 @@ package dev.driftgate.sql.read;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Multimaps;
 import dev.driftgate.model.Gap;
-import dev.driftgate.model.Grant;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.Platform;
@@ -34,7 +33,7 @@ public final class Interpreter {
   private final List<ObjectKey> defaults;
   private final Catalog catalog;
   private final Map<ObjectKey, SchemaObject> asCreated = new HashMap<>();
-  private final List<Grant> existingGrants = new ArrayList<>();
+
   private final Map<ObjectKey, SchemaObject> precautions = new HashMap<>();
   private final List<Gap> gaps = new ArrayList<>();
   private final List<Skipped> skipped = new ArrayList<>();
@@ -55,11 +54,6 @@ public final class Interpreter {
     interpret(List.of(), List.of(source), false);
   }
 
-  /** Adds grants that exist before anything is read. Call it before {@link #replay}. */
-  public void assume(List<Grant> grants) {
-    existingGrants.addAll(grants);
-  }
-
   /** Applies sources one after the other, as migrations, to the {@code existing} objects. */
   public void replay(List<SchemaObject> existing, List<Source> sources) {
     interpret(existing, sources, true);
@@ -69,11 +63,9 @@ public final class Interpreter {
     if (problems.size() >= MOST_PROBLEMS) {
       return;
     }
-    FileInterpreter file = new FileInterpreter(platform, grammar);
+    FileInterpreter file = new FileInterpreter(grammar, new Catalog(platform));
     file.catalog.remembersRenames = migrations;
     existing.forEach(file.catalog::put);
-    existingGrants.forEach(grant -> file.catalog.grants().add(GrantLog.Verb.GRANT, grant));
-    existingGrants.clear();
     for (Source source : sources) {
       file.startSession(defaults);
       file.interpret(source);
@@ -91,7 +83,7 @@ public final class Interpreter {
     }
     file.waiting.asMap().values().forEach(crossFile::add);
     Multimaps.index(file.unordered, Command::subject).asMap().values().forEach(crossFile::add);
-    catalog.grants().addAll(file.catalog.grants());
+    catalog.log().addAll(file.catalog.log());
   }
 
   /** A repeat is fine if it is identical, or if only one of the files goes on to alter it. */
@@ -135,7 +127,7 @@ public final class Interpreter {
     crossFile.run();
     SchemaModel.Builder model = SchemaModel.builder(platform).origin(origin);
     catalog.objects().forEach(model::add);
-    catalog.grants().settle(catalog, model);
+    catalog.log().settle(catalog, model);
     Set<List<String>> seen = new HashSet<>();
     gaps.stream().filter(gap -> seen.add(List.of(gap.object(), gap.reason()))).forEach(model::gap);
     skipped.forEach(model::skipped);

@@ -268,7 +268,7 @@ final class StatementReader {
       file.catalog
           .grants()
           .add(
-              GrantLog.Verb.GRANT,
+              Grants.Verb.GRANT,
               new Grant(
                   Grant.OWNERSHIP,
                   Grant.Reach.OBJECT,

@@ -1,0 +1,252 @@
+package dev.driftgate.databricks;
+
+import static dev.driftgate.databricks.DatabricksKinds.CLUSTER_BY;
+import static dev.driftgate.databricks.DatabricksKinds.CLUSTER_BY_AUTO;
+import static dev.driftgate.databricks.DatabricksKinds.FORMAT;
+import static dev.driftgate.databricks.DatabricksKinds.PARTITIONED_BY;
+import static dev.driftgate.databricks.DatabricksKinds.PROPERTIES;
+
+import com.google.common.collect.ImmutableList;
+import dev.driftgate.diff.Action;
+import dev.driftgate.model.Attachment;
+import dev.driftgate.model.Column;
+import dev.driftgate.model.ColumnPath;
+import dev.driftgate.model.Constraint;
+import dev.driftgate.model.DataType.Scalar;
+import dev.driftgate.model.SchemaObject;
+import dev.driftgate.sql.Fragments;
+import dev.driftgate.sql.replay.Move;
+import dev.driftgate.sql.replay.Warehouse;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What Delta refuses of a table's columns, layout and rows, and which table features each change
+ * needs.
+ */
+record DeltaRules(Move move, Warehouse warehouse, Fragments fragments) {
+  private static final ImmutableList<String> INTEGERS =
+      ImmutableList.of("TINYINT", "SMALLINT", "INT", "BIGINT");
+  private static final Pattern ODD_NAME = Pattern.compile("[ ,;{}()=\\t\\n]");
+
+  static boolean isDelta(SchemaObject table) {
+    return table.get(FORMAT).equals("DELTA")
+        && Stream.of("ROW FORMAT", "STORED")
+            .allMatch(clause -> table.kind().attribute(clause).flatMap(table::declared).isEmpty());
+  }
+
+  Optional<String> refusal() {
+    boolean removesRows = move.is(Move.Type.ERASE, Move.Type.REPLACE);
+    if (removesRows && isOn(move.before(), "delta.appendOnly")) {
+      return Optional.of("the table is append-only; switch delta.appendOnly off first");
+    }
+    if (move.says("RESTORE")
+        && move.before().attachments().stream().anyMatch(Attachment::protects)) {
+      return Optional.of("a masked or filtered table has no time travel; take that off first");
+    }
+    if (move.is(Move.Type.ALTER)) {
+      return move.columns().stream()
+          .flatMap(
+              edit -> Stream.ofNullable(column(edit)).map(reason -> edit.path() + ": " + reason))
+          .findFirst()
+          .or(() -> Optional.ofNullable(layout()));
+    }
+    return move.is(Move.Type.CREATE, Move.Type.REPLACE) && isDelta(move.after())
+        ? Optional.ofNullable(created()).or(() -> Optional.ofNullable(layout()))
+        : Optional.empty();
+  }
+
+  private @Nullable String created() {
+    SchemaObject table = move.after();
+    if (move.says("CHECK (")) {
+      return "CREATE TABLE takes no CHECK; add it with ALTER TABLE";
+    }
+    if (table.columns().stream().anyMatch(column -> column.defaultValue().isPresent())
+        && !declares(table, "allowColumnDefaults")
+        && !(move.is(Move.Type.REPLACE) && allowsDefaults())) {
+      return "a default needs the table feature allowColumnDefaults; declare it";
+    }
+    return table.columns().stream()
+                .anyMatch(column -> has(column, part -> ODD_NAME.matcher(part.name()).find()))
+            && !isMapped(table)
+        ? "a name with a space or one of ,;{}()= needs column mapping; declare delta.columnMapping.mode"
+        : null;
+  }
+
+  private @Nullable String layout() {
+    SchemaObject table = move.after();
+    boolean relaid =
+        !move.is(Move.Type.ALTER) || move.changes(CLUSTER_BY) || move.changes(CLUSTER_BY_AUTO);
+    if (relaid
+        && !table.get(PARTITIONED_BY).isEmpty()
+        && (table.get(CLUSTER_BY_AUTO) || !table.get(CLUSTER_BY).isEmpty())) {
+      return "a table is partitioned or clustered, not both; use REPLACE PARTITIONED BY WITH CLUSTER BY";
+    }
+    if (relaid && table.get(CLUSTER_BY).size() > 4) {
+      return "a table has at most four clustering keys; choose fewer";
+    }
+    if (move.is(Move.Type.ALTER)
+        && mapping(move.before()).equals("id") != mapping(table).equals("id")) {
+      return "column mapping by id is chosen at creation, and stays; use name";
+    }
+    boolean masks =
+        table.attachments().stream().anyMatch(mask -> mask.type().equals(MetastoreKinds.MASK));
+    boolean checks =
+        table.constraints().stream().anyMatch(check -> check.type() == Constraint.Type.CHECK);
+    return masks && checks && (move.says("MASK") || move.says("CHECK"))
+        ? "a table cannot have both a column mask and a CHECK; drop one of them"
+        : null;
+  }
+
+  private @Nullable String column(Move.ColumnEdit edit) {
+    if (!isDelta(move.before())) {
+      return edit.action() == Action.CREATE || (edit.action() == Action.ALTER && !edit.retypes())
+          ? null
+          : "only a Delta table can drop, rename or retype a column; make it again";
+    }
+    return switch (edit.action()) {
+      case CREATE -> added(edit.to());
+      case ALTER -> altered(edit);
+      case DROP, RENAME -> removed(edit);
+    };
+  }
+
+  private @Nullable String added(Column column) {
+    if (has(column, part -> !part.nullable() && !part.name().equals("key"))
+        || column.defaultValue().isPresent()
+        || column.generated().isPresent()
+        || column.identity().isPresent()) {
+      return "ADD COLUMN takes no NOT NULL, default, generated value or identity; add it plain, then alter it";
+    }
+    return has(column, part -> ODD_NAME.matcher(part.name()).find()) && !isMapped(move.before())
+        ? "its name needs column mapping; set delta.columnMapping.mode first"
+        : missingTypeFeature(column);
+  }
+
+  private @Nullable String missingTypeFeature(Column column) {
+    for (Map.Entry<String, String> feature :
+        List.of(Map.entry("TIMESTAMP_NTZ", "timestampNtz"), Map.entry("VARIANT", "variantType"))) {
+      Predicate<Column> uses =
+          part ->
+              part.type().orElse(null) instanceof Scalar scalar
+                  && scalar.name().equals(feature.getKey());
+      if (has(column, uses) && !declares(move.before(), feature.getValue()) && !everHad(uses)) {
+        return feature.getKey()
+            + " needs the table feature "
+            + feature.getValue()
+            + "; enable it first";
+      }
+    }
+    return null;
+  }
+
+  private @Nullable String altered(Move.ColumnEdit edit) {
+    Column from = edit.from();
+    Column to = edit.to();
+    if (from.identity().isPresent()
+        && (edit.retypes() || from.nullable() != to.nullable() || to.defaultValue().isPresent())) {
+      return "an identity column takes only a comment, a name or a place; rebuild the table";
+    }
+    if (to.defaultValue().isPresent()
+        && !to.defaultValue().equals(from.defaultValue())
+        && !allowsDefaults()) {
+      return "a default needs the table feature allowColumnDefaults; enable it first";
+    }
+    if (!edit.retypes()) {
+      return null;
+    }
+    if (!(from.type().orElseThrow() instanceof Scalar before
+            && to.type().orElseThrow() instanceof Scalar after)
+        || !(isLongerText(before, after) || isWider(before, after))) {
+      return "Delta only widens a type in place; rebuild the table";
+    }
+    if (isWider(before, after) && !isOn(move.before(), "delta.enableTypeWidening")) {
+      return "widening needs delta.enableTypeWidening; set it first";
+    }
+    return Optional.ofNullable(dependent(edit.path())).orElse(missingTypeFeature(to));
+  }
+
+  private static boolean isLongerText(Scalar before, Scalar after) {
+    return List.of("CHAR", "VARCHAR").contains(before.name())
+        && (after.name().equals("STRING")
+            || (after.name().equals("VARCHAR") && after.number(0) >= before.number(0)));
+  }
+
+  private static boolean isWider(Scalar before, Scalar after) {
+    int rank = INTEGERS.indexOf(before.name());
+    int whole = after.name().equals("DECIMAL") ? after.number(0) - after.number(1) : -1;
+    return switch (before.name()) {
+      case "TINYINT", "SMALLINT", "INT" ->
+          INTEGERS.indexOf(after.name()) > rank || after.name().equals("DOUBLE") || whole >= 10;
+      case "BIGINT" -> whole >= 20;
+      case "FLOAT" -> after.name().equals("DOUBLE");
+      case "DECIMAL" ->
+          whole >= before.number(0) - before.number(1) && after.number(1) >= before.number(1);
+      case "DATE" -> after.name().equals("TIMESTAMP_NTZ");
+      default -> before.name().equals("VOID");
+    };
+  }
+
+  private @Nullable String removed(Move.ColumnEdit edit) {
+    SchemaObject table = move.before();
+    if (!isMapped(table)) {
+      return "dropping or renaming a column needs column mapping; set delta.columnMapping.mode first";
+    }
+    boolean laidOut =
+        Stream.concat(table.get(PARTITIONED_BY).stream(), table.get(CLUSTER_BY).stream())
+            .anyMatch(key -> fragments.names(key, edit.path()));
+    return edit.action() == Action.DROP && laidOut
+        ? "the table is partitioned or clustered by it; change that first"
+        : dependent(edit.path());
+  }
+
+  private @Nullable String dependent(ColumnPath path) {
+    SchemaObject table = move.before();
+    return Stream.concat(
+                table.constraints().stream().flatMap(check -> check.condition().stream()),
+                table.columns().stream().flatMap(column -> column.generated().stream()))
+            .anyMatch(expression -> fragments.names(expression, path))
+        ? "a CHECK or a generated column reads it; drop that first"
+        : null;
+  }
+
+  private boolean allowsDefaults() {
+    return declares(move.before(), "allowColumnDefaults")
+        || everHad(column -> column.defaultValue().isPresent());
+  }
+
+  /** A feature that a column needed stays on after the column has gone. */
+  private boolean everHad(Predicate<Column> sort) {
+    return Stream.concat(Stream.of(move.before()), warehouse.atStart(move.before().key()).stream())
+        .flatMap(table -> table.columns().stream())
+        .anyMatch(column -> has(column, sort));
+  }
+
+  private static boolean has(Column column, Predicate<Column> sort) {
+    return sort.test(column) || column.children().stream().anyMatch(child -> has(child, sort));
+  }
+
+  private static boolean declares(SchemaObject table, String feature) {
+    return table.get(PROPERTIES).keySet().stream()
+        .anyMatch(key -> key.startsWith("delta.feature." + feature));
+  }
+
+  private static boolean isOn(SchemaObject table, String key) {
+    return table.get(PROPERTIES).getOrDefault(key, "").equals("true");
+  }
+
+  /** A table that has such a name must have mapping, whether its file says so or not. */
+  private boolean isMapped(SchemaObject table) {
+    return !mapping(table).equals("none")
+        || (move.is(Move.Type.ALTER) && everHad(column -> ODD_NAME.matcher(column.name()).find()));
+  }
+
+  private static String mapping(SchemaObject table) {
+    return table.get(PROPERTIES).getOrDefault("delta.columnMapping.mode", "none");
+  }
+}

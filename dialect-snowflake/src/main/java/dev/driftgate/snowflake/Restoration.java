@@ -1,0 +1,117 @@
+package dev.driftgate.snowflake;
+
+import static dev.driftgate.snowflake.SnowflakeKinds.TABLE;
+import static dev.driftgate.snowflake.SnowflakeKinds.TRANSIENT;
+
+import dev.driftgate.diff.Backups;
+import dev.driftgate.model.Former;
+import dev.driftgate.model.Kind;
+import dev.driftgate.model.SchemaObject;
+import dev.driftgate.model.internal.Placeholders;
+import dev.driftgate.plan.ChangePlan;
+import dev.driftgate.plan.Phase;
+import dev.driftgate.plan.Recovery;
+import dev.driftgate.sql.plan.ConstraintSteps;
+import dev.driftgate.sql.plan.DeclaredSteps;
+import dev.driftgate.sql.plan.TableEffects;
+import java.util.Optional;
+
+/**
+ * The steps by which a rollback brings data back: UNDROP, a swap back, or a clone from Time Travel.
+ */
+record Restoration(SnowflakeWriter writer, DeclaredSteps declared, ConstraintSteps constraints) {
+  /** Any moment before the script will do, so its first statement stands for all. */
+  private static final String FIRST_STEP = Placeholders.named("query_id", "first step");
+
+  /** Says whether the object that the plan creates can be undropped. */
+  boolean undrop(ChangePlan plan) {
+    Optional<Former> dropped = plan.former(Former.Fate.DROPPED);
+    dropped.ifPresent(
+        former -> {
+          Kind kind = former.object().kind();
+          plan.step(
+              kind.is(Kind.Trait.HOLDS_DATA) ? Phase.EXPAND : Phase.of(kind),
+              "UNDROP " + writer.address(kind.addressedAs(), plan.change().key()));
+          constraints.complete(plan, former.object().constraints());
+          declared.recovered(plan, former, former.object(), "UNDROP");
+        });
+    return dropped.isPresent();
+  }
+
+  /**
+   * Says whether the table is swapped with its earlier self.
+   *
+   * @param stuck whether neither ALTER nor a rebuild can undo the change
+   */
+  boolean swapBack(ChangePlan plan, boolean stuck) {
+    Optional<Former> found =
+        plan.former(Former.Fate.SET_ASIDE)
+            .or(
+                () ->
+                    plan.former(Former.Fate.ALTERED)
+                        .filter(
+                            former ->
+                                former.object().kind().equals(TABLE)
+                                    && (stuck || TableEffects.regainsColumns(plan))));
+    if (found.isEmpty()) {
+      return false;
+    }
+    Former former = found.get();
+    SchemaObject table = plan.target();
+    boolean aside = former.fate() == Former.Fate.SET_ASIDE;
+    SchemaObject earlier =
+        aside
+            ? former.object().toBuilder()
+                .name(plan.diff().nameInNewContainer(former.object()))
+                .build()
+            : cloneFromPast(plan, former.object());
+    constraints.detach(plan);
+    plan.step(Phase.ALTER, writer.alter(table, "SWAP WITH " + writer.name(earlier.name())));
+    constraints.complete(plan, earlier.constraints());
+    declared.recovered(plan, former, earlier, aside ? "a swap back" : "a clone from Time Travel");
+    TableEffects.declareGoingBack(
+        plan,
+        Recovery.by(
+            "the table as it is now is kept as "
+                + earlier.name()
+                + " until you drop it; copy the later rows from there"));
+    if (!aside) {
+      // Whether a clone has the parameters of then or of now is not documented.
+      declared.set(plan, Phase.ALTER);
+    }
+    TimeTravel.planSettings(plan, writer, Phase.ALTER, aside);
+    return true;
+  }
+
+  /** The clone's foreign keys are dropped, since their parents may be swapped too. */
+  private SchemaObject cloneFromPast(ChangePlan plan, SchemaObject then) {
+    SchemaObject.Builder copy =
+        SchemaObject.builder(TABLE, Backups.nameFor(plan.diff(), plan.change()));
+    Clones.copy(then, copy, true);
+    SchemaObject clone =
+        copy.constraints(
+                then.constraints().stream()
+                    .filter(constraint -> constraint.parent().isEmpty())
+                    .toList())
+            .build();
+    plan.step(
+        Phase.EXPAND,
+        "CREATE "
+            + (then.get(TRANSIENT) ? "TRANSIENT " : "")
+            + "TABLE "
+            + writer.name(clone.name())
+            + " CLONE "
+            + writer.name(plan.change().name())
+            + " BEFORE (STATEMENT => '"
+            + FIRST_STEP
+            + "') COPY GRANTS");
+    then.constraints().stream()
+        .filter(constraint -> constraint.parent().isPresent())
+        .forEach(
+            foreign ->
+                plan.step(
+                    Phase.EXPAND,
+                    writer.alter(clone, writer.dropConstraint(TABLE, foreign).orElseThrow())));
+    return clone;
+  }
+}

@@ -1,0 +1,150 @@
+package dev.driftgate;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
+import com.google.common.collect.Sets;
+import dev.driftgate.diff.Diff;
+import dev.driftgate.model.Kind;
+import dev.driftgate.model.ObjectKey;
+import dev.driftgate.model.ObjectName;
+import dev.driftgate.model.SchemaModel;
+import dev.driftgate.model.SchemaObject;
+import dev.driftgate.plan.Effect;
+import dev.driftgate.plan.Phase;
+import dev.driftgate.plan.Plan;
+import dev.driftgate.plan.Recovery;
+import dev.driftgate.plan.Step;
+import dev.driftgate.safety.Assessment;
+import dev.driftgate.safety.Policy;
+import dev.driftgate.sql.replay.Outcome;
+import dev.driftgate.sql.replay.Refusal;
+import dev.driftgate.sql.replay.RenameHints;
+import dev.driftgate.sql.replay.Verification;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A script that has been replayed on a model, as the platform would run it. Immutable and
+ * thread-safe.
+ */
+public final class Migration {
+  /** A planner's effects of these sorts come from its own way of making a change. */
+  private static final ImmutableSet<Effect.Type> OF_METHOD =
+      Sets.immutableEnumSet(
+          Effect.Type.TABLE_REBUILT,
+          Effect.Type.CURSOR_LOST,
+          Effect.Type.PAUSED,
+          Effect.Type.GRANTS_LOST,
+          Effect.Type.PROTOCOL_UPGRADED,
+          Effect.Type.FULL_REFRESH);
+
+  private final Dialect dialect;
+  private final SchemaModel result;
+  private final Plan plan;
+
+  Migration(Dialect dialect, SchemaModel source, Outcome outcome) {
+    this.dialect = dialect;
+    SchemaModel reached = outcome.model();
+    SchemaModel.Builder after = States.of(reached, object -> object).exact(true);
+    reached.skipped().forEach(after::skipped);
+    Plan planned =
+        Plan.of(
+            Diff.between(after.build(), States.of(source, RenameHints::without).build()),
+            dialect.planner());
+    plan =
+        planned.with(
+            outcome.steps(),
+            effects(planned, outcome),
+            ImmutableList.copyOf(Iterables.concat(reached.gaps(), planned.diff().gaps())));
+    SchemaModel.Builder kept =
+        States.of(reached, RenameHints::without).coverage(reached.coverage());
+    reached.history().forEach(kept::former);
+    reached.gaps().forEach(kept::gap);
+    reached.facts().forEach(kept::fact);
+    result = kept.build();
+  }
+
+  /** What the replay saw, and whatever else the same change would do in a planned script. */
+  private static List<Effect> effects(Plan planned, Outcome outcome) {
+    Diff diff = planned.diff();
+    List<Effect> effects = new ArrayList<>(outcome.effects());
+    ListMultimap<ObjectKey, Effect> seen =
+        Multimaps.index(outcome.effects(), effect -> diff.keyAfterRenames(effect.object().key()));
+    planned.effects().stream()
+        .filter(effect -> !OF_METHOD.contains(effect.type()))
+        .filter(
+            effect ->
+                seen.get(effect.object().key()).stream()
+                    .noneMatch(
+                        known ->
+                            known.type() == effect.type()
+                                && (known.path().isEmpty()
+                                    || Verification.accountsFor(effect, known))))
+        .forEach(effects::add);
+    planned.steps().stream()
+        .filter(
+            step ->
+                step.phase() == Phase.DERIVE
+                    && !step.kind().is(Kind.Trait.HOLDS_CURSOR)
+                    && !outcome.touched().contains(step.object()))
+        .map(Step::object)
+        .distinct()
+        .flatMap(key -> diff.target(key).stream())
+        .forEach(
+            user ->
+                effects.add(
+                    new Effect(
+                        Effect.Type.READERS_DISTURBED,
+                        user,
+                        Optional.empty(),
+                        "what it reads changes, and the script does not define it again",
+                        Recovery.by("define it again"),
+                        user.location())));
+    for (Refusal refusal : outcome.refusals()) {
+      Optional<SchemaObject> known =
+          refusal.object().flatMap(key -> diff.live().find(key).or(() -> outcome.find(key)));
+      SchemaObject object =
+          known.orElseGet(
+              () ->
+                  SchemaObject.builder(
+                          Kind.inSchema("STATEMENT"),
+                          refusal
+                              .object()
+                              .map(ObjectKey::name)
+                              .orElse(ObjectName.of("line " + refusal.location().line())))
+                      .build());
+      effects.add(
+          new Effect(
+              Effect.Type.REFUSED,
+              object,
+              Optional.empty(),
+              refusal.reason(),
+              Recovery.by("the statements before it stay applied"),
+              refusal.location()));
+    }
+    return effects;
+  }
+
+  /**
+   * The model once the script has run, without the statements that would be refused. It has a
+   * {@link SchemaModel#history}.
+   */
+  public SchemaModel result() {
+    return result;
+  }
+
+  /**
+   * Judges what the script does by the built-in rules and the policy. Accepting a gap does not
+   * change the script.
+   */
+  public Review classify(Policy policy) {
+    return new Review(
+        dialect,
+        plan.diff(),
+        Assessment.of(plan.diff(), diff -> plan, unchecked -> List.of(), dialect.rules(), policy));
+  }
+}

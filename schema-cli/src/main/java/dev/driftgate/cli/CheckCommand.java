@@ -1,0 +1,94 @@
+package dev.driftgate.cli;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+
+import dev.driftgate.Dialect;
+import dev.driftgate.Migration;
+import dev.driftgate.Review;
+import dev.driftgate.model.Location;
+import dev.driftgate.model.Problem;
+import dev.driftgate.model.SchemaException;
+import dev.driftgate.model.SchemaModel;
+import dev.driftgate.model.Snapshots;
+import dev.driftgate.safety.Finding;
+import dev.driftgate.safety.Policy;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "check",
+    description = "Replays SCRIPT on a source, and shows what it does and whether that is allowed.")
+@SuppressWarnings("NullAway.Init") // picocli fills the fields.
+final class CheckCommand implements Callable<Integer> {
+  @Spec private CommandSpec command;
+  @ParentCommand private Main main;
+  @Mixin private SourceOptions sources;
+  @Mixin private PolicyOptions gates;
+  @Mixin private ReportOptions report;
+
+  @Parameters(
+      paramLabel = "SCRIPT",
+      converter = SourcePath.class,
+      description = "A file of SQL statements. It is not a template.")
+  private Path script;
+
+  @Option(
+      names = "--against",
+      required = true,
+      paramLabel = "SOURCE",
+      converter = SourcePath.class,
+      description = "What there is before it runs: a folder, a .sql file or a snapshot.")
+  private Path against;
+
+  @Option(
+      names = "--out",
+      paramLabel = "FILE",
+      description = "Saves the resulting snapshot, unless a statement would be refused.")
+  private @Nullable Path out;
+
+  @Override
+  public Integer call() {
+    Dialect dialect = sources.dialect(against);
+    sources.checkTarget(against);
+    Policy policy = gates.addTo(Policy.strict());
+    Migration migration = sources.check(dialect, script, against);
+    Review review = migration.classify(policy);
+    if (out != null && review.findings().stream().noneMatch(Finding::isRefusal)) {
+      save(migration.result(), out);
+    }
+    return report.print(review, command.commandLine(), main.isTerminal());
+  }
+
+  /** The file is replaced whole or not at all, since it may be the source itself. */
+  private static void save(SchemaModel model, Path file) {
+    Path partial = file.resolveSibling(".driftgate-" + UUID.randomUUID());
+    try {
+      try {
+        try (Writer writer = Files.newBufferedWriter(partial)) {
+          Snapshots.write(model, writer);
+        }
+        Files.move(partial, file, ATOMIC_MOVE);
+      } finally {
+        Files.deleteIfExists(partial);
+      }
+    } catch (IOException e) {
+      throw new SchemaException(
+          Problem.Code.UNREADABLE_SOURCE,
+          Location.of(file.toString()),
+          "the snapshot cannot be written",
+          "name a file in a folder that exists and can be written to");
+    }
+  }
+}

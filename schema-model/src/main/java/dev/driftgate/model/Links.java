@@ -1,0 +1,64 @@
+package dev.driftgate.model;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableListMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Streams;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Finds what points at an object of a model, or lies in it, without a scan. Immutable. */
+public final class Links {
+  private final SchemaModel model;
+  private final Supplier<ListMultimap<ObjectKey, SchemaObject>> objects =
+      Suppliers.memoize(this::indexObjects);
+  private final Supplier<ListMultimap<ObjectKey, Grant>> grants =
+      Suppliers.memoize(this::indexGrants);
+
+  Links(SchemaModel model) {
+    this.model = model;
+  }
+
+  /** What an object refers to, its containers, and for an overload the name that it shares. */
+  public static Stream<ObjectKey> of(SchemaObject object) {
+    ObjectKey key = object.key();
+    return Streams.concat(
+            object.references().stream(),
+            key.containers().stream(),
+            Stream.of(key.withoutSignature()).filter(name -> !name.equals(key)))
+        .distinct();
+  }
+
+  /** What a grant is on, its grantee, and their containers. */
+  public static Stream<ObjectKey> of(Grant grant) {
+    return Stream.of(grant.on(), grant.grantee())
+        .flatMap(key -> Stream.concat(Stream.of(key), key.containers().stream()))
+        .distinct();
+  }
+
+  /** The objects that have this key among {@linkplain #of(SchemaObject) their links}. */
+  public List<SchemaObject> objects(ObjectKey key) {
+    return objects.get().get(key);
+  }
+
+  /** The grants that have this key among {@linkplain #of(Grant) their links}. */
+  public List<Grant> grants(ObjectKey key) {
+    return grants.get().get(key);
+  }
+
+  private ListMultimap<ObjectKey, SchemaObject> indexObjects() {
+    return model.objects().stream()
+        .flatMap(object -> of(object).map(key -> Map.entry(key, object)))
+        .collect(
+            ImmutableListMultimap.toImmutableListMultimap(Map.Entry::getKey, Map.Entry::getValue));
+  }
+
+  private ListMultimap<ObjectKey, Grant> indexGrants() {
+    return model.grants().stream()
+        .flatMap(grant -> of(grant).map(key -> Map.entry(key, grant)))
+        .collect(
+            ImmutableListMultimap.toImmutableListMultimap(Map.Entry::getKey, Map.Entry::getValue));
+  }
+}

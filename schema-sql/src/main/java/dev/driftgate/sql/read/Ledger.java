@@ -1,0 +1,361 @@
+package dev.driftgate.sql.read;
+
+import com.google.common.collect.Lists;
+import com.google.common.graph.Traverser;
+import dev.driftgate.diff.Action;
+import dev.driftgate.diff.Backups;
+import dev.driftgate.model.Attachment;
+import dev.driftgate.model.ColumnPath;
+import dev.driftgate.model.Kind;
+import dev.driftgate.model.Location;
+import dev.driftgate.model.Namespace;
+import dev.driftgate.model.ObjectKey;
+import dev.driftgate.model.ObjectName;
+import dev.driftgate.model.SchemaModel;
+import dev.driftgate.model.SchemaObject;
+import dev.driftgate.plan.Effect;
+import dev.driftgate.plan.Recovery;
+import dev.driftgate.sql.replay.Move;
+import dev.driftgate.sql.replay.Referee;
+import dev.driftgate.sql.replay.Warehouse;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Follows objects and their rows through a replay, and notes what is lost on the way. */
+final class Ledger implements Catalog.Listener, Warehouse {
+  private static final Recovery NO_OFFSET =
+      Recovery.none("none: a stream has no UNDROP, and a new one starts from now");
+
+  private final SchemaModel live;
+  private final Catalog catalog;
+  private final Referee referee;
+  private final ReplayedGrants grants;
+  private final Map<ObjectKey, Life> current = new HashMap<>();
+  private final List<Life> lives = new ArrayList<>();
+  private final Map<List<Object>, Effect> effects = new LinkedHashMap<>();
+  final History history;
+
+  /** Where the statement in hand is. */
+  Location location = Location.NONE;
+
+  Ledger(SchemaModel live, Catalog catalog, Referee referee, ReplayedGrants grants) {
+    this.live = live;
+    this.catalog = catalog;
+    this.referee = referee;
+    this.grants = grants;
+    this.history = new History(live.history());
+  }
+
+  /** The life of the object that has this key now. */
+  Life of(ObjectKey key) {
+    Life life = current.get(key);
+    return life != null ? life : begin(catalog.get(key), live.find(key));
+  }
+
+  Life begin(SchemaObject object, Optional<SchemaObject> origin) {
+    Life life = new Life(object.key(), origin, referee.retention(object, this));
+    life.changedAt = location;
+    current.put(object.key(), life);
+    lives.add(life);
+    return life;
+  }
+
+  /** Takes up again the life of an object that comes back. */
+  void revive(SchemaObject object) {
+    Life life =
+        Lists.reverse(lives).stream()
+            .filter(each -> each.dropped && each.key.equals(object.key()))
+            .findFirst()
+            .orElseGet(() -> begin(object, Optional.empty()));
+    life.dropped = false;
+    life.empty = false;
+    current.put(object.key(), life);
+  }
+
+  @Override
+  public void dropping(SchemaObject object) {
+    Life life = of(object.key());
+    life.retention = referee.retention(object, this);
+    life.dropped = true;
+    life.changedAt = location;
+    current.remove(object.key());
+    stale(object.key(), "is dropped or replaced");
+    history.dropped(life, object, grants.on(object.key()));
+  }
+
+  @Override
+  public void moving(ObjectKey from, ObjectKey to, boolean carried) {
+    if (catalog.has(from)) {
+      Life life = of(from);
+      current.remove(from);
+      life.moveTo(to, carried, location);
+      current.put(to, life);
+    }
+    history.moved(from, to);
+  }
+
+  @Override
+  public void swapping(ObjectKey one, ObjectKey other) {
+    Life first = of(one);
+    Life second = of(other);
+    first.moveTo(other, false, location);
+    second.moveTo(one, false, location);
+    current.put(other, first);
+    current.put(one, second);
+    history.swapped(one, other);
+    Stream.of(one, other).forEach(key -> stale(key, "is swapped"));
+  }
+
+  /** Notes what an ALTER, or a new definition in place, takes away. */
+  void altering(Move move) {
+    ObjectKey key = move.before().key();
+    Life life = of(key);
+    life.altered = true;
+    Set<Optional<String>> gone = new HashSet<>();
+    for (Move.ColumnEdit edit : move.columns()) {
+      if (edit.action() == Action.CREATE) {
+        life.added.add(edit.path());
+      } else if (edit.action() == Action.DROP
+          && move.kind().is(Kind.Trait.HOLDS_DATA)
+          && !move.after().columns().isEmpty()) {
+        gone.add(Optional.of(edit.path().column()));
+        if (!life.added.remove(edit.path())) {
+          note(
+              life,
+              Effect.Type.COLUMN_DROPPED,
+              Optional.of(edit.path()),
+              "the column is dropped",
+              edit.from().generated().isPresent()
+                  ? Recovery.by("declare it again; it is computed")
+                  : life.fromVersion());
+        }
+      }
+    }
+    move.droppedAttachments().stream()
+        .filter(attachment -> !gone.contains(attachment.column()))
+        .forEach(attachment -> unprotected(life, attachment));
+    for (Effect.Type harm : referee.harm(move)) {
+      if (harm == Effect.Type.CURSOR_LOST) {
+        stale(key, "is no longer tracked");
+      } else {
+        note(
+            life,
+            harm,
+            Optional.empty(),
+            "a column can hold fewer values",
+            Recovery.by("change the type back"));
+      }
+    }
+  }
+
+  void unprotected(Life life, Attachment attachment) {
+    if (attachment.protects()) {
+      note(
+          life,
+          Effect.Type.PROTECTION_REMOVED,
+          Optional.empty(),
+          "its "
+              + attachment.type().keyword().toLowerCase(Locale.ROOT)
+              + " "
+              + attachment
+              + " comes off",
+          Recovery.by("attach it again; what was seen meanwhile stays seen"));
+    }
+  }
+
+  /** A table is emptied. Whether that loses anything is known only at the end. */
+  void emptied(ObjectKey table) {
+    Life life = of(table);
+    life.rows.clear();
+    life.empty = true;
+    life.rewritten = true;
+    life.changedAt = location;
+  }
+
+  /** Some of a table's rows or values go, in a way that nothing can follow. */
+  void erased(ObjectKey table, Effect.Type type, String how) {
+    Life life = of(table);
+    life.altered = true;
+    if (life.origin.isEmpty()) {
+      life.rows.clear();
+    }
+    note(
+        life,
+        type,
+        Optional.empty(),
+        how,
+        type == Effect.Type.FULL_REFRESH
+            ? Recovery.none("none for rows that its source no longer has")
+            : life.fromVersion());
+  }
+
+  /** The streams on a relation, or on a view over it, lose their place. */
+  private void stale(ObjectKey source, String how) {
+    Traverser<ObjectKey> views =
+        Traverser.forGraph(
+            key ->
+                users(key).stream()
+                    .filter(user -> user.kind().keyword().equals("VIEW"))
+                    .map(SchemaObject::key)
+                    .toList());
+    if (source.namespace().equals(Namespace.RELATION)
+        && live.platform().kinds().stream().anyMatch(kind -> kind.is(Kind.Trait.HOLDS_CURSOR))) {
+      for (ObjectKey key : views.breadthFirst(source)) {
+        users(key).stream()
+            .filter(user -> user.kind().is(Kind.Trait.HOLDS_CURSOR))
+            .forEach(
+                stream ->
+                    note(
+                        of(stream.key()),
+                        Effect.Type.CURSOR_LOST,
+                        Optional.empty(),
+                        "the stream goes stale because " + source + " " + how,
+                        NO_OFFSET));
+      }
+    }
+  }
+
+  /** Only what was there before the script can be harmed. */
+  void note(
+      Life life, Effect.Type type, Optional<ColumnPath> path, String what, Recovery recovery) {
+    life.origin.ifPresent(
+        object ->
+            effects.putIfAbsent(
+                List.of(type, object.key(), path),
+                new Effect(type, object, path, what, recovery, location)));
+  }
+
+  /** Every effect, once the script has ended. */
+  List<Effect> close() {
+    for (Life life : List.copyOf(lives)) {
+      location = life.changedAt;
+      life.origin
+          .filter(
+              origin -> !origin.isPartial() && (life.dropped || !Backups.isReserved(origin.key())))
+          .ifPresent(
+              origin -> {
+                settle(life, origin);
+                if (!life.dropped) {
+                  history.kept(
+                      life,
+                      origin,
+                      catalog.get(life.key),
+                      referee.retention(catalog.get(life.key), this));
+                }
+              });
+    }
+    return List.copyOf(effects.values());
+  }
+
+  /** Looks at what has an object's name in the end. */
+  private void settle(Life life, SchemaObject origin) {
+    Kind kind = origin.kind();
+    String noun = "the " + kind.keyword().toLowerCase(Locale.ROOT);
+    Optional<Life> successor =
+        catalog
+            .find(catalog.has(life.home) ? life.home : life.known)
+            .filter(object -> object.kind().equals(kind))
+            .map(object -> of(object.key()));
+    Recovery recovery =
+        life.dropped
+            ? life.fromDrop()
+            : successor.equals(Optional.of(life))
+                ? life.fromVersion()
+                : Recovery.by("the old table is kept as " + life.key);
+    Effect.Type dropping =
+        kind.is(Kind.Trait.HOLDS_CURSOR)
+            ? Effect.Type.CURSOR_LOST
+            : kind.keyword().endsWith("TABLE")
+                ? Effect.Type.TABLE_DROPPED
+                : Effect.Type.OBJECT_DROPPED;
+    if (successor.isEmpty()) {
+      if (life.dropped || Backups.isReserved(life.key)) {
+        note(life, dropping, Optional.empty(), noun + " is dropped", recovery);
+      }
+    } else if (!life.retention.precious()) {
+      if (life.dropped
+          && (kind.is(Kind.Trait.TYPED_COLUMNS) || kind.keyword().startsWith("MATERIALIZED"))) {
+        note(
+            life,
+            Effect.Type.DATA_REWRITTEN,
+            Optional.empty(),
+            noun + " is computed again in full",
+            recovery);
+      }
+    } else if (!kind.is(Kind.Trait.HOLDS_DATA)) {
+      if (life.dropped) {
+        note(
+            life,
+            dropping == Effect.Type.OBJECT_DROPPED ? Effect.Type.STATE_LOST : dropping,
+            Optional.empty(),
+            noun + " is replaced",
+            recovery);
+      }
+    } else if (life.rewritten || !successor.get().equals(life)) {
+      boolean copied = successor.get().rows.contains(origin.key());
+      note(
+          life,
+          copied
+              ? Effect.Type.TABLE_REBUILT
+              : life.dropped ? Effect.Type.TABLE_DROPPED : Effect.Type.ROWS_DELETED,
+          Optional.empty(),
+          copied
+              ? noun + " is made again from its own rows"
+              : noun + " is emptied, or replaced by one that lacks its rows",
+          recovery);
+    }
+  }
+
+  /** The live name of the object that has this key now, if a statement renamed it. */
+  Optional<ObjectName> formerName(ObjectKey key) {
+    return Optional.ofNullable(current.get(key))
+        .filter(life -> life.origin.isPresent() && !life.home.equals(key))
+        .map(life -> life.home.name())
+        .or(
+            () ->
+                lives.stream()
+                    .filter(
+                        life ->
+                            life.known.equals(key)
+                                && life.origin.isPresent()
+                                && !life.home.equals(key))
+                    .findFirst()
+                    .map(life -> life.home.name()));
+  }
+
+  @Override
+  public Optional<SchemaObject> find(ObjectKey key) {
+    return catalog.find(key);
+  }
+
+  @Override
+  public List<SchemaObject> users(ObjectKey key) {
+    ObjectKey named = key.withoutSignature();
+    return catalog.linkedTo(named).stream()
+        .filter(object -> object.references().contains(named))
+        .toList();
+  }
+
+  @Override
+  public List<SchemaObject> contents(ObjectKey container) {
+    return catalog.contents(container);
+  }
+
+  @Override
+  public Optional<SchemaObject> atStart(ObjectKey key) {
+    return current.containsKey(key) ? of(key).origin : live.find(key);
+  }
+
+  @Override
+  public boolean isEmpty(ObjectKey table) {
+    return current.containsKey(table) && of(table).empty;
+  }
+}

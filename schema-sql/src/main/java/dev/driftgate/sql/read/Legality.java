@@ -1,0 +1,126 @@
+package dev.driftgate.sql.read;
+
+import com.google.common.collect.Sets;
+import dev.driftgate.model.Constraint;
+import dev.driftgate.model.Kind;
+import dev.driftgate.model.Namespace;
+import dev.driftgate.model.ObjectKey;
+import dev.driftgate.model.SchemaObject;
+import dev.driftgate.sql.Queries;
+import dev.driftgate.sql.replay.Move;
+import dev.driftgate.sql.replay.Referee;
+import dev.driftgate.sql.replay.Refusal;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Holds a move against what every platform refuses, and then against the platform's referee. */
+record Legality(Catalog catalog, Ledger ledger, Existence existence, Referee referee) {
+  void check(Move move) {
+    SchemaObject object = move.after();
+    if (move.is(Move.Type.CREATE, Move.Type.RENAME)) {
+      requireFree(object.key());
+      object.key().containers().forEach(container -> require(object, container));
+    } else if (move.is(Move.Type.REPLACE, Move.Type.REDEFINE)
+        && !move.before().kind().equals(object.kind())) {
+      throw new Refused(
+          move.before() + " cannot be replaced by a " + object.kind() + "; drop it first");
+    }
+    if (move.is(Move.Type.CREATE, Move.Type.REPLACE, Move.Type.REDEFINE, Move.Type.ALTER)) {
+      requireReferences(move);
+      move.addedConstraints().forEach(constraint -> requireKey(object, constraint));
+    }
+    if (move.is(Move.Type.ALTER)) {
+      rejectRepeats(move);
+    }
+    referee
+        .refusal(move, ledger)
+        .ifPresent(
+            reason -> {
+              throw new Refused(reason);
+            });
+  }
+
+  void requireFree(ObjectKey key) {
+    if (catalog.has(key) || (key.namespace().isContainer() && existence.isPresent(key))) {
+      throw new Refused(
+          "the name " + key + " is taken; choose another, or drop or rename what has it");
+    }
+  }
+
+  void require(SchemaObject user, ObjectKey used) {
+    existence.require(used, later(user, used));
+  }
+
+  private Refusal later(SchemaObject user, Object used) {
+    return new Refusal(
+        Optional.of(user.key()),
+        "it needs " + used + ", which the script creates only later; change their order",
+        ledger.location);
+  }
+
+  /** A query is checked when it is set. The body of a task or procedure is not. */
+  private void requireReferences(Move move) {
+    SchemaObject object = move.after();
+    boolean anew =
+        !move.is(Move.Type.ALTER) || !Queries.of(move.before()).equals(Queries.of(object));
+    boolean reads =
+        (Queries.of(object).isPresent() && !move.says("FORCE VIEW"))
+            || object.kind().is(Kind.Trait.HOLDS_CURSOR);
+    Set<ObjectKey> sources = object.sources();
+    for (ObjectKey used :
+        Sets.difference(object.references(), anew ? Set.of() : move.before().references())) {
+      boolean stage = object.kind().is(Kind.Trait.HOLDS_CURSOR) && move.says("ON STAGE");
+      if (!used.equals(object.key())
+          && !stage
+          && (reads || !used.namespace().equals(Namespace.RELATION) || !sources.contains(used))) {
+        require(object, used);
+      }
+    }
+    if (anew && (reads || object.kind().is(Kind.Trait.HOLDS_DATA))) {
+      object.mentions().forEach(name -> existence.doubt(name, later(object, name)));
+    }
+  }
+
+  /**
+   * Published schemas do have foreign keys with no key to match, so that alone is only a warning.
+   */
+  private void requireKey(SchemaObject table, Constraint constraint) {
+    if (constraint.isKey()) {
+      existence.appears(List.of(table.key(), constraint.columns()));
+    }
+    constraint
+        .parent()
+        .map(ObjectKey::relation)
+        .flatMap(key -> key.equals(table.key()) ? Optional.of(table) : catalog.find(key))
+        .filter(
+            parent ->
+                parent.constraints().stream()
+                    .noneMatch(key -> constraint.pointsAt(parent.name(), key)))
+        .ifPresent(
+            parent ->
+                existence.doubt(
+                    List.of(parent.key(), constraint.parentColumns()),
+                    later(table, "a key of " + parent.name())));
+  }
+
+  /** A model holds a repeated constraint once, which would hide that it was added twice. */
+  private static void rejectRepeats(Move move) {
+    if (move.says("ADD CONSTRAINT") && move.addedConstraints().isEmpty()) {
+      throw new Refused(move.before() + " has that constraint already; drop it first");
+    }
+  }
+
+  /** Says that an object which cannot have existed before now does. */
+  void appeared(SchemaObject object) {
+    ObjectKey key = object.key();
+    if (catalog.isRemoved(key) || existence.isPresent(key.withoutSignature())) {
+      return;
+    }
+    existence.appears(key);
+    existence.appears(key.withoutSignature());
+    if (!key.namespace().equals(Namespace.RELATION) && key.namespace().depth() == 3) {
+      existence.appears(key.name());
+    }
+  }
+}

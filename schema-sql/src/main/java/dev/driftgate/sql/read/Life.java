@@ -1,0 +1,73 @@
+package dev.driftgate.sql.read;
+
+import dev.driftgate.diff.Backups;
+import dev.driftgate.model.ColumnPath;
+import dev.driftgate.model.Location;
+import dev.driftgate.model.ObjectKey;
+import dev.driftgate.model.SchemaObject;
+import dev.driftgate.plan.Recovery;
+import dev.driftgate.sql.replay.Referee;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+
+/** One object through a replay, under whatever names it has. */
+final class Life {
+  /** The object before the script; empty if the script made it. */
+  final Optional<SchemaObject> origin;
+
+  /** The live tables all of whose rows it holds. */
+  final Set<ObjectKey> rows = new HashSet<>();
+
+  /** The columns and fields that the script added to it. */
+  final Set<ColumnPath> added = new HashSet<>();
+
+  ObjectKey key;
+
+  /** Where its readers look for it: its first name, following only its containers. */
+  ObjectKey home;
+
+  /** Its last name that was not a reserved one. */
+  ObjectKey known;
+
+  Referee.Retention retention;
+  Location changedAt = Location.NONE;
+  boolean empty;
+  boolean altered;
+  boolean rewritten;
+  boolean dropped;
+
+  Life(ObjectKey key, Optional<SchemaObject> origin, Referee.Retention retention) {
+    this.key = key;
+    this.home = key;
+    this.known = key;
+    this.origin = origin;
+    this.retention = retention;
+    origin.ifPresent(object -> rows.add(object.key()));
+    empty = origin.isEmpty();
+  }
+
+  void moveTo(ObjectKey target, boolean carried, Location location) {
+    home = carried && home.equals(key) ? target : home;
+    key = target;
+    known = Backups.isReserved(target) ? known : target;
+    changedAt = location;
+  }
+
+  Recovery fromDrop() {
+    Optional<String> undrop = retention.undrop().map(window -> "UNDROP it " + window);
+    if (!retention.precious()) {
+      return Recovery.by("create it again from its earlier definition, and grant again");
+    }
+    return undrop
+        .map(way -> new Recovery(retention.dependable(), way))
+        .orElse(Recovery.none("none: it has no UNDROP"));
+  }
+
+  Recovery fromVersion() {
+    return retention
+        .versions()
+        .map(window -> Recovery.by("go back to its version from before the script, " + window))
+        .orElse(Recovery.none("none: it keeps no earlier versions"));
+  }
+}

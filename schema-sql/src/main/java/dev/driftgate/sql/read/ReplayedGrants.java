@@ -1,0 +1,150 @@
+package dev.driftgate.sql.read;
+
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.SetMultimap;
+import dev.driftgate.model.Grant;
+import dev.driftgate.model.Links;
+import dev.driftgate.model.ObjectKey;
+import dev.driftgate.model.ObjectName;
+import dev.driftgate.model.SchemaModel;
+import dev.driftgate.model.SchemaObject;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** The grants of a warehouse while a script runs on it. Only those that change are copied. */
+final class ReplayedGrants implements Grants {
+  private final SchemaModel live;
+  private final Set<Grant> revoked = new HashSet<>();
+  private final SetMultimap<ObjectKey, Grant> given = LinkedHashMultimap.create();
+  private final Function<ObjectKey, List<SchemaObject>> contents;
+  private final Consumer<Grant> inspector;
+
+  /** {@code inspector} sees each grant that a statement gives, and may refuse it. */
+  ReplayedGrants(
+      SchemaModel live,
+      Function<ObjectKey, List<SchemaObject>> contents,
+      Consumer<Grant> inspector) {
+    this.live = live;
+    this.contents = contents;
+    this.inspector = inspector;
+  }
+
+  List<Grant> about(ObjectKey key) {
+    return Stream.concat(
+            live.links().grants(key).stream().filter(grant -> !revoked.contains(grant)),
+            given.get(key).stream())
+        .toList();
+  }
+
+  List<Grant> on(ObjectKey key) {
+    return about(key).stream().filter(grant -> grant.on().equals(key)).toList();
+  }
+
+  Stream<Grant> all() {
+    return Stream.concat(
+        live.grants().stream().filter(grant -> !revoked.contains(grant)), given.values().stream());
+  }
+
+  void put(Grant grant) {
+    remove(grant);
+    Links.of(grant).forEach(key -> given.put(key, grant));
+  }
+
+  private void remove(Grant grant) {
+    revoked.add(grant);
+    Links.of(grant).forEach(key -> given.remove(key, grant));
+  }
+
+  @Override
+  public void add(Verb verb, Grant grant) {
+    List<SchemaObject> known =
+        grant.reach() == Grant.Reach.ALL ? contents.apply(grant.on()) : List.of();
+    if (!known.isEmpty()) {
+      known.stream()
+          .filter(grant::reaches)
+          .forEach(object -> add(verb, grant.onObject(object.key())));
+      return;
+    }
+    List<Grant> alike =
+        on(grant.on()).stream()
+            .filter(
+                other ->
+                    other.reach() == grant.reach()
+                        && (grant.reach() == Grant.Reach.OBJECT
+                            || other.kind().equals(grant.kind())))
+            .toList();
+    if (verb == Verb.GRANT) {
+      give(grant, alike);
+    } else {
+      alike.stream()
+          .filter(held -> held.grantee().equals(grant.grantee()))
+          .forEach(held -> take(verb, grant, held));
+    }
+  }
+
+  private void give(Grant grant, List<Grant> alike) {
+    inspector.accept(grant);
+    for (Grant other : alike) {
+      if (grant.isOwnership()
+          && other.isOwnership()
+          && grant.reach() == Grant.Reach.FUTURE
+          && !other.grantee().equals(grant.grantee())) {
+        throw new Refused("those future objects already have an owner; revoke that first");
+      }
+      if ((grant.isOwnership() && other.isOwnership()) || other.equals(grant.identity())) {
+        remove(other);
+      }
+    }
+    if (!alike.contains(grant.withGrantOption(true))) {
+      put(grant);
+    }
+  }
+
+  private void take(Verb verb, Grant grant, Grant held) {
+    Set<String> parts = live.platform().privilegesInAll(held.kind());
+    if (held.privilege().equals(grant.privilege())
+        || (grant.privilege().equals(Grant.ALL) && !held.isOwnership())) {
+      remove(held);
+      if (verb == Verb.REVOKE_OPTION) {
+        put(held.identity());
+      }
+    } else if (held.privilege().equals(Grant.ALL) && parts.contains(grant.privilege())) {
+      remove(held);
+      parts.stream().map(held::withPrivilege).forEach(this::put);
+      take(verb, grant, held.withPrivilege(grant.privilege()));
+    }
+  }
+
+  @Override
+  public void created(ObjectKey key) {}
+
+  @Override
+  public void dropped(ObjectKey key) {
+    about(key).forEach(this::remove);
+  }
+
+  @Override
+  public void stripped(ObjectKey key) {
+    on(key).stream().filter(grant -> grant.reach() == Grant.Reach.OBJECT).forEach(this::remove);
+  }
+
+  @Override
+  public void renamed(ObjectKey key, ObjectKey target) {
+    List<Grant> moving = about(key);
+    moving.forEach(this::remove);
+    moving.forEach(grant -> put(grant.renamed(Grants.following(key, target))));
+  }
+
+  @Override
+  public void cloned(ObjectKey container, ObjectName newName, Predicate<ObjectKey> isClone) {
+    about(container).stream()
+        .map(grant -> grant.renamed(Grants.following(container, container.withName(newName))))
+        .filter(grant -> isClone.test(grant.on()))
+        .forEach(this::put);
+  }
+}

@@ -1,0 +1,184 @@
+package dev.driftgate.sql.read;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Iterators;
+import dev.driftgate.model.Former;
+import dev.driftgate.model.Gap;
+import dev.driftgate.model.Grant;
+import dev.driftgate.model.Kind;
+import dev.driftgate.model.ObjectKey;
+import dev.driftgate.model.ObjectName;
+import dev.driftgate.model.Problem;
+import dev.driftgate.model.SchemaModel;
+import dev.driftgate.model.SchemaObject;
+import dev.driftgate.plan.Effect;
+import dev.driftgate.plan.Phase;
+import dev.driftgate.plan.Step;
+import dev.driftgate.sql.Grammar;
+import dev.driftgate.sql.Secrets;
+import dev.driftgate.sql.Source;
+import dev.driftgate.sql.replay.Outcome;
+import dev.driftgate.sql.replay.Referee;
+import dev.driftgate.sql.replay.Refusal;
+import dev.driftgate.sql.replay.RenameHints;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.stream.Stream;
+
+/** Runs SQL on a model as the platform would. Use one instance for one script, on one thread. */
+public final class Replayer {
+  /** The kind under which a statement that is about no object is listed. */
+  public static final Kind STATEMENT = Kind.inAccount("STATEMENT");
+
+  private final Grammar grammar;
+  private final SchemaModel live;
+  private final StrictInterpreter interpreter;
+  private final List<String> parameters = new ArrayList<>();
+
+  private Replayer(Grammar grammar, Referee referee, SchemaModel live, boolean trusting) {
+    this.grammar = grammar;
+    this.live = live;
+    this.interpreter = new StrictInterpreter(grammar, referee, live, trusting);
+  }
+
+  /** For a planned script, whose project may name objects that neither side declares. */
+  public static Replayer ofPlan(Grammar grammar, Referee referee, SchemaModel live) {
+    return new Replayer(grammar, referee, live, true);
+  }
+
+  /**
+   * For a script that someone wrote. It starts as if it had said USE for each of {@code defaults}.
+   */
+  public static Replayer ofScript(
+      Grammar grammar, Referee referee, SchemaModel live, List<ObjectKey> defaults) {
+    Replayer replay = new Replayer(grammar, referee, live, false);
+    replay.interpreter.startSession(defaults);
+    return replay;
+  }
+
+  /** Runs more statements in the same session. */
+  public void run(Source source) {
+    PastStatements.PARAMETER
+        .matcher(source.text())
+        .results()
+        .map(MatchResult::group)
+        .forEach(parameters::add);
+    interpreter.interpret(PastStatements.filled(source));
+  }
+
+  /** What could not be read as SQL at all. An outcome lists each of these as a gap. */
+  public List<Problem> problems() {
+    return List.copyOf(interpreter.problems);
+  }
+
+  public Outcome finish() {
+    return new Ended(interpreter.ledger.close());
+  }
+
+  private final class Ended implements Outcome {
+    private final List<Effect> effects;
+
+    Ended(List<Effect> effects) {
+      this.effects = effects;
+    }
+
+    @Override
+    public List<Refusal> refusals() {
+      return ImmutableList.sortedCopyOf(
+          Comparator.comparing(refusal -> refusal.location().line()), interpreter.refusals);
+    }
+
+    @Override
+    public List<Effect> effects() {
+      return effects;
+    }
+
+    @Override
+    public List<Gap> gaps() {
+      return Stream.concat(
+              interpreter.gaps.stream(),
+              problems().stream()
+                  .map(
+                      problem ->
+                          Gap.named(STATEMENT.keyword(), problem.cause(), problem.location())))
+          .toList();
+    }
+
+    @Override
+    public List<Step> steps() {
+      Iterator<String> unfilled = parameters.iterator();
+      return interpreter.statements.stream()
+          .map(
+              statement ->
+                  new Step(
+                      PastStatements.FILLED
+                          .matcher(Secrets.statement(grammar, statement))
+                          .replaceAll(
+                              found ->
+                                  Matcher.quoteReplacement(
+                                      Iterators.getNext(unfilled, found.group()))),
+                      STATEMENT,
+                      new ObjectKey(
+                          STATEMENT.namespace(),
+                          ObjectName.of(
+                              "line "
+                                  + statement.source().locate(statement.token(0).start()).line())),
+                      Phase.ALTER,
+                      List.of()))
+          .toList();
+    }
+
+    @Override
+    public Set<ObjectKey> touched() {
+      return interpreter.catalog.touched();
+    }
+
+    @Override
+    public Optional<SchemaObject> find(ObjectKey key) {
+      return interpreter.catalog.find(key);
+    }
+
+    @Override
+    public List<Grant> grantsOn(ObjectKey key) {
+      return interpreter.grants.on(key);
+    }
+
+    @Override
+    public List<Former> recentHistory() {
+      return interpreter.ledger.history.recent();
+    }
+
+    @Override
+    public SchemaModel model() {
+      Catalog catalog = interpreter.catalog;
+      Set<ObjectKey> touched = touched();
+      SchemaModel.Builder model =
+          SchemaModel.builder(live.platform()).origin(live.origin()).coverage(live.coverage());
+      live.objects().stream()
+          .filter(object -> !touched.contains(object.key()))
+          .map(RenameHints::without)
+          .forEach(model::add);
+      for (SchemaObject object : catalog.objects()) {
+        model.add(
+            FormerNames.settle(
+                object.toBuilder()
+                    .renamedFrom(interpreter.ledger.formerName(object.key()).orElse(null))
+                    .build(),
+                catalog));
+      }
+      interpreter.grants.all().forEach(model::grant);
+      interpreter.ledger.history.all().forEach(model::former);
+      Iterables.concat(live.gaps(), gaps()).forEach(model::gap);
+      interpreter.skipped.forEach(model::skipped);
+      live.facts().forEach(model::fact);
+      return model.build();
+    }
+  }
+}

@@ -1,0 +1,145 @@
+package dev.driftgate.sql.replay;
+
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
+import dev.driftgate.diff.Action;
+import dev.driftgate.model.Attachment;
+import dev.driftgate.model.Attribute;
+import dev.driftgate.model.Column;
+import dev.driftgate.model.ColumnPath;
+import dev.driftgate.model.Constraint;
+import dev.driftgate.model.Kind;
+import dev.driftgate.model.SchemaObject;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * What one statement is about to do to one object.
+ *
+ * @param before the object as it is; for a CREATE or UNDROP, the same as {@code after}
+ * @param after the object as it would be; for a DROP, the same as {@code before}
+ * @param renamedColumn the column or field that it renames, by its old path
+ * @param words the statement's keywords and symbols, with one space around each
+ */
+public record Move(
+    Type type,
+    SchemaObject before,
+    SchemaObject after,
+    Optional<ColumnPath> renamedColumn,
+    String words) {
+  /** The sorts of move. */
+  public enum Type {
+    CREATE,
+    /** CREATE OR REPLACE of something that exists. */
+    REPLACE,
+    /** CREATE OR ALTER, or CREATE OR REFRESH, of something that exists. */
+    REDEFINE,
+    ALTER,
+    RENAME,
+    DROP,
+    /** It gets another owner. */
+    HAND_OVER,
+    /** Rows are deleted or overwritten. */
+    ERASE,
+    /** It is cloned. */
+    CLONE
+  }
+
+  /**
+   * One column or nested field that a move adds, drops or changes.
+   *
+   * @param from for one that is added, the same as {@code to}
+   * @param to for one that is dropped, the same as {@code from}
+   */
+  public record ColumnEdit(Action action, ColumnPath path, Column from, Column to) {
+    /** Whether its own type changes, and not merely something nested in it. */
+    public boolean retypes() {
+      return from.type().isPresent()
+          && to.type().isPresent()
+          && !from.type().equals(to.type())
+          && !from.type().get().nestsLike(to.type().get());
+    }
+  }
+
+  public boolean is(Type... any) {
+    return Arrays.asList(any).contains(type);
+  }
+
+  public Kind kind() {
+    return after.kind();
+  }
+
+  /** Whether the statement has these upper-case words in a row. */
+  public boolean says(String phrase) {
+    return words.contains(" " + phrase + " ");
+  }
+
+  public boolean changes(Attribute<?> attribute) {
+    return !before.find(attribute).equals(after.find(attribute));
+  }
+
+  public List<Constraint> addedConstraints() {
+    return is(Type.CREATE, Type.REPLACE)
+        ? after.constraints()
+        : onlyIn(after.constraints(), before.constraints());
+  }
+
+  public List<Constraint> droppedConstraints() {
+    return onlyIn(before.constraints(), after.constraints());
+  }
+
+  public List<Attachment> addedAttachments() {
+    return is(Type.CREATE, Type.REPLACE)
+        ? after.attachments()
+        : onlyIn(after.attachments(), before.attachments());
+  }
+
+  public List<Attachment> droppedAttachments() {
+    return onlyIn(before.attachments(), after.attachments());
+  }
+
+  /** What follows a renamed column is neither added nor dropped. */
+  private <T> List<T> onlyIn(List<T> one, List<T> other) {
+    return renamedColumn.isPresent()
+        ? List.of()
+        : List.copyOf(Sets.difference(new LinkedHashSet<>(one), new HashSet<>(other)));
+  }
+
+  public List<ColumnEdit> columns() {
+    List<ColumnEdit> edits = new ArrayList<>();
+    if (renamedColumn.isPresent()) {
+      Column renamed = Column.builder(renamedColumn.get().simple()).build();
+      edits.add(new ColumnEdit(Action.RENAME, renamedColumn.get(), renamed, renamed));
+    } else {
+      compare(ColumnPath.ROOT, before.columns(), after.columns(), edits);
+    }
+    return edits;
+  }
+
+  private static void compare(
+      ColumnPath parent, List<Column> before, List<Column> after, List<ColumnEdit> edits) {
+    Map<String, Column> left = new LinkedHashMap<>(Maps.uniqueIndex(before, Column::name));
+    for (Column to : after) {
+      Column from = left.remove(to.name());
+      ColumnPath path = parent.child(to.name());
+      if (from == null) {
+        edits.add(new ColumnEdit(Action.CREATE, path, to, to));
+      } else if (!from.equals(to)) {
+        ColumnEdit edit = new ColumnEdit(Action.ALTER, path, from, to);
+        edits.add(edit);
+        if (!edit.retypes()) {
+          compare(path, from.children(), to.children(), edits);
+        }
+      }
+    }
+    left.values()
+        .forEach(
+            gone -> edits.add(new ColumnEdit(Action.DROP, parent.child(gone.name()), gone, gone)));
+  }
+}

@@ -1,0 +1,45 @@
+package dev.driftgate.sql.replay;
+
+import dev.driftgate.model.SchemaObject;
+import dev.driftgate.plan.Effect;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What a platform refuses, and what it keeps of the past. A referee is written from the platform's
+ * manual and shares no decision with the planner, so that either can catch the other's mistakes.
+ * Implementations are immutable.
+ */
+public interface Referee {
+  /** Why the platform would refuse this move, and what to do instead; empty if it would not. */
+  Optional<String> refusal(Move move, Warehouse warehouse);
+
+  /** The objects that the platform changes unasked, as it leaves them. The move is already made. */
+  List<SchemaObject> aftermath(Move move, Warehouse warehouse);
+
+  /** The harm that an ALTER does, beyond dropping columns and protections. */
+  default List<Effect.Type> harm(Move move) {
+    return List.of();
+  }
+
+  Retention retention(SchemaObject object, Warehouse warehouse);
+
+  /** Whether UNDROP of a container brings back what was dropped with it. */
+  boolean undropsContents();
+
+  /**
+   * What is at stake in one object.
+   *
+   * @param precious whether it holds something that its definition cannot make again
+   * @param undrop how long UNDROP brings it back, such as {@code within 1 day}
+   * @param dependable whether that UNDROP can be counted on
+   * @param versions how long its earlier rows can be had back
+   */
+  record Retention(
+      boolean precious, Optional<String> undrop, boolean dependable, Optional<String> versions) {
+    /** Of an object that the platform keeps no past of. */
+    public static Retention none(boolean precious) {
+      return new Retention(precious, Optional.empty(), false, Optional.empty());
+    }
+  }
+}

@@ -1,0 +1,12 @@
+package dev.driftgate.sql.replay;
+
+import dev.driftgate.model.Location;
+import dev.driftgate.model.ObjectKey;
+import java.util.Optional;
+
+/**
+ * A statement that the platform would refuse.
+ *
+ * @param object what the statement is about, if it got as far as naming that
+ */
+public record Refusal(Optional<ObjectKey> object, String reason, Location location) {}

@@ -1,0 +1,58 @@
+package dev.driftgate.sql.replay;
+
+import dev.driftgate.model.Column;
+import dev.driftgate.model.ColumnPath;
+import dev.driftgate.model.Platform;
+import dev.driftgate.model.SchemaObject;
+import java.util.List;
+
+/** Puts rename hints on objects, and takes them off. */
+public final class RenameHints {
+  private RenameHints() {}
+
+  public static SchemaObject without(SchemaObject object) {
+    return object.renamedFrom().isEmpty() && !anyIn(object.columns())
+        ? object
+        : object.toBuilder().renamedFrom(null).columns(without(object.columns())).build();
+  }
+
+  private static List<Column> without(List<Column> columns) {
+    return columns.stream()
+        .map(
+            column ->
+                (column.children().isEmpty()
+                        ? column
+                        : column.withChildren(without(column.children())))
+                    .toBuilder().renamedFrom(null).build())
+        .toList();
+  }
+
+  private static boolean anyIn(List<Column> columns) {
+    return columns.stream()
+        .anyMatch(column -> column.renamedFrom().isPresent() || anyIn(column.children()));
+  }
+
+  /** Says that the column or field at {@code path} had another name, unless it says so already. */
+  public static SchemaObject onColumn(
+      Platform platform, SchemaObject table, ColumnPath path, String earlier) {
+    return table.toBuilder()
+        .columns(hinted(platform, table.columns(), path.parts(), earlier))
+        .build();
+  }
+
+  private static List<Column> hinted(
+      Platform platform, List<Column> columns, List<String> path, String earlier) {
+    return columns.stream()
+        .map(
+            column -> {
+              if (!platform.columnKey(column.name()).equals(platform.columnKey(path.get(0)))) {
+                return column;
+              }
+              return path.size() > 1
+                  ? column.withChildren(
+                      hinted(platform, column.children(), path.subList(1, path.size()), earlier))
+                  : column.toBuilder().renamedFrom(column.renamedFrom().orElse(earlier)).build();
+            })
+        .toList();
+  }
+}

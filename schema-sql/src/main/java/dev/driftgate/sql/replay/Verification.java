@@ -1,0 +1,224 @@
+package dev.driftgate.sql.replay;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Sets;
+import dev.driftgate.diff.Action;
+import dev.driftgate.diff.Backups;
+import dev.driftgate.diff.Change;
+import dev.driftgate.diff.Diff;
+import dev.driftgate.model.ColumnPath;
+import dev.driftgate.model.Gap;
+import dev.driftgate.model.Grant;
+import dev.driftgate.model.Location;
+import dev.driftgate.model.ObjectKey;
+import dev.driftgate.model.SchemaModel;
+import dev.driftgate.model.SchemaObject;
+import dev.driftgate.plan.Effect;
+import dev.driftgate.plan.Plan;
+import dev.driftgate.plan.Step;
+import dev.driftgate.sql.Grammar;
+import dev.driftgate.sql.Source;
+import dev.driftgate.sql.read.Replayer;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/** Checks a plan by replaying it on live. The planner has no say in this. */
+public final class Verification {
+  private static final ImmutableSet<Effect.Type> GONE =
+      Sets.immutableEnumSet(
+          Effect.Type.TABLE_DROPPED,
+          Effect.Type.OBJECT_DROPPED,
+          Effect.Type.STATE_LOST,
+          Effect.Type.CURSOR_LOST,
+          Effect.Type.FULL_REFRESH);
+
+  private final Plan plan;
+  private final Diff diff;
+  private final Outcome outcome;
+  private final Map<ObjectKey, Gap> gaps = new LinkedHashMap<>();
+
+  /** Each step is its own source, located by its number. */
+  public Verification(Plan plan, Grammar grammar, Referee referee) {
+    this.plan = plan;
+    this.diff = plan.diff();
+    Replayer replay = Replayer.ofPlan(grammar, referee, diff.live());
+    for (int i = 0; i < plan.steps().size(); i++) {
+      Location location = new Location("step", i + 1, 0);
+      replay.run(Source.derived(plan.steps().get(i).sql(), offset -> location));
+    }
+    outcome = replay.finish();
+  }
+
+  public Outcome outcome() {
+    return outcome;
+  }
+
+  /**
+   * Why the script must not be given out; empty if it runs, arrives, and does only what the plan
+   * says.
+   */
+  public List<Gap> gaps() {
+    outcome
+        .refusals()
+        .forEach(refusal -> failedAt(refusal.location(), "would be refused: " + refusal.reason()));
+    outcome.gaps().forEach(gap -> failedAt(gap.location(), "cannot be followed: " + gap.reason()));
+    if (gaps.isEmpty()) {
+      checkObjects();
+      checkGrants();
+      checkEffects();
+    }
+    return List.copyOf(gaps.values());
+  }
+
+  private void failedAt(Location location, String what) {
+    Step step = plan.steps().get(Math.max(location.line(), 1) - 1);
+    fail(step.object(), "step " + location.line() + " " + what);
+  }
+
+  private void fail(ObjectKey key, String what) {
+    Location location =
+        diff.target(key)
+            .or(() -> diff.current(key))
+            .map(SchemaObject::location)
+            .orElse(Location.NONE);
+    gaps.putIfAbsent(
+        key,
+        Gap.on(
+            key,
+            "the script fails its own check, since "
+                + what
+                + "; make this change by hand, or in two releases",
+            location));
+  }
+
+  /** Only what the script or the diff touches is compared again. */
+  private void checkObjects() {
+    Set<ObjectKey> keys = new TreeSet<>(outcome.touched());
+    diff.changes().stream()
+        .filter(change -> change.grant().isEmpty())
+        .map(Change::key)
+        .forEach(keys::add);
+    for (ObjectKey key : List.copyOf(keys)) {
+      keys.addAll(key.containers());
+      diff.target(key)
+          .ifPresent(
+              object ->
+                  object
+                      .constraints()
+                      .forEach(
+                          constraint ->
+                              constraint.parent().map(ObjectKey::relation).ifPresent(keys::add)));
+    }
+    SchemaModel.Builder wanted =
+        SchemaModel.builder(diff.project().platform()).exact(diff.project().isExact());
+    SchemaModel.Builder reached = SchemaModel.builder(diff.project().platform());
+    for (ObjectKey key : Sets.filter(keys, each -> !Backups.isReserved(each))) {
+      Optional<SchemaObject> target =
+          diff.target(key)
+              .map(
+                  object -> diff.isManaged(key) ? diff.project().find(key).orElse(object) : object);
+      Optional<SchemaObject> found = outcome.find(key);
+      if (target.isPresent() && found.isPresent()) {
+        wanted.add(RenameHints.without(target.get()));
+        reached.add(found.get());
+      } else if (found.filter(object -> !object.isPartial()).isPresent()) {
+        fail(key, "it leaves " + found.get() + ", which should not be there");
+      } else if (target.isPresent()
+          && (outcome.touched().contains(key) || diff.current(key).isPresent() || isCreated(key))) {
+        fail(key, "it ends without " + target.get());
+      }
+    }
+    for (Change left : Diff.between(wanted.build(), reached.build()).changes()) {
+      fail(
+          left.key(),
+          "afterwards it still differs"
+              + left.details().stream()
+                  .findFirst()
+                  .map(
+                      detail ->
+                          " in "
+                              + Stream.of(detail.path(), detail.attribute())
+                                  .flatMap(Optional::stream)
+                                  .map(Object::toString)
+                                  .collect(joining(" ")))
+                  .orElse(""));
+    }
+  }
+
+  private boolean isCreated(ObjectKey key) {
+    return !key.namespace().isContainer()
+        || diff.changes().stream().anyMatch(change -> change.key().equals(key));
+  }
+
+  private void checkGrants() {
+    for (Change change : diff.changes()) {
+      change
+          .grant()
+          .ifPresent(
+              grant -> {
+                boolean held =
+                    outcome.grantsOn(grant.on()).contains(grant)
+                        || (grant.reach() == Grant.Reach.ALL && change.action() != Action.DROP);
+                if (held == (change.action() == Action.DROP)) {
+                  fail(
+                      change.key(),
+                      held
+                          ? "the grant is still there afterwards"
+                          : "the grant is missing afterwards");
+                }
+              });
+    }
+    for (ObjectKey key : outcome.touched()) {
+      Set<Grant> held = new HashSet<>(outcome.grantsOn(key));
+      diff.keptGrants(key).stream()
+          .filter(grant -> !held.contains(grant) && !Backups.isReserved(key))
+          .findFirst()
+          .ifPresent(grant -> fail(key, "it loses " + grant));
+    }
+  }
+
+  private void checkEffects() {
+    ListMultimap<ObjectKey, Effect> declared = ArrayListMultimap.create();
+    for (Effect effect : plan.effects()) {
+      declared.put(diff.original(effect.object().key()).orElse(effect.object()).key(), effect);
+    }
+    for (Effect seen : outcome.effects()) {
+      ObjectKey key = seen.object().key();
+      if (declared.get(key).stream().noneMatch(effect -> accountsFor(effect, seen))) {
+        fail(
+            diff.keyAfterRenames(key),
+            "the plan does not declare that "
+                + seen.what()
+                + seen.path().map(path -> " (" + path + ")").orElse(""));
+      }
+    }
+  }
+
+  /** Whether a reader who was told of {@code declared} has been told of {@code seen}. */
+  public static boolean accountsFor(Effect declared, Effect seen) {
+    Effect.Type told = declared.type();
+    return switch (seen.type()) {
+      case TABLE_DROPPED, OBJECT_DROPPED, STATE_LOST, CURSOR_LOST -> GONE.contains(told);
+      case ROWS_DELETED -> GONE.contains(told) || told == Effect.Type.WRITES_LOST;
+      case COLUMN_DROPPED ->
+          told == seen.type()
+              && declared
+                  .path()
+                  .map(ColumnPath::simple)
+                  .equals(seen.path().map(ColumnPath::simple));
+      case PROTECTION_REMOVED -> told == seen.type() || GONE.contains(told);
+      case MAY_BE_REFUSED, DATA_REWRITTEN -> true;
+      default -> told == seen.type();
+    };
+  }
+}

@@ -1,0 +1,34 @@
+package dev.driftgate.sql.replay;
+
+import dev.driftgate.model.Attribute;
+import dev.driftgate.model.ObjectKey;
+import dev.driftgate.model.SchemaObject;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The state that a replay has reached, before the statement in hand. */
+public interface Warehouse {
+  Optional<SchemaObject> find(ObjectKey key);
+
+  /** The objects that point at this one. */
+  List<SchemaObject> users(ObjectKey key);
+
+  /** The objects in a container, at any depth. */
+  List<SchemaObject> contents(ObjectKey container);
+
+  /** The object that has this key now, as it was before the script; empty if the script made it. */
+  Optional<SchemaObject> atStart(ObjectKey key);
+
+  /** Whether a table is known to have no rows. */
+  boolean isEmpty(ObjectKey table);
+
+  /** An attribute as the object declares it, or else the nearest of its containers. */
+  default <T> Optional<T> inherited(SchemaObject object, Attribute<T> attribute) {
+    return Stream.concat(
+            Stream.of(object),
+            object.key().containers().stream().flatMap(key -> find(key).stream()))
+        .flatMap(each -> each.declared(attribute).stream())
+        .findFirst();
+  }
+}
