@@ -127,7 +127,7 @@ record DatabricksReferee(Grammar grammar) implements Referee {
             "a foreign key of " + child.get().name() + " points at the key; drop that first");
       }
     }
-    for (Constraint key : move.addedConstraints()) {
+    for (Constraint key : move.is(Move.Type.RENAME) ? List.<Constraint>of() : move.addedConstraints()) {
       if (key.type() == Constraint.Type.PRIMARY_KEY
           && move.before().columns().stream()
               .anyMatch(column -> column.nullable() && key.columns().contains(column.name()))

@@ -1,5 +1,8 @@
 package dev.driftgate.databricks;
 
+import dev.driftgate.model.Column;
+import java.util.List;
+
 import static dev.driftgate.databricks.DatabricksKinds.PROPERTIES;
 
 import dev.driftgate.diff.Detail;
@@ -44,7 +47,14 @@ final class PropertySteps {
     }
   }
 
-  /** Sets what the project declares. What shortens history goes last. */
+  /** Switches on what the column's types need. CREATE does that by itself, but nothing else does. */
+void requireTypes(Column column) {
+for (String type : List.of("TIMESTAMP_NTZ", "VARIANT")) {
+if (DatabricksTypes.uses(column, type) && plan.current().columns().stream().noneMatch(other -> DatabricksTypes.uses(other, type))) {
+require(type.equals("VARIANT") ? TableProperties.VARIANT : TableProperties.TIMESTAMP_NTZ, "supported", "store " + type);
+} } }
+
+/** Sets what the project declares. What shortens history goes last. */
   void setDeclared(Phase phase) {
     Map<String, String> declared =
         plan.diff()

@@ -287,17 +287,7 @@ final class TableAlteration {
         && live.columns().stream().allMatch(column -> column.defaultValue().isEmpty())) {
       properties.require(TableProperties.COLUMN_DEFAULTS, "supported", "give a column a default");
     }
-    // CREATE switches these on by itself, but ALTER does not.
-    for (String type : List.of("TIMESTAMP_NTZ", "VARIANT")) {
-      if ((added || retyped)
-          && DatabricksTypes.uses(detail.to(), type)
-          && live.columns().stream().noneMatch(column -> DatabricksTypes.uses(column, type))) {
-        properties.require(
-            type.equals("VARIANT") ? TableProperties.VARIANT : TableProperties.TIMESTAMP_NTZ,
-            "supported",
-            "store " + type);
-      }
-    }
+    if (added || retyped) { properties.requireTypes(detail.to()); }
   }
 
   /** ADD COLUMNS takes neither NOT NULL nor a default, and leaves existing rows NULL. */

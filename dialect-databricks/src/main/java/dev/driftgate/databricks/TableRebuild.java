@@ -101,8 +101,10 @@ final class TableRebuild {
           && (live.get(CLUSTER_BY_AUTO) || !live.get(CLUSTER_BY).isEmpty())) {
         plan.step(Phase.ALTER, writer.alter(live, "CLUSTER BY NONE"));
       }
-      replace(definition);
-      refill(definition, staging, copy);
+      PropertySteps properties = new PropertySteps(plan, writer);
+// Unlike CREATE, a replacement does not switch on the feature that a type needs.
+definition.columns().forEach(properties::requireTypes);
+replace(definition); refill(definition, staging, copy);
       DeclaredSteps.changed(plan.change(), Attribute.Alteration.SET_ONLY)
           .forEach(attribute -> plan.step(Phase.ATTACH, writer.set(plan.target(), attribute)));
     }
@@ -119,7 +121,10 @@ final class TableRebuild {
                     Recovery.by("none is needed unless such values are kept elsewhere")));
   }
 
-  /** With column mapping, Delta refuses a replacement that has the change feed on. */
+  
+
+
+/** With column mapping, Delta refuses a replacement that has the change feed on. */
   private void replace(SchemaObject definition) {
     Map<String, String> properties = new HashMap<>(definition.get(PROPERTIES));
     boolean feed =

@@ -1,5 +1,12 @@
 package dev.driftgate.snowflake;
 
+import dev.driftgate.model.Attachment;
+import dev.driftgate.model.Attribute;
+import dev.driftgate.diff.Diff;
+import com.google.common.collect.Iterables;
+import dev.driftgate.model.ObjectKey;
+import dev.driftgate.model.ObjectName;
+
 import static dev.driftgate.snowflake.SnowflakeKinds.TABLE;
 import static dev.driftgate.snowflake.SnowflakeKinds.TRANSIENT;
 
@@ -67,7 +74,8 @@ record Restoration(SnowflakeWriter writer, DeclaredSteps declared, ConstraintSte
             : cloneFromPast(plan, former.object());
     constraints.detach(plan);
     plan.step(Phase.ALTER, writer.alter(table, "SWAP WITH " + writer.name(earlier.name())));
-    constraints.complete(plan, earlier.constraints());
+    releasePolicies(plan, earlier.name());
+constraints.complete(plan, earlier.constraints());
     declared.recovered(plan, former, earlier, aside ? "a swap back" : "a clone from Time Travel");
     TableEffects.declareGoingBack(
         plan,
@@ -83,7 +91,22 @@ record Restoration(SnowflakeWriter writer, DeclaredSteps declared, ConstraintSte
     return true;
   }
 
-  /** The clone's foreign keys are dropped, since their parents may be swapped too. */
+  /** The table that steps aside keeps its policies, which could then be neither dropped nor replaced. */
+private void releasePolicies(ChangePlan plan, ObjectName aside) {
+Diff diff = plan.diff();
+SchemaObject now = plan.change().before().orElseThrow();
+for (Attachment policy : Iterables.filter(Iterables.concat(now.attachments(), plan.target().attachments()), Attachment::protects)) {
+ObjectKey key = diff.keyAfterRenames(policy.attachedKey().orElseThrow());
+Optional<SchemaObject> before = diff.current(key);
+if (before.isPresent() && diff.target(key).isEmpty()) {
+plan.step(Phase.ALTER, writer.detach(now.toBuilder().name(aside).build(), policy.withAttached(key.name())));
+} else if (before.isEmpty() && diff.target(key).isPresent()) {
+plan.gap("its earlier copy had " + key + ", which the script drops; make those two changes in separate releases");
+} else if (before.isPresent() && before.get().kind().attributes().stream().anyMatch(attribute -> attribute.alteration() == Attribute.Alteration.REPLACE && !before.get().find(attribute).equals(diff.target(key).orElseThrow().find(attribute)))) {
+plan.gap("it goes back to an earlier copy while " + before.get() + " is made again; make those two changes in separate releases");
+} } }
+
+/** The clone's foreign keys are dropped, since their parents may be swapped too. */
   private SchemaObject cloneFromPast(ChangePlan plan, SchemaObject then) {
     SchemaObject.Builder copy =
         SchemaObject.builder(TABLE, Backups.nameFor(plan.diff(), plan.change()));

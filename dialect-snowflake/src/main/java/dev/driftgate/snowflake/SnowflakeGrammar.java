@@ -301,7 +301,12 @@ final class SnowflakeGrammar extends Grammar {
           task -> task.toBuilder().set(PipelineKinds.STARTED, true).build());
       return true;
     }
-    return new AttachmentReader(parser, Optional.empty()).statement(statements);
+    if (parser.accept("SELECT SYSTEM$PIPE_FORCE_RESUME (")) {
+ObjectKey pipe = new ObjectKey(PipelineKinds.PIPE.namespace(), parser.optionName(PipelineKinds.PIPE.namespace()));
+statements.edit(PipelineKinds.PIPE, pipe, paused -> paused.toBuilder().set(PipelineKinds.PAUSED, false).build());
+return true;
+}
+return new AttachmentReader(parser, Optional.empty()).statement(statements);
   }
 
   @Override

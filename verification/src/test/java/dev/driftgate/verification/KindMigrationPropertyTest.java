@@ -69,7 +69,7 @@ class KindMigrationPropertyTest {
   void aChangedAttributeIsNeverSilentlyEqual(@ForAll("mattering") AttributeEdit edit) {
     Comparison comparison = Schemas.compare(edit.project().model(), edit.live().model());
 
-    assertThat(comparison.changes()).anyMatch(change -> change.alters(edit.attribute()));
+    assertThat(comparison.changes()).as("%s", edit).anyMatch(change -> change.alters(edit.attribute()));
   }
 
   @Property

@@ -25,8 +25,8 @@ final class AttachmentSteps {
 
   private AttachmentSteps() {}
 
-  /** If the object is {@code remade}, it has its new attachments already. */
-  static void plan(ChangePlan plan, DdlWriter writer, boolean remade) {
+  /** An object that is made again has its new attachments already. */
+static void plan(ChangePlan plan, DdlWriter writer, DeclaredSteps declared) {
     // A place that takes several protections still takes one of each type, so the old ones go
     // first.
     for (Detail.OfAttachment detail :
@@ -37,10 +37,10 @@ final class AttachmentSteps {
                         || each.attachment().type().role() != Attachment.Role.PROTECTIONS),
             plan.change().details(Detail.OfAttachment.class))) {
       declareEffect(plan, detail);
-      if (remade) {
+      if (declared.isRemade(plan.change().key())) {
         continue;
       }
-      Optional<Attachment> from = detail.from();
+      Optional<Attachment> from = detail.from().filter(old -> !declared.takenOff.contains(List.of(plan.change().key(), old)));
       if (from.isPresent() && blocksColumnChange(plan, writer, from.get())) {
         plan.step(Phase.RELEASE, writer.detach(plan.current(), asLive(plan, writer, from.get())));
         from = Optional.empty();
@@ -63,8 +63,7 @@ final class AttachmentSteps {
    * An object that is made again may be unprotected for a while, and leaves the shares that hold
    * it.
    */
-  static void afterRemaking(ChangePlan plan, DdlWriter writer, SchemaObject object) {
-    Diff diff = plan.diff();
+  static void afterRemaking(ChangePlan plan, DdlWriter writer, SchemaObject object, Set<List<Object>> takenOff) { Diff diff = plan.diff();
     object.attachments().stream()
         .filter(
             attachment ->
@@ -85,16 +84,9 @@ final class AttachmentSteps {
       for (Attachment member : share.attachments()) {
         if (member.type().role() == Attachment.Role.EXPOSURE
             && member.attachedKey().equals(Optional.of(object.key()))) {
-          if (diff.target(share.key())
-              .filter(target -> target.attachments().contains(member))
-              .isEmpty()) {
-            plan.gap(
-                object
-                    + " is made again while "
-                    + share
-                    + " changes how it holds that; make one of the two changes in a later release");
-          }
-          plan.stepOn(share, Phase.RELEASE, writer.detach(share, member));
+          takenOff.add(List.of(share.key(), member));
+plan.stepOn(share, Phase.RELEASE, writer.detach(share, member));
+if (diff.target(share.key()).filter(target -> target.attachments().contains(member)).isEmpty()) { continue; }
           writer
               .attach(share, Optional.empty(), member)
               .forEach(sql -> plan.stepOn(share, Phase.ATTACH, sql));

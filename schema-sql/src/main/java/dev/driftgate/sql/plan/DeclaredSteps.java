@@ -40,7 +40,10 @@ public final class DeclaredSteps {
   private final Diff diff;
   private final DdlWriter writer;
   private final BiFunction<ChangePlan, Grant, Phase> prepareHandover;
-  private final Set<ObjectKey> remade = new HashSet<>();
+  /** Each object and attachment that some change has taken off early. */
+final Set<List<Object>> takenOff = new HashSet<>();
+
+private final Set<ObjectKey> remade = new HashSet<>();
 
   DeclaredSteps(Diff diff, DdlWriter writer, BiFunction<ChangePlan, Grant, Phase> prepareHandover) {
     this.prepareHandover = prepareHandover;
@@ -148,7 +151,7 @@ public final class DeclaredSteps {
           "the " + noun(object.kind()) + " is made again",
           Recovery.by("grant again"));
     }
-    AttachmentSteps.afterRemaking(plan, writer, object);
+    AttachmentSteps.afterRemaking(plan, writer, object, takenOff);
     if (object.attachments().stream().anyMatch(Attachment::isHidden)) {
       plan.gap(
           "making "
@@ -320,13 +323,8 @@ public final class DeclaredSteps {
     for (SchemaObject user : diff.dependents(plan.change().key())) {
       for (Attachment attachment : user.attachments()) {
         if (attachment.attachedKey().equals(key)) {
-          Optional<SchemaObject> target = diff.target(user.key());
-          if (!target.map(object -> object.attachments().contains(attachment)).orElse(true)) {
-            plan.gap(
-                "it is made again while "
-                    + user
-                    + " takes it off or changes it; make one of the two changes in a later release");
-          }
+          Optional<SchemaObject> target = diff.target(user.key()).filter(object -> object.attachments().contains(attachment));
+          takenOff.add(List.of(user.key(), attachment));
           plan.stepOn(
               user,
               Phase.RELEASE,

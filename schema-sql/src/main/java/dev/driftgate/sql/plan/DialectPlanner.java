@@ -67,7 +67,7 @@ public abstract class DialectPlanner {
     }
     sideEffects(objects);
     objects.forEach(
-        plan -> AttachmentSteps.plan(plan, writer, declared.isRemade(plan.change().key())));
+        plan -> AttachmentSteps.plan(plan, writer, declared));
     Soundness.guardContents(diff, objects);
   }
 }

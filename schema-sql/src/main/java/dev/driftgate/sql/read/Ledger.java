@@ -314,22 +314,13 @@ final class Ledger implements Catalog.Listener, Warehouse {
     }
   }
 
-  /** The live name of the object that has this key now, if a statement renamed it. */
-  Optional<ObjectName> formerName(ObjectKey key) {
-    return Optional.ofNullable(current.get(key))
-        .filter(life -> life.origin.isPresent() && !life.home.equals(key))
-        .map(life -> life.home.name())
-        .or(
-            () ->
-                lives.stream()
-                    .filter(
-                        life ->
-                            life.known.equals(key)
-                                && life.origin.isPresent()
-                                && !life.home.equals(key))
-                    .findFirst()
-                    .map(life -> life.home.name()));
-  }
+  
+/** For each key, the live name of the object that a statement renamed to it. A rebuilt table takes its place. */
+Map<ObjectKey, ObjectName> formerNames() {
+Map<ObjectKey, ObjectName> names = new HashMap<>();
+lives.stream().filter(life -> life.origin.isPresent() && !life.home.equals(life.known)).forEach(life -> names.put(life.known, life.home.name()));
+return names;
+}
 
   @Override
   public Optional<SchemaObject> find(ObjectKey key) {

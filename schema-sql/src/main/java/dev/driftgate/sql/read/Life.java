@@ -22,7 +22,10 @@ final class Life {
   /** The columns and fields that the script added to it. */
   final Set<ColumnPath> added = new HashSet<>();
 
-  ObjectKey key;
+  /** The columns of a new table that no INSERT has given values. */
+final Set<String> blank = new HashSet<>();
+
+ObjectKey key;
 
   /** Where its readers look for it: its first name, following only its containers. */
   ObjectKey home;

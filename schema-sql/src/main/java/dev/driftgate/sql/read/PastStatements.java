@@ -155,7 +155,7 @@ record PastStatements(Catalog catalog, Ledger ledger, ReplayedGrants grants, Leg
     SchemaObject after =
         SchemaModel.builder(catalog.platform()).add(restored.build()).build().objects().get(0);
     legality.check(
-        new Move(Move.Type.ERASE, now, after, Optional.empty(), StrictInterpreter.words(parser)));
+        new Move(Move.Type.ERASE, now, after, Optional.empty(), ScriptInterpreter.words(parser)));
     ledger.erased(
         key, Effect.Type.ROWS_DELETED, "RESTORE undoes what was written since that version");
     catalog.put(after);

@@ -1,5 +1,7 @@
 package dev.driftgate.sql.read;
 
+import java.util.Map;
+
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
@@ -39,13 +41,13 @@ public final class Replayer {
 
   private final Grammar grammar;
   private final SchemaModel live;
-  private final StrictInterpreter interpreter;
+  private final ScriptInterpreter interpreter;
   private final List<String> parameters = new ArrayList<>();
 
   private Replayer(Grammar grammar, Referee referee, SchemaModel live, boolean trusting) {
     this.grammar = grammar;
     this.live = live;
-    this.interpreter = new StrictInterpreter(grammar, referee, live, trusting);
+    this.interpreter = new ScriptInterpreter(grammar, referee, live, trusting);
   }
 
   /** For a planned script, whose project may name objects that neither side declares. */
@@ -159,6 +161,7 @@ public final class Replayer {
     public SchemaModel model() {
       Catalog catalog = interpreter.catalog;
       Set<ObjectKey> touched = touched();
+Map<ObjectKey, ObjectName> formerNames = interpreter.ledger.formerNames();
       SchemaModel.Builder model =
           SchemaModel.builder(live.platform()).origin(live.origin()).coverage(live.coverage());
       live.objects().stream()
@@ -169,7 +172,7 @@ public final class Replayer {
         model.add(
             FormerNames.settle(
                 object.toBuilder()
-                    .renamedFrom(interpreter.ledger.formerName(object.key()).orElse(null))
+                    .renamedFrom(formerNames.get(object.key()))
                     .build(),
                 catalog));
       }

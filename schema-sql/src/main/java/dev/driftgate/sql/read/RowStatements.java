@@ -146,10 +146,12 @@ record RowStatements(
     if (overwrite || (partly && says("REPLACE"))) {
       erase(table, !partly, "INSERT replaces some of its rows");
     }
-    filled(table);
     if (catalog.has(table)) {
-      ledger.of(table).rows.addAll(rows);
-    }
+Life life = ledger.of(table);
+if (life.empty && !columns.isEmpty()) { catalog.get(table).columns().forEach(column -> life.blank.add(column.name())); }
+life.blank.removeIf(name -> columns.isEmpty() || columns.contains(name));
+life.rows.addAll(rows);
+life.empty = false; }
   }
 
   private void filled(ObjectKey table) {
@@ -163,7 +165,7 @@ record RowStatements(
     Function<ObjectKey, Set<String>> stored =
         key ->
             catalog.find(key).map(SchemaObject::columns).orElse(List.of()).stream()
-                .filter(column -> column.generated().isEmpty())
+                .filter(column -> column.generated().isEmpty() && !ledger.of(source).blank.contains(column.name()))
                 .map(column -> parser.lexicon().columnKey(column.name()))
                 .collect(toImmutableSet());
     return listed.isEmpty()
@@ -198,6 +200,6 @@ record RowStatements(
   }
 
   private boolean says(String phrase) {
-    return StrictInterpreter.words(parser).contains(" " + phrase + " ");
+    return ScriptInterpreter.words(parser).contains(" " + phrase + " ");
   }
 }

@@ -40,7 +40,7 @@ import java.util.stream.Stream;
  * Applies a script's statements to a live model at once and in order, refusing what the platform
  * would.
  */
-final class StrictInterpreter extends FileInterpreter {
+final class ScriptInterpreter extends FileInterpreter {
   private static final ImmutableSet<String> ROW_VERBS =
       ImmutableSet.of(
           "TRUNCATE",
@@ -69,7 +69,7 @@ final class StrictInterpreter extends FileInterpreter {
   final List<Refusal> refusals = new ArrayList<>();
   final List<Parser> statements = new ArrayList<>();
 
-  StrictInterpreter(Grammar grammar, Referee referee, SchemaModel live, boolean trusting) {
+  ScriptInterpreter(Grammar grammar, Referee referee, SchemaModel live, boolean trusting) {
     super(grammar, Catalog.over(live));
     this.grammar = grammar;
     this.referee = referee;
@@ -369,7 +369,7 @@ final class StrictInterpreter extends FileInterpreter {
 
   private void rename(Command command) {
     SchemaObject before = catalog.get(command.subject());
-    SchemaObject after = Iterables.getOnlyElement(trial(command).objects());
+    SchemaObject after = trial(command).objects().iterator().next();
     make(
         move(Move.Type.RENAME, before, after),
         () -> {
