@@ -1,5 +1,8 @@
 package dev.driftgate.sql.plan;
 
+import java.util.List;
+import java.util.Set;
+
 import com.google.common.collect.ImmutableList;
 import dev.driftgate.diff.Action;
 import dev.driftgate.diff.Detail;
