@@ -39,7 +39,6 @@ public final class Migration {
           Effect.Type.CURSOR_LOST,
           Effect.Type.PAUSED,
           Effect.Type.GRANTS_LOST,
-          
           Effect.Type.FULL_REFRESH);
 
   private final Dialect dialect;

@@ -32,6 +32,7 @@ record DatabricksAlignment(SchemaModel project, SchemaModel liveModel) {
     }
     // SHOW CREATE TABLE does not say that a pipeline made a dataset.
     if (wanted.get(DatabricksKinds.PIPELINE)
+        && !wanted.kind().equals(DatabricksKinds.VIEW)
         && wanted.toBuilder().set(DatabricksKinds.PIPELINE, null).build().equals(live)) {
       return live;
     }

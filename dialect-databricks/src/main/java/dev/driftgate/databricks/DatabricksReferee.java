@@ -19,6 +19,7 @@ import dev.driftgate.model.Constraint;
 import dev.driftgate.model.Kind;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.SchemaObject;
+import dev.driftgate.plan.Effect;
 import dev.driftgate.sql.Grammar;
 import dev.driftgate.sql.Parameters;
 import dev.driftgate.sql.replay.Move;
@@ -127,7 +128,8 @@ record DatabricksReferee(Grammar grammar) implements Referee {
             "a foreign key of " + child.get().name() + " points at the key; drop that first");
       }
     }
-    for (Constraint key : move.is(Move.Type.RENAME) ? List.<Constraint>of() : move.addedConstraints()) {
+    for (Constraint key :
+        move.is(Move.Type.RENAME) ? List.<Constraint>of() : move.addedConstraints()) {
       if (key.type() == Constraint.Type.PRIMARY_KEY
           && move.before().columns().stream()
               .anyMatch(column -> column.nullable() && key.columns().contains(column.name()))
@@ -135,20 +137,9 @@ record DatabricksReferee(Grammar grammar) implements Referee {
         return Optional.of("a primary key needs NOT NULL columns; make them so first");
       }
       Optional<SchemaObject> holder =
-          table
-              .key()
-              .container()
-              .filter(schema -> key.name().isPresent() && key.condition().isEmpty())
-              .stream()
-              .flatMap(schema -> warehouse.contents(schema).stream())
-              .filter(
-                  other ->
-                      !other.key().equals(table.key())
-                          && other.constraints().stream()
-                              .anyMatch(
-                                  taken ->
-                                      taken.condition().isEmpty()
-                                          && taken.name().equals(key.name())))
+          key.name().filter(name -> key.condition().isEmpty() && !name.isEmpty()).stream()
+              .flatMap(name -> warehouse.withConstraint(table.name().sibling(name)).stream())
+              .filter(other -> !other.key().equals(table.key()))
               .findFirst();
       if (holder.isPresent()) {
         return Optional.of(
@@ -162,6 +153,14 @@ record DatabricksReferee(Grammar grammar) implements Referee {
 
   private static Optional<String> inUse(Move move, Warehouse warehouse) {
     ObjectKey key = move.before().key();
+    String location = move.after().get(LOCATION);
+    if (move.is(Move.Type.CREATE) && move.says("OR REPLACE") && !location.isEmpty()) {
+      return key.container().stream()
+          .flatMap(schema -> warehouse.contents(schema).stream())
+          .filter(other -> other.get(LOCATION).equals(location))
+          .findFirst()
+          .map(other -> other + " is at that location; choose another");
+    }
     if (!move.is(Move.Type.DROP)) {
       return Optional.empty();
     }
@@ -222,6 +221,26 @@ record DatabricksReferee(Grammar grammar) implements Referee {
   }
 
   @Override
+  public List<Effect.Type> harm(Move move, Warehouse warehouse) {
+    return move.says("TRUNCATE HISTORY")
+            || (move.kind().equals(TABLE)
+                && hoursOfHistory(move.after()) < hoursOfHistory(move.before()))
+        ? List.of(Effect.Type.HISTORY_LOST)
+        : List.of();
+  }
+
+  private static long hoursOfHistory(SchemaObject table) {
+    return Stream.of(TableProperties.FILE_RETENTION, TableProperties.LOG_RETENTION)
+        .mapToLong(
+            key ->
+                TableProperties.retention(table.get(PROPERTIES), key)
+                    .map(Duration::toHours)
+                    .orElse(0L))
+        .min()
+        .orElseThrow();
+  }
+
+  @Override
   public Retention retention(SchemaObject object, Warehouse warehouse) {
     Kind kind = object.kind();
     if (!kind.equals(TABLE) && !kind.equals(SCHEMA) && !kind.equals(CATALOG)) {
@@ -238,20 +257,12 @@ record DatabricksReferee(Grammar grammar) implements Referee {
         kind.equals(TABLE)
             && DeltaRules.isDelta(object)
             && object.attachments().stream().noneMatch(Attachment::protects);
-    long history =
-        Stream.of(TableProperties.FILE_RETENTION, TableProperties.LOG_RETENTION)
-            .mapToLong(
-                key ->
-                    TableProperties.retention(object.get(PROPERTIES), key)
-                        .map(Duration::toHours)
-                        .orElse(0L))
-            .min()
-            .orElseThrow();
+
     return new Retention(
         kind.equals(TABLE),
         within(hours),
         !object.get(LOCATION).isEmpty(),
-        within(versioned ? history : 0));
+        within(versioned ? hoursOfHistory(object) : 0));
   }
 
   private static Optional<String> within(long hours) {

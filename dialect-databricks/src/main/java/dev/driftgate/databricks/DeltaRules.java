@@ -1,10 +1,5 @@
 package dev.driftgate.databricks;
 
-import dev.driftgate.sql.Cursor;
-import com.google.common.collect.Iterables;
-import dev.driftgate.model.SqlText;
-import dev.driftgate.sql.Token;
-
 import static dev.driftgate.databricks.DatabricksKinds.CLUSTER_BY;
 import static dev.driftgate.databricks.DatabricksKinds.CLUSTER_BY_AUTO;
 import static dev.driftgate.databricks.DatabricksKinds.FORMAT;
@@ -12,6 +7,7 @@ import static dev.driftgate.databricks.DatabricksKinds.PARTITIONED_BY;
 import static dev.driftgate.databricks.DatabricksKinds.PROPERTIES;
 
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import dev.driftgate.diff.Action;
 import dev.driftgate.model.Attachment;
 import dev.driftgate.model.Column;
@@ -19,7 +15,10 @@ import dev.driftgate.model.ColumnPath;
 import dev.driftgate.model.Constraint;
 import dev.driftgate.model.DataType.Scalar;
 import dev.driftgate.model.SchemaObject;
+import dev.driftgate.model.SqlText;
+import dev.driftgate.sql.Cursor;
 import dev.driftgate.sql.Fragments;
+import dev.driftgate.sql.Token;
 import dev.driftgate.sql.replay.Move;
 import dev.driftgate.sql.replay.Warehouse;
 import java.util.List;
@@ -76,9 +75,20 @@ record DeltaRules(Move move, Warehouse warehouse, Fragments fragments) {
         && !(move.is(Move.Type.REPLACE) && allowsDefaults())) {
       return "a default needs the table feature allowColumnDefaults; declare it";
     }
-    Optional<String> feature = table.columns().stream().filter(column -> move.is(Move.Type.REPLACE) && !declares(table, "timestampNtz") && !declares(table, "variantType")).flatMap(column -> Stream.ofNullable(missingTypeFeature(column))).findFirst();
-if (feature.isPresent()) { return feature.get(); }
-return table.columns().stream().anyMatch(column -> has(column, part -> ODD_NAME.matcher(part.name()).find()))
+    Optional<String> feature =
+        table.columns().stream()
+            .filter(
+                column ->
+                    move.is(Move.Type.REPLACE)
+                        && !declares(table, "timestampNtz")
+                        && !declares(table, "variantType"))
+            .flatMap(column -> Stream.ofNullable(missingTypeFeature(column)))
+            .findFirst();
+    if (feature.isPresent()) {
+      return feature.get();
+    }
+    return table.columns().stream()
+                .anyMatch(column -> has(column, part -> ODD_NAME.matcher(part.name()).find()))
             && !isMapped(table)
         ? "a name with a space or one of ,;{}()= needs column mapping; declare delta.columnMapping.mode"
         : null;
@@ -97,17 +107,28 @@ return table.columns().stream().anyMatch(column -> has(column, part -> ODD_NAME.
       return "a table has at most four clustering keys; choose fewer";
     }
     Optional<String> unfit = relaid || move.changes(PARTITIONED_BY) ? unfitKey() : Optional.empty();
-if (unfit.isPresent()) { return unfit.get(); }
-if (move.is(Move.Type.ALTER) && Stream.of("TYPE STRUCT", "TYPE ARRAY", "TYPE MAP").anyMatch(move::says) && move.says("ALTER COLUMN")) {
-return "a struct, array or map cannot be retyped whole; alter what is in it";
-}
-if (move.addedConstraints().stream().flatMap(check -> check.condition().stream()).anyMatch(this::testsMissingColumn)) {
-return "the CHECK names a column that the table lacks; correct the name";
-}
-if (move.is(Move.Type.REPLACE) && isMapped(table) && isOn(table, "delta.enableChangeDataFeed") && !move.columns().isEmpty() && !warehouse.isEmpty(table.key())) {
-return "a replacement cannot change columns under both column mapping and the change feed; switch the feed on afterwards";
-}
-if (move.is(Move.Type.ALTER) && mapping(move.before()).equals("id") != mapping(table).equals("id")) {
+    if (unfit.isPresent()) {
+      return unfit.get();
+    }
+    if (move.is(Move.Type.ALTER)
+        && Stream.of("TYPE STRUCT", "TYPE ARRAY", "TYPE MAP").anyMatch(move::says)
+        && move.says("ALTER COLUMN")) {
+      return "a struct, array or map cannot be retyped whole; alter what is in it";
+    }
+    if (move.addedConstraints().stream()
+        .flatMap(check -> check.condition().stream())
+        .anyMatch(this::testsMissingColumn)) {
+      return "the CHECK names a column that the table lacks; correct the name";
+    }
+    if (move.is(Move.Type.REPLACE)
+        && isMapped(table)
+        && isOn(table, "delta.enableChangeDataFeed")
+        && !move.columns().isEmpty()
+        && !warehouse.isEmpty(table.key())) {
+      return "a replacement cannot change columns under both column mapping and the change feed; switch the feed on afterwards";
+    }
+    if (move.is(Move.Type.ALTER)
+        && mapping(move.before()).equals("id") != mapping(table).equals("id")) {
       return "column mapping by id is chosen at creation, and stays; use name";
     }
     boolean masks =
@@ -120,26 +141,50 @@ if (move.is(Move.Type.ALTER) && mapping(move.before()).equals("id") != mapping(t
   }
 
   private Optional<String> unfitKey() {
-SchemaObject table = move.after();
-for (SqlText key : table.columns().isEmpty() ? List.<SqlText>of() : Iterables.concat(table.get(PARTITIONED_BY), table.get(CLUSTER_BY))) {
-Cursor name = fragments.cursor(key);
-Optional<Column> column = name.size() == 1 ? named(name.peek()) : Optional.empty();
-if (name.size() == 1 && column.isEmpty()) { return Optional.of("it has no column " + key + " to be laid out by; correct the name"); }
-if (table.get(CLUSTER_BY).contains(key) && column.flatMap(Column::type).filter(type -> !type.children().isEmpty() || (type instanceof Scalar scalar && List.of("BOOLEAN", "BINARY", "VARIANT").contains(scalar.name()))).isPresent()) {
-return Optional.of("the type of " + key + " cannot be a clustering key's; choose another column"); } }
-return Optional.empty();
-}
+    SchemaObject table = move.after();
+    for (SqlText key :
+        table.columns().isEmpty()
+            ? List.<SqlText>of()
+            : Iterables.concat(table.get(PARTITIONED_BY), table.get(CLUSTER_BY))) {
+      Cursor name = fragments.cursor(key);
+      Optional<Column> column = name.size() == 1 ? named(name.peek()) : Optional.empty();
+      if (name.size() == 1 && column.isEmpty()) {
+        return Optional.of("it has no column " + key + " to be laid out by; correct the name");
+      }
+      if (table.get(CLUSTER_BY).contains(key)
+          && column
+              .flatMap(Column::type)
+              .filter(
+                  type ->
+                      !type.children().isEmpty()
+                          || (type instanceof Scalar scalar
+                              && List.of("BOOLEAN", "BINARY", "VARIANT").contains(scalar.name())))
+              .isPresent()) {
+        return Optional.of(
+            "the type of " + key + " cannot be a clustering key's; choose another column");
+      }
+    }
+    return Optional.empty();
+  }
 
-/** Only a name that starts a comparison is sure to be meant as a column. */
-private boolean testsMissingColumn(SqlText condition) {
-Cursor tokens = fragments.cursor(condition);
-Token first = tokens.peek();
-return first.isName() && !first.keyword().matches("TRUE|FALSE|NULL|CURRENT_\\w+") && tokens.peek(1).keyword().matches("[<>=!]|IS|IN|BETWEEN") && !move.after().columns().isEmpty() && named(first).isEmpty();
-}
+  /** Only a name that starts a comparison is sure to be meant as a column. */
+  private boolean testsMissingColumn(SqlText condition) {
+    Cursor tokens = fragments.cursor(condition);
+    Token first = tokens.peek();
+    return first.isName()
+        && !first.keyword().matches("TRUE|FALSE|NULL|CURRENT_\\w+")
+        && tokens.peek(1).keyword().matches("[<>=!]|IS|IN|BETWEEN")
+        && !move.after().columns().isEmpty()
+        && named(first).isEmpty();
+  }
 
-private Optional<Column> named(Token name) { return move.after().columns().stream().filter(column -> column.name().equalsIgnoreCase(name.value())).findFirst(); }
+  private Optional<Column> named(Token name) {
+    return move.after().columns().stream()
+        .filter(column -> column.name().equalsIgnoreCase(name.value()))
+        .findFirst();
+  }
 
-private @Nullable String column(Move.ColumnEdit edit) {
+  private @Nullable String column(Move.ColumnEdit edit) {
     if (!isDelta(move.before())) {
       return edit.action() == Action.CREATE || (edit.action() == Action.ALTER && !edit.retypes())
           ? null

@@ -1,17 +1,16 @@
 package dev.driftgate.databricks;
 
-import dev.driftgate.model.Column;
-import java.util.List;
-
 import static dev.driftgate.databricks.DatabricksKinds.PROPERTIES;
 
 import dev.driftgate.diff.Detail;
+import dev.driftgate.model.Column;
 import dev.driftgate.plan.ChangePlan;
 import dev.driftgate.plan.Effect;
 import dev.driftgate.plan.Phase;
 import dev.driftgate.plan.Recovery;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -47,14 +46,23 @@ final class PropertySteps {
     }
   }
 
-  /** Switches on what the column's types need. CREATE does that by itself, but nothing else does. */
-void requireTypes(Column column) {
-for (String type : List.of("TIMESTAMP_NTZ", "VARIANT")) {
-if (DatabricksTypes.uses(column, type) && plan.current().columns().stream().noneMatch(other -> DatabricksTypes.uses(other, type))) {
-require(type.equals("VARIANT") ? TableProperties.VARIANT : TableProperties.TIMESTAMP_NTZ, "supported", "store " + type);
-} } }
+  /**
+   * Switches on what the column's types need. CREATE does that by itself, but nothing else does.
+   */
+  void requireTypes(Column column) {
+    for (String type : List.of("TIMESTAMP_NTZ", "VARIANT")) {
+      if (DatabricksTypes.uses(column, type)
+          && plan.current().columns().stream()
+              .noneMatch(other -> DatabricksTypes.uses(other, type))) {
+        require(
+            type.equals("VARIANT") ? TableProperties.VARIANT : TableProperties.TIMESTAMP_NTZ,
+            "supported",
+            "store " + type);
+      }
+    }
+  }
 
-/** Sets what the project declares. What shortens history goes last. */
+  /** Sets what the project declares. What shortens history goes last. */
   void setDeclared(Phase phase) {
     Map<String, String> declared =
         plan.diff()

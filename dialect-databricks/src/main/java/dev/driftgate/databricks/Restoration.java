@@ -1,5 +1,6 @@
 package dev.driftgate.databricks;
 
+import static dev.driftgate.databricks.DatabricksKinds.PROPERTIES;
 import static dev.driftgate.databricks.DatabricksKinds.TABLE;
 
 import dev.driftgate.diff.Backups;
@@ -17,6 +18,7 @@ import dev.driftgate.sql.plan.ConstraintSteps;
 import dev.driftgate.sql.plan.DeclaredSteps;
 import dev.driftgate.sql.plan.TableEffects;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 
@@ -110,6 +112,11 @@ record Restoration(DatabricksWriter writer, DeclaredSteps declared, ConstraintSt
     now.attachments().stream()
         .filter(stays.negate())
         .forEach(tag -> plan.step(Phase.RELEASE, writer.detach(now, tag)));
+    if (DeltaTables.isAppendOnly(now)) {
+      plan.step(
+          Phase.ALTER,
+          writer.setProperties(now, PROPERTIES, Map.of(TableProperties.APPEND_ONLY, "false")));
+    }
     plan.step(
         Phase.ALTER,
         "RESTORE TABLE "

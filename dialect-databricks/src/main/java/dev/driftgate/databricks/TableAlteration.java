@@ -287,7 +287,9 @@ final class TableAlteration {
         && live.columns().stream().allMatch(column -> column.defaultValue().isEmpty())) {
       properties.require(TableProperties.COLUMN_DEFAULTS, "supported", "give a column a default");
     }
-    if (added || retyped) { properties.requireTypes(detail.to()); }
+    if (added || retyped) {
+      properties.requireTypes(detail.to());
+    }
   }
 
   /** ADD COLUMNS takes neither NOT NULL nor a default, and leaves existing rows NULL. */

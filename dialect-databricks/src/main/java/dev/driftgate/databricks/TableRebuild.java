@@ -102,9 +102,10 @@ final class TableRebuild {
         plan.step(Phase.ALTER, writer.alter(live, "CLUSTER BY NONE"));
       }
       PropertySteps properties = new PropertySteps(plan, writer);
-// Unlike CREATE, a replacement does not switch on the feature that a type needs.
-definition.columns().forEach(properties::requireTypes);
-replace(definition); refill(definition, staging, copy);
+      // Unlike CREATE, a replacement does not switch on the feature that a type needs.
+      definition.columns().forEach(properties::requireTypes);
+      replace(definition);
+      refill(definition, staging, copy);
       DeclaredSteps.changed(plan.change(), Attribute.Alteration.SET_ONLY)
           .forEach(attribute -> plan.step(Phase.ATTACH, writer.set(plan.target(), attribute)));
     }
@@ -121,10 +122,7 @@ replace(definition); refill(definition, staging, copy);
                     Recovery.by("none is needed unless such values are kept elsewhere")));
   }
 
-  
-
-
-/** With column mapping, Delta refuses a replacement that has the change feed on. */
+  /** With column mapping, Delta refuses a replacement that has the change feed on. */
   private void replace(SchemaObject definition) {
     Map<String, String> properties = new HashMap<>(definition.get(PROPERTIES));
     boolean feed =

@@ -1,18 +1,18 @@
 package dev.driftgate.snowflake;
 
-import dev.driftgate.model.Attachment;
-import dev.driftgate.model.Attribute;
-import dev.driftgate.diff.Diff;
-import com.google.common.collect.Iterables;
-import dev.driftgate.model.ObjectKey;
-import dev.driftgate.model.ObjectName;
-
 import static dev.driftgate.snowflake.SnowflakeKinds.TABLE;
 import static dev.driftgate.snowflake.SnowflakeKinds.TRANSIENT;
 
+import com.google.common.collect.Iterables;
 import dev.driftgate.diff.Backups;
+import dev.driftgate.diff.Diff;
+import dev.driftgate.model.Attachment;
+import dev.driftgate.model.Attribute;
+import dev.driftgate.model.Column;
 import dev.driftgate.model.Former;
 import dev.driftgate.model.Kind;
+import dev.driftgate.model.ObjectKey;
+import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.model.internal.Placeholders;
 import dev.driftgate.plan.ChangePlan;
@@ -22,6 +22,7 @@ import dev.driftgate.sql.plan.ConstraintSteps;
 import dev.driftgate.sql.plan.DeclaredSteps;
 import dev.driftgate.sql.plan.TableEffects;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * The steps by which a rollback brings data back: UNDROP, a swap back, or a clone from Time Travel.
@@ -41,8 +42,46 @@ record Restoration(SnowflakeWriter writer, DeclaredSteps declared, ConstraintSte
               "UNDROP " + writer.address(kind.addressedAs(), plan.change().key()));
           constraints.complete(plan, former.object().constraints());
           declared.recovered(plan, former, former.object(), "UNDROP");
+          rebind(plan, former.object());
         });
     return dropped.isPresent();
+  }
+
+  /**
+   * A policy, tag or sequence that is created anew is another object than the one that the table
+   * had.
+   */
+  private void rebind(ChangePlan plan, SchemaObject back) {
+    SchemaObject table = plan.target();
+    Predicate<ObjectKey> anew =
+        key -> plan.diff().current(key).isEmpty() && plan.diff().target(key).isPresent();
+    back.attachments().stream()
+        .filter(
+            attachment ->
+                attachment.attachedKey().filter(anew).isPresent()
+                    && table.attachments().contains(attachment))
+        .flatMap(attachment -> writer.attach(table, Optional.of(attachment), attachment).stream())
+        .forEach(sql -> plan.step(Phase.ATTACH, sql));
+    for (Column column : table.columns()) {
+      column
+          .defaultValue()
+          .filter(
+              value ->
+                  Defaults.sequence(writer.grammar(), value)
+                      .map(name -> new ObjectKey(PipelineKinds.SEQUENCE.namespace(), name))
+                      .filter(anew)
+                      .isPresent())
+          .ifPresent(
+              value ->
+                  plan.step(
+                      Phase.ATTACH,
+                      writer.alter(
+                          table,
+                          "ALTER COLUMN "
+                              + writer.quote(column.name())
+                              + " SET DEFAULT "
+                              + value)));
+    }
   }
 
   /**
@@ -75,7 +114,7 @@ record Restoration(SnowflakeWriter writer, DeclaredSteps declared, ConstraintSte
     constraints.detach(plan);
     plan.step(Phase.ALTER, writer.alter(table, "SWAP WITH " + writer.name(earlier.name())));
     releasePolicies(plan, earlier.name());
-constraints.complete(plan, earlier.constraints());
+    constraints.complete(plan, earlier.constraints());
     declared.recovered(plan, former, earlier, aside ? "a swap back" : "a clone from Time Travel");
     TableEffects.declareGoingBack(
         plan,
@@ -91,22 +130,46 @@ constraints.complete(plan, earlier.constraints());
     return true;
   }
 
-  /** The table that steps aside keeps its policies, which could then be neither dropped nor replaced. */
-private void releasePolicies(ChangePlan plan, ObjectName aside) {
-Diff diff = plan.diff();
-SchemaObject now = plan.change().before().orElseThrow();
-for (Attachment policy : Iterables.filter(Iterables.concat(now.attachments(), plan.target().attachments()), Attachment::protects)) {
-ObjectKey key = diff.keyAfterRenames(policy.attachedKey().orElseThrow());
-Optional<SchemaObject> before = diff.current(key);
-if (before.isPresent() && diff.target(key).isEmpty()) {
-plan.step(Phase.ALTER, writer.detach(now.toBuilder().name(aside).build(), policy.withAttached(key.name())));
-} else if (before.isEmpty() && diff.target(key).isPresent()) {
-plan.gap("its earlier copy had " + key + ", which the script drops; make those two changes in separate releases");
-} else if (before.isPresent() && before.get().kind().attributes().stream().anyMatch(attribute -> attribute.alteration() == Attribute.Alteration.REPLACE && !before.get().find(attribute).equals(diff.target(key).orElseThrow().find(attribute)))) {
-plan.gap("it goes back to an earlier copy while " + before.get() + " is made again; make those two changes in separate releases");
-} } }
+  /**
+   * The table that steps aside keeps its policies, which could then be neither dropped nor
+   * replaced.
+   */
+  private void releasePolicies(ChangePlan plan, ObjectName aside) {
+    Diff diff = plan.diff();
+    SchemaObject now = plan.change().before().orElseThrow();
+    for (Attachment policy :
+        Iterables.filter(
+            Iterables.concat(now.attachments(), plan.target().attachments()),
+            Attachment::protects)) {
+      ObjectKey key = diff.keyAfterRenames(policy.attachedKey().orElseThrow());
+      Optional<SchemaObject> before = diff.current(key);
+      if (before.isPresent() && diff.target(key).isEmpty()) {
+        plan.step(
+            Phase.ALTER,
+            writer.detach(now.toBuilder().name(aside).build(), policy.withAttached(key.name())));
+      } else if (before.isEmpty() && diff.target(key).isPresent()) {
+        plan.gap(
+            "its earlier copy had "
+                + key
+                + ", which the script drops; make those two changes in separate releases");
+      } else if (before.isPresent()
+          && before.get().kind().attributes().stream()
+              .anyMatch(
+                  attribute ->
+                      attribute.alteration() == Attribute.Alteration.REPLACE
+                          && !before
+                              .get()
+                              .find(attribute)
+                              .equals(diff.target(key).orElseThrow().find(attribute)))) {
+        plan.gap(
+            "it goes back to an earlier copy while "
+                + before.get()
+                + " is made again; make those two changes in separate releases");
+      }
+    }
+  }
 
-/** The clone's foreign keys are dropped, since their parents may be swapped too. */
+  /** The clone's foreign keys are dropped, since their parents may be swapped too. */
   private SchemaObject cloneFromPast(ChangePlan plan, SchemaObject then) {
     SchemaObject.Builder copy =
         SchemaObject.builder(TABLE, Backups.nameFor(plan.diff(), plan.change()));

@@ -191,7 +191,9 @@ final class Schedules {
                       "the pipe is paused while it changes hands",
                       Recovery.by("call SYSTEM$PIPE_FORCE_RESUME")));
       plan.stepOn(
-          object.get(), Phase.REVOKE, writer.alter(object.get(), "SET PIPE_EXECUTION_PAUSED = TRUE"));
+          object.get(),
+          Phase.REVOKE,
+          writer.alter(object.get(), "SET PIPE_EXECUTION_PAUSED = TRUE"));
       plan.stepOn(
           object.get(),
           Phase.RESUME,

@@ -302,11 +302,16 @@ final class SnowflakeGrammar extends Grammar {
       return true;
     }
     if (parser.accept("SELECT SYSTEM$PIPE_FORCE_RESUME (")) {
-ObjectKey pipe = new ObjectKey(PipelineKinds.PIPE.namespace(), parser.optionName(PipelineKinds.PIPE.namespace()));
-statements.edit(PipelineKinds.PIPE, pipe, paused -> paused.toBuilder().set(PipelineKinds.PAUSED, false).build());
-return true;
-}
-return new AttachmentReader(parser, Optional.empty()).statement(statements);
+      ObjectKey pipe =
+          new ObjectKey(
+              PipelineKinds.PIPE.namespace(), parser.optionName(PipelineKinds.PIPE.namespace()));
+      statements.edit(
+          PipelineKinds.PIPE,
+          pipe,
+          paused -> paused.toBuilder().set(PipelineKinds.PAUSED, false).build());
+      return true;
+    }
+    return new AttachmentReader(parser, Optional.empty()).statement(statements);
   }
 
   @Override

@@ -210,8 +210,14 @@ record SnowflakeReferee(Grammar grammar) implements Referee {
   }
 
   @Override
-  public List<Effect.Type> harm(Move move) {
+  public List<Effect.Type> harm(Move move, Warehouse warehouse) {
     List<Effect.Type> harm = new ArrayList<>();
+    if (move.after()
+        .declared(RETENTION_DAYS)
+        .filter(days -> days < days(move.before(), warehouse))
+        .isPresent()) {
+      harm.add(Effect.Type.HISTORY_LOST);
+    }
     if (move.before().get(CHANGE_TRACKING)
         ? !move.after().get(CHANGE_TRACKING)
         : move.says("CHANGE_TRACKING = FALSE")) {
@@ -236,6 +242,18 @@ record SnowflakeReferee(Grammar grammar) implements Referee {
             && !object.get(RelationKinds.ICEBERG_CATALOG).equals("SNOWFLAKE"))) {
       return Retention.none(precious);
     }
+    long kept = days(object, warehouse);
+    Optional<String> window =
+        Optional.of("within " + kept + (kept == 1 ? " day" : " days")).filter(text -> kept > 0);
+    return new Retention(precious, window, true, window);
+  }
+
+  @Override
+  public boolean undropsContents() {
+    return true;
+  }
+
+  private static long days(SchemaObject object, Warehouse warehouse) {
     long days =
         object
             .declared(RETENTION_DAYS)
@@ -245,14 +263,6 @@ record SnowflakeReferee(Grammar grammar) implements Referee {
                         .map(fact -> Objects.requireNonNullElse(Longs.tryParse(fact), 0L)))
             .or(() -> warehouse.inherited(object, RETENTION_DAYS))
             .orElse(1L);
-    long kept = warehouse.inherited(object, TRANSIENT).isPresent() ? Math.min(days, 1) : days;
-    Optional<String> window =
-        Optional.of("within " + kept + (kept == 1 ? " day" : " days")).filter(text -> kept > 0);
-    return new Retention(precious, window, true, window);
-  }
-
-  @Override
-  public boolean undropsContents() {
-    return true;
+    return warehouse.inherited(object, TRANSIENT).isPresent() ? Math.min(days, 1) : days;
   }
 }

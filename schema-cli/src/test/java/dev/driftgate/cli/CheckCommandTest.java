@@ -18,7 +18,10 @@ class CheckCommandTest {
 
   @BeforeEach
   void writeLive() throws IOException {
-    live = write("live.sql", "CREATE TABLE d.s.t (id INT, name VARCHAR(9)); CREATE TABLE d.s.old (id INT);");
+    live =
+        write(
+            "live.sql",
+            "CREATE TABLE d.s.t (id INT, name VARCHAR(9)); CREATE TABLE d.s.old (id INT);");
     out = folder.resolve("out.json");
   }
 
@@ -27,28 +30,61 @@ class CheckCommandTest {
   }
 
   private static Run run(String... arguments) {
-    return Run.of(Stream.concat(Stream.of(arguments), Stream.of("--dialect", "snowflake")).toArray(String[]::new));
+    return Run.of(
+        Stream.concat(Stream.of(arguments), Stream.of("--dialect", "snowflake"))
+            .toArray(String[]::new));
   }
 
   @Test
   void aScriptAndItsRollbackAreCheckedThroughASnapshot() throws IOException {
     String project = write("project.sql", "CREATE TABLE d.s.t (id INT);");
-    String forward = write("forward.sql", run("compare", project, live, "--allow", "all", "--format", "sql").out());
-    String back = write("back.sql", run("compare", project, live, "--rollback", "--allow", "all", "--format", "sql").out());
+    String forward =
+        write(
+            "forward.sql",
+            run("compare", project, live, "--allow", "all", "--format", "sql").out());
+    String back =
+        write(
+            "back.sql",
+            run("compare", project, live, "--rollback", "--allow", "all", "--format", "sql").out());
 
-    assertThat(run("check", forward, "--against", live, "--out", out.toString()).exitCode()).isEqualTo(1);
+    assertThat(run("check", forward, "--against", live, "--out", out.toString()).exitCode())
+        .isEqualTo(1);
     assertThat(run("compare", project, out.toString()).out()).contains("no changes");
-    Run undone = run("check", back, "--against", out.toString(), "--out", out.toString(), "--allow", "all", "--format", "json");
+    Run undone =
+        run(
+            "check",
+            back,
+            "--against",
+            out.toString(),
+            "--out",
+            out.toString(),
+            "--allow",
+            "all",
+            "--format",
+            "json");
     assertThat(undone.exitCode()).isZero();
-    assertThat(undone.json().findValuesAsText("sql")).anyMatch(sql -> sql.contains("'${query_id:FIRST_STEP}'"));
+    assertThat(undone.json().findValuesAsText("sql"))
+        .anyMatch(sql -> sql.contains("'${query_id:FIRST_STEP}'"));
     assertThat(run("compare", live, out.toString()).out()).contains("no changes");
   }
 
   @Test
   void aRefusedStatementExitsOneWithItsLineWhateverIsAllowedAndSavesNothing() throws IOException {
-    String script = write("m.sql", "\uFEFFuse d.s;\r\n\r\nalter table t alter name set data type varchar(3)");
+    String script =
+        write("m.sql", "\uFEFFuse d.s;\r\n\r\nalter table t alter name set data type varchar(3)");
 
-    Run run = run("check", script, "--against", live, "--allow", "all", "--allow", "gap:*", "--out", out.toString());
+    Run run =
+        run(
+            "check",
+            script,
+            "--against",
+            live,
+            "--allow",
+            "all",
+            "--allow",
+            "gap:*",
+            "--out",
+            out.toString());
 
     assertThat(run.exitCode()).isEqualTo(1);
     assertThat(run.out()).contains("statement-refused", "m.sql:3:1");
@@ -57,8 +93,10 @@ class CheckCommandTest {
 
   @Test
   void aCallIsIncompleteAndASyntaxErrorIsBadInput() throws IOException {
-    assertThat(run("check", write("call.sql", "CALL p()"), "--against", live).exitCode()).isEqualTo(3);
-    Run broken = run("check", write("bad.sql", "\nALTER TABLE d.s.t ADD COLUMN (c INT"), "--against", live);
+    assertThat(run("check", write("call.sql", "CALL p()"), "--against", live).exitCode())
+        .isEqualTo(3);
+    Run broken =
+        run("check", write("bad.sql", "\nALTER TABLE d.s.t ADD COLUMN (c INT"), "--against", live);
 
     assertThat(broken.exitCode()).isEqualTo(2);
     assertThat(broken.err()).contains("bad.sql:2:");
@@ -66,11 +104,15 @@ class CheckCommandTest {
 
   @Test
   void aScriptsSecretsReachNoOutput() throws IOException {
-    String script = write("m.sql", "CREATE SECRET d.s.k TYPE = PASSWORD USERNAME = 'u' PASSWORD = 'hunter2';"
-        + " CREATE STAGE d.s.f URL = 's3://b' CREDENTIALS = (AWS_KEY_ID = 'hunter2' AWS_SECRET_KEY = 'hunter2');");
+    String script =
+        write(
+            "m.sql",
+            "CREATE SECRET d.s.k TYPE = PASSWORD USERNAME = 'u' PASSWORD = 'hunter2';"
+                + " CREATE STAGE d.s.f URL = 's3://b' CREDENTIALS = (AWS_KEY_ID = 'hunter2' AWS_SECRET_KEY = 'hunter2');");
 
     for (String format : List.of("text", "json", "sql")) {
-      Run run = run("check", script, "--against", live, "--format", format, "--out", out.toString());
+      Run run =
+          run("check", script, "--against", live, "--format", format, "--out", out.toString());
       assertThat(run.exitCode()).isZero();
       assertThat(run.out() + run.err() + Files.readString(out)).doesNotContain("hunter2");
     }
@@ -78,7 +120,14 @@ class CheckCommandTest {
 
   @Test
   void anOutputThatCannotBeWrittenIsBadInput() throws IOException {
-    Run run = run("check", write("m.sql", "SELECT 1"), "--against", live, "--out", folder.resolve("no/such.json").toString());
+    Run run =
+        run(
+            "check",
+            write("m.sql", "SELECT 1"),
+            "--against",
+            live,
+            "--out",
+            folder.resolve("no/such.json").toString());
 
     assertThat(run.exitCode()).isEqualTo(2);
     assertThat(run.err()).contains("cannot be written");

@@ -26,6 +26,12 @@ public final class Backups {
         && RESERVED.matcher(name).find();
   }
 
+  /** The table that a reserved name is made from. */
+  static ObjectKey tableOf(ObjectKey reserved) {
+    String stem = RESERVED.matcher(reserved.name().simple()).replaceFirst("");
+    return stem.isEmpty() ? reserved : reserved.withName(reserved.name().sibling(stem));
+  }
+
   /** A free reserved name beside the changed table. The same change always gets the same one. */
   public static ObjectName nameFor(Diff diff, Change change) {
     return reserve(diff, change, "", "");

@@ -135,7 +135,8 @@ final class Differ {
     } else if (Backups.isReserved(key)
         && counterparts.find(key).isEmpty()
         && !project.isExact()
-        && wanted.location().line() > 0) {
+        && project.history().isEmpty()
+        && project.find(Backups.tableOf(key)).isEmpty()) {
       notes.gap(
           key,
           "its name is reserved for the backups that a rebuild leaves; rename it",
@@ -269,7 +270,8 @@ final class Differ {
   /** An object that is only named has the defaults, apart from what is fixed at creation. */
   private static SchemaObject implied(SchemaObject wanted) {
     SchemaObject.Builder implied =
-        SchemaObject.builder(wanted.kind(), wanted.name()).unknownClauses(wanted.unknownClauses());
+        SchemaObject.builder(wanted.kind(), wanted.name())
+            .unknownClauses(wanted.isPartial() ? List.of() : wanted.unknownClauses());
     wanted.kind().attributes().stream()
         .filter(attribute -> attribute.alteration() == Attribute.Alteration.REPLACE)
         .forEach(attribute -> implied.copy(attribute, wanted));

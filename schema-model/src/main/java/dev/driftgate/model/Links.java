@@ -21,14 +21,27 @@ public final class Links {
     this.model = model;
   }
 
-  /** What an object refers to, its containers, and for an overload the name that it shares. */
+  /**
+   * What an object refers to, its containers, its {@linkplain #constraint named keys}, and for an
+   * overload the name that it shares.
+   */
   public static Stream<ObjectKey> of(SchemaObject object) {
     ObjectKey key = object.key();
     return Streams.concat(
             object.references().stream(),
             key.containers().stream(),
+            object.constraints().stream()
+                .filter(each -> each.condition().isEmpty())
+                .flatMap(each -> each.name().stream())
+                .filter(name -> !name.isEmpty())
+                .map(name -> constraint(key.name().sibling(name))),
             Stream.of(key.withoutSignature()).filter(name -> !name.equals(key)))
         .distinct();
+  }
+
+  /** The link of a primary, unique or foreign key that has this name in its table's schema. */
+  public static ObjectKey constraint(ObjectName name) {
+    return new ObjectKey(new Namespace("CONSTRAINT", 3), name);
   }
 
   /** What a grant is on, its grantee, and their containers. */

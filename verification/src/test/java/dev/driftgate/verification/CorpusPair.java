@@ -103,6 +103,6 @@ record CorpusPair(Dialect dialect, SchemaModel before, SchemaModel after) {
     Review review = comparison().classify(Policy.allowAll());
     assertThat(review.gaps()).isEmpty();
     Replay.assertNothingLeftToDo(after, Replay.of(dialect, before, review.render().sql()));
-assertThat(RoundTrip.of(after, before)).isEqualTo(RoundTrip.THERE_AND_BACK);
+    assertThat(RoundTrip.of(after, before)).isEqualTo(RoundTrip.THERE_AND_BACK);
   }
 }

@@ -9,14 +9,15 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Two states of one small estate whose objects all lean on each other, so that edits meet: a rebuild
- * under a stream, a policy that is replaced while attached, a task graph that changes hands. In its
- * text, each {@code «a¦b»} is a choice.
+ * Two states of one small estate whose objects all lean on each other, so that edits meet: a
+ * rebuild under a stream, a policy that is replaced while attached, a task graph that changes
+ * hands. In its text, each {@code «a¦b»} is a choice.
  */
 record Ensemble(String live, String project) {
   private static final Pattern CHOICE = Pattern.compile("«([^»]*)»");
 
-  private static final String SNOWFLAKE = """
+  private static final String SNOWFLAKE =
+      """
       CREATE DATABASE d«¦ DATA_RETENTION_TIME_IN_DAYS = 7»; CREATE ROLE r; CREATE ROLE boss; CREATE WAREHOUSE w«¦ WAREHOUSE_SIZE = LARGE»;
       «¦CREATE SCHEMA d.old; CREATE TABLE d.old.a (x INT PRIMARY KEY); CREATE VIEW d.old.b AS SELECT x FROM d.old.a; GRANT SELECT ON TABLE d.old.a TO ROLE r;»
       CREATE SCHEMA d.s«¦ COMMENT = 'core'»;
@@ -45,7 +46,8 @@ record Ensemble(String live, String project) {
       «¦GRANT SELECT ON VIEW everything TO ROLE r;» «¦GRANT ROLE r TO ROLE boss;»
       """;
 
-  private static final String DATABRICKS = """
+  private static final String DATABRICKS =
+      """
       CREATE CATALOG c«¦ COMMENT 'main'»;
       «¦CREATE SCHEMA c.old; CREATE TABLE c.old.a (x INT); CREATE VIEW c.old.b AS SELECT x FROM c.old.a; GRANT SELECT ON TABLE c.old.a TO r;»
       CREATE SCHEMA c.s; USE c.s;
@@ -69,12 +71,22 @@ record Ensemble(String live, String project) {
   static Ensemble of(Dialect dialect, Random random) {
     String text = dialect.equals(Fixtures.SNOWFLAKE) ? SNOWFLAKE : DATABRICKS;
     List<String> inProject = new ArrayList<>();
-    String live = CHOICE.matcher(text).replaceAll(choice -> {
-      List<String> options = Splitter.on('¦').splitToList(choice.group(1));
-      int first = random.nextInt(options.size());
-      inProject.add(options.get(random.nextInt(7) == 0 ? (first + 1 + random.nextInt(options.size() - 1)) % options.size() : first));
-      return Matcher.quoteReplacement(options.get(first));
-    });
-    return new Ensemble(live, CHOICE.matcher(text).replaceAll(choice -> Matcher.quoteReplacement(inProject.remove(0))));
+    String live =
+        CHOICE
+            .matcher(text)
+            .replaceAll(
+                choice -> {
+                  List<String> options = Splitter.on('¦').splitToList(choice.group(1));
+                  int first = random.nextInt(options.size());
+                  inProject.add(
+                      options.get(
+                          random.nextInt(7) == 0
+                              ? (first + 1 + random.nextInt(options.size() - 1)) % options.size()
+                              : first));
+                  return Matcher.quoteReplacement(options.get(first));
+                });
+    return new Ensemble(
+        live,
+        CHOICE.matcher(text).replaceAll(choice -> Matcher.quoteReplacement(inProject.remove(0))));
   }
 }

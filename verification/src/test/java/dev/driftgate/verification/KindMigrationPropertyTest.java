@@ -36,7 +36,12 @@ class KindMigrationPropertyTest {
 
   @Provide
   Arbitrary<AttributeEdit> mattering() {
-    return where(AttributeEdit::matters);
+    // A live dataset does not show whether a pipeline made it.
+    return where(
+        edit ->
+            edit.matters()
+                && (!edit.attribute().name().equals("PIPELINE")
+                    || edit.kind().keyword().equals("VIEW")));
   }
 
   @Provide
@@ -69,7 +74,9 @@ class KindMigrationPropertyTest {
   void aChangedAttributeIsNeverSilentlyEqual(@ForAll("mattering") AttributeEdit edit) {
     Comparison comparison = Schemas.compare(edit.project().model(), edit.live().model());
 
-    assertThat(comparison.changes()).as("%s", edit).anyMatch(change -> change.alters(edit.attribute()));
+    assertThat(comparison.changes())
+        .as("%s", edit)
+        .anyMatch(change -> change.alters(edit.attribute()));
   }
 
   @Property

@@ -17,7 +17,10 @@ import java.util.Set;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Generated edits of every kind replay forward and back. {@code -Ddriftgate.edits=N} sets how many must, per platform. */
+/**
+ * Generated edits of every kind replay forward and back. {@code -Ddriftgate.edits=N} sets how many
+ * must, per platform.
+ */
 class RollbackPropertyTest {
   private static final int EDITS = Integer.getInteger("driftgate.edits", 1200);
 
@@ -37,21 +40,27 @@ class RollbackPropertyTest {
       } catch (AssertionError | RuntimeException e) {
         throw new AssertionError(sides.text(), e);
       }
-      Schemas.compare(sides.project(), sides.live()).changes().forEach(change -> kinds.add(change.kind()));
+      Schemas.compare(sides.project(), sides.live())
+          .changes()
+          .forEach(change -> kinds.add(change.kind()));
     }
 
     System.out.println(dialect + ": " + results);
     assertThat(results.count(RoundTrip.THERE_AND_BACK)).isEqualTo(EDITS);
-    assertThat(results.count(RoundTrip.DECLINED) + results.count(RoundTrip.ONE_WAY)).isLessThan(EDITS / 6);
+    assertThat(results.count(RoundTrip.DECLINED) + results.count(RoundTrip.ONE_WAY))
+        .isLessThan(EDITS / 6);
     assertThat(kinds).containsAll(dialect.kinds());
   }
 
   /** Shuffled, with one edit of each kind first. */
   static List<AttributeEdit> editsOf(Dialect dialect, Random random) {
-    List<AttributeEdit> edits = new ArrayList<>(AttributeEdit.ALL.stream().filter(edit -> edit.dialect().equals(dialect)).toList());
+    List<AttributeEdit> edits =
+        new ArrayList<>(
+            AttributeEdit.ALL.stream().filter(edit -> edit.dialect().equals(dialect)).toList());
     Collections.shuffle(edits, random);
     Set<Kind> seen = new HashSet<>();
-    edits.addAll(0, edits.stream().filter(edit -> edit.matters() && seen.add(edit.kind())).toList());
+    edits.addAll(
+        0, edits.stream().filter(edit -> edit.matters() && seen.add(edit.kind())).toList());
     return edits;
   }
 
@@ -63,7 +72,10 @@ class RollbackPropertyTest {
     }
     if (index % 3 == 1) {
       Ensemble ensemble = Ensemble.of(dialect, random);
-      return new Sides(Schemas.parse(dialect, ensemble.project()), Schemas.parse(dialect, ensemble.live()), ensemble.toString());
+      return new Sides(
+          Schemas.parse(dialect, ensemble.project()),
+          Schemas.parse(dialect, ensemble.live()),
+          ensemble.toString());
     }
     AttributeEdit edit = edits.get(index / 3 % edits.size());
     int way = edit.live().isAccount() || index / 3 < dialect.kinds().size() ? 0 : random.nextInt(5);
@@ -74,7 +86,10 @@ class RollbackPropertyTest {
       return new Sides(edit.specimen().modelWithout(), edit.specimen().model(), "drop " + edit);
     }
     return way == 3 && edit.kind().is(Kind.Trait.RENAMABLE)
-        ? new Sides(edit.project().modelAfter("-- @renamed-from " + edit.formerName() + "\n"), edit.live().named(edit.formerName()).model(), "rename " + edit)
+        ? new Sides(
+            edit.project().modelAfter("-- @renamed-from " + edit.formerName() + "\n"),
+            edit.live().named(edit.formerName()).model(),
+            "rename " + edit)
         : new Sides(edit.project().model(), edit.live().model(), edit.toString());
   }
 }

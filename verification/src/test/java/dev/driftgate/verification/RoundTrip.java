@@ -12,7 +12,10 @@ import dev.driftgate.safety.Finding;
 import dev.driftgate.safety.Policy;
 import dev.driftgate.safety.Verdict;
 
-/** Takes live to the project and back as a user would: through scripts as text, and a stored snapshot. */
+/**
+ * Takes live to the project and back as a user would: through scripts as text, and a stored
+ * snapshot.
+ */
 enum RoundTrip {
   UNCHANGED,
   /** The planner knows no safe script, and says why. */
@@ -34,20 +37,30 @@ enum RoundTrip {
       return ONE_WAY;
     }
     SchemaModel returned = run(back, reached);
-    assertThat(Schemas.compare(live, returned).changes()).as("left after %s", back.render()).isEmpty();
+    assertThat(Schemas.compare(live, returned).changes())
+        .as("left after %s", back.render())
+        .isEmpty();
     return comparison.changes().isEmpty() ? UNCHANGED : THERE_AND_BACK;
   }
 
   private static Review planned(Comparison comparison, String way) {
     Review review = comparison.classify(Policy.allowAll());
-    assertThat(review.gaps()).as(way).noneMatch(gap -> gap.reason().matches("(?s)the script fails its own check.*|no statement is known.*|.*Exception.*"));
+    assertThat(review.gaps())
+        .as(way)
+        .noneMatch(
+            gap ->
+                gap.reason()
+                    .matches(
+                        "(?s)the script fails its own check.*|no statement is known.*|.*Exception.*"));
     return review;
   }
 
   private static SchemaModel run(Review review, SchemaModel on) {
     Migration migration = Schemas.check(review.render().sql(), on);
     Review checked = migration.classify(Policy.allowAll());
-    assertThat(checked.findings()).as("refusals of %s", review.render()).noneMatch(Finding::isRefusal);
+    assertThat(checked.findings())
+        .as("refusals of %s", review.render())
+        .noneMatch(Finding::isRefusal);
     assertThat(checked.gaps()).as("gaps of %s", review.render()).isEmpty();
     return Snapshots.read(on.platform(), Snapshots.toJson(migration.result()), "snapshot.json");
   }

@@ -3,7 +3,6 @@ package dev.driftgate.verification;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
-import dev.driftgate.Comparison;
 import dev.driftgate.Dialect;
 import dev.driftgate.Review;
 import dev.driftgate.Schemas;
@@ -14,9 +13,9 @@ import dev.driftgate.safety.Finding;
 import dev.driftgate.safety.Policy;
 import dev.driftgate.safety.Tier;
 import dev.driftgate.safety.Verdict;
-import java.util.function.Function;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.DynamicTest;
 
@@ -41,8 +40,8 @@ final class Scenario {
   private List<String> fragments = List.of();
   private List<String> gaps = List.of();
   private boolean keepsUndeclared;
-private boolean undone;
-private Optional<String> script = Optional.empty();
+  private boolean undone;
+  private Optional<String> script = Optional.empty();
 
   private Scenario(String name) {
     this.name = name;
@@ -117,12 +116,18 @@ private Optional<String> script = Optional.empty();
   }
 
   /** The expectations are those of the rollback. */
-Scenario undone() { undone = true; return this; }
+  Scenario undone() {
+    undone = true;
+    return this;
+  }
 
-/** The expectations are those of checking this script against live. */
-Scenario script(String sql) { script = Optional.of(sql); return this; }
+  /** The expectations are those of checking this script against live. */
+  Scenario script(String sql) {
+    script = Optional.of(sql);
+    return this;
+  }
 
-List<String> expectedFindings() {
+  List<String> expectedFindings() {
     return findings;
   }
 
@@ -141,29 +146,46 @@ List<String> expectedFindings() {
   private void check(Dialect dialect) {
     SchemaModel before = Schemas.parse(dialect, shared + live);
     SchemaModel after = Schemas.parse(dialect, shared + project);
-Function<Policy, Review> judged = script.<Function<Policy, Review>>map(sql -> Schemas.check(sql, before)::classify)
-.orElseGet(() -> (undone ? Schemas.compare(after, before).rollback() : Schemas.compare(after, before))::classify);
-Review review = judged.apply(Policy.allowAll());
+    Function<Policy, Review> judged =
+        script
+            .<Function<Policy, Review>>map(sql -> Schemas.check(sql, before)::classify)
+            .orElseGet(
+                () ->
+                    (undone
+                            ? Schemas.compare(after, before).rollback()
+                            : Schemas.compare(after, before))
+                        ::classify);
+    Review review = judged.apply(Policy.allowAll());
 
     assertThat(review.gaps().stream().map(Gap::object).distinct())
         .as("gaps %s", review.gaps())
         .containsExactlyInAnyOrderElementsOf(gaps);
     checkFindings(review.findings(), judged.apply(Policy.strict()));
-if (findings.contains("statement-refused")) { assertThat(review.verdict()).as("with every gate open").isEqualTo(Verdict.BLOCKED); return; }
-if (!gaps.isEmpty()) {
+    if (findings.contains("statement-refused")) {
+      assertThat(review.verdict()).as("with every gate open").isEqualTo(Verdict.BLOCKED);
+      return;
+    }
+    if (!gaps.isEmpty()) {
       assertThat(review.verdict()).isEqualTo(Verdict.INCOMPLETE);
       return;
     }
 
-    if (script.isPresent()) { assertThat(review.verdict()).isEqualTo(Verdict.PASS); return; }
-Script rendered = review.render(); List<String> plain = rendered.statements().stream().map(Scenario::plain).toList();
+    if (script.isPresent()) {
+      assertThat(review.verdict()).isEqualTo(Verdict.PASS);
+      return;
+    }
+    Script rendered = review.render();
+    List<String> plain = rendered.statements().stream().map(Scenario::plain).toList();
     if (fragments.isEmpty()) {
       assertThat(plain).containsExactlyElementsOf(statements);
     } else {
       assertThat(String.join("; ", plain)).containsSubsequence(fragments);
     }
-    if (undone) { assertThat(RoundTrip.of(after, before)).isEqualTo(RoundTrip.THERE_AND_BACK); return; }
-SchemaModel reached = Replay.of(dialect, before, rendered.sql());
+    if (undone) {
+      assertThat(RoundTrip.of(after, before)).isEqualTo(RoundTrip.THERE_AND_BACK);
+      return;
+    }
+    SchemaModel reached = Replay.of(dialect, before, rendered.sql());
     Replay.assertNothingLeftToDo(after, reached);
     if (!plain.isEmpty() && !keepsUndeclared) {
       Replay.assertSameStructure(after, reached);

@@ -45,10 +45,19 @@ record SchemaPair(
   }
 
   static SchemaPair random(Dialect dialect, Random random) {
-return generate(dialect, 1 + random.nextInt(4), random.nextInt(), Stream.generate(() -> new SeededEdit(Edit.values()[random.nextInt(Edit.values().length)], random.nextInt())).limit(1L + random.nextInt(8)).toList());
-}
+    return generate(
+        dialect,
+        1 + random.nextInt(4),
+        random.nextInt(),
+        Stream.generate(
+                () ->
+                    new SeededEdit(
+                        Edit.values()[random.nextInt(Edit.values().length)], random.nextInt()))
+            .limit(1L + random.nextInt(8))
+            .toList());
+  }
 
-private static SchemaPair generate(
+  private static SchemaPair generate(
       Dialect dialect, int tables, int seed, List<SeededEdit> edits) {
     Estate estate = new Estate(dialect.equals(SNOWFLAKE), tables, new Random(seed));
     List<String> live = new EstateSql(estate, false).files();

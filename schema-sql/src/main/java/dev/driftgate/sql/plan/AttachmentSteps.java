@@ -1,8 +1,5 @@
 package dev.driftgate.sql.plan;
 
-import java.util.List;
-import java.util.Set;
-
 import com.google.common.collect.ImmutableList;
 import dev.driftgate.diff.Action;
 import dev.driftgate.diff.Detail;
@@ -17,8 +14,10 @@ import dev.driftgate.plan.Recovery;
 import dev.driftgate.sql.DdlWriter;
 import dev.driftgate.sql.Queries;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Sets, swaps and unsets the tags, policies and the like of an object that stays. */
@@ -29,7 +28,7 @@ final class AttachmentSteps {
   private AttachmentSteps() {}
 
   /** An object that is made again has its new attachments already. */
-static void plan(ChangePlan plan, DdlWriter writer, DeclaredSteps declared) {
+  static void plan(ChangePlan plan, DdlWriter writer, DeclaredSteps declared) {
     // A place that takes several protections still takes one of each type, so the old ones go
     // first.
     for (Detail.OfAttachment detail :
@@ -43,7 +42,10 @@ static void plan(ChangePlan plan, DdlWriter writer, DeclaredSteps declared) {
       if (declared.isRemade(plan.change().key())) {
         continue;
       }
-      Optional<Attachment> from = detail.from().filter(old -> !declared.takenOff.contains(List.of(plan.change().key(), old)));
+      Optional<Attachment> from =
+          detail
+              .from()
+              .filter(old -> !declared.takenOff.contains(List.of(plan.change().key(), old)));
       if (from.isPresent() && blocksColumnChange(plan, writer, from.get())) {
         plan.step(Phase.RELEASE, writer.detach(plan.current(), asLive(plan, writer, from.get())));
         from = Optional.empty();
@@ -66,7 +68,9 @@ static void plan(ChangePlan plan, DdlWriter writer, DeclaredSteps declared) {
    * An object that is made again may be unprotected for a while, and leaves the shares that hold
    * it.
    */
-  static void afterRemaking(ChangePlan plan, DdlWriter writer, SchemaObject object, Set<List<Object>> takenOff) { Diff diff = plan.diff();
+  static void afterRemaking(
+      ChangePlan plan, DdlWriter writer, SchemaObject object, Set<List<Object>> takenOff) {
+    Diff diff = plan.diff();
     object.attachments().stream()
         .filter(
             attachment ->
@@ -88,8 +92,12 @@ static void plan(ChangePlan plan, DdlWriter writer, DeclaredSteps declared) {
         if (member.type().role() == Attachment.Role.EXPOSURE
             && member.attachedKey().equals(Optional.of(object.key()))) {
           takenOff.add(List.of(share.key(), member));
-plan.stepOn(share, Phase.RELEASE, writer.detach(share, member));
-if (diff.target(share.key()).filter(target -> target.attachments().contains(member)).isEmpty()) { continue; }
+          plan.stepOn(share, Phase.RELEASE, writer.detach(share, member));
+          if (diff.target(share.key())
+              .filter(target -> target.attachments().contains(member))
+              .isEmpty()) {
+            continue;
+          }
           writer
               .attach(share, Optional.empty(), member)
               .forEach(sql -> plan.stepOn(share, Phase.ATTACH, sql));

@@ -40,10 +40,11 @@ public final class DeclaredSteps {
   private final Diff diff;
   private final DdlWriter writer;
   private final BiFunction<ChangePlan, Grant, Phase> prepareHandover;
-  /** Each object and attachment that some change has taken off early. */
-final Set<List<Object>> takenOff = new HashSet<>();
 
-private final Set<ObjectKey> remade = new HashSet<>();
+  /** Each object and attachment that some change has taken off early. */
+  final Set<List<Object>> takenOff = new HashSet<>();
+
+  private final Set<ObjectKey> remade = new HashSet<>();
 
   DeclaredSteps(Diff diff, DdlWriter writer, BiFunction<ChangePlan, Grant, Phase> prepareHandover) {
     this.prepareHandover = prepareHandover;
@@ -323,7 +324,8 @@ private final Set<ObjectKey> remade = new HashSet<>();
     for (SchemaObject user : diff.dependents(plan.change().key())) {
       for (Attachment attachment : user.attachments()) {
         if (attachment.attachedKey().equals(key)) {
-          Optional<SchemaObject> target = diff.target(user.key()).filter(object -> object.attachments().contains(attachment));
+          Optional<SchemaObject> target =
+              diff.target(user.key()).filter(object -> object.attachments().contains(attachment));
           takenOff.add(List.of(user.key(), attachment));
           plan.stepOn(
               user,

@@ -66,8 +66,7 @@ public abstract class DialectPlanner {
       }
     }
     sideEffects(objects);
-    objects.forEach(
-        plan -> AttachmentSteps.plan(plan, writer, declared));
+    objects.forEach(plan -> AttachmentSteps.plan(plan, writer, declared));
     Soundness.guardContents(diff, objects);
   }
 }

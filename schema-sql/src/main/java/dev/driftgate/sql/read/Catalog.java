@@ -180,6 +180,12 @@ final class Catalog {
         .toList();
   }
 
+  /** Whether this catalog itself, apart from its base, has put anything in a container. */
+  boolean hasContents(ObjectKey container) {
+    return index.get().get(container).stream()
+        .anyMatch(key -> has(key) && key.containers().contains(container));
+  }
+
   List<SchemaObject> contents(ObjectKey container) {
     return linkedTo(container).stream()
         .filter(object -> object.key().containers().contains(container))

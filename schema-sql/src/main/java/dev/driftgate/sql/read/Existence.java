@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -22,13 +23,20 @@ final class Existence {
   private final SchemaModel live;
   private final Catalog catalog;
   private final boolean trusting;
+  private final Predicate<ObjectKey> temporary;
   private final Consumer<Refusal> late;
   private final Map<Object, Refusal> doubts = new HashMap<>();
   private final Set<ObjectKey> unread;
   private final Supplier<Boolean> hasUnqualified;
 
   /** If {@code trusting}, what a definition names and the source does not declare may exist. */
-  Existence(SchemaModel live, Catalog catalog, boolean trusting, Consumer<Refusal> late) {
+  Existence(
+      SchemaModel live,
+      Catalog catalog,
+      boolean trusting,
+      Predicate<ObjectKey> temporary,
+      Consumer<Refusal> late) {
+    this.temporary = temporary;
     this.live = live;
     this.catalog = catalog;
     this.trusting = trusting;
@@ -51,9 +59,9 @@ final class Existence {
     }
     if (key.namespace().isContainer()) {
       return !isGone(key)
-          && (!catalog.contents(key).isEmpty()
-              || live.links().objects(key).stream()
-                  .anyMatch(object -> object.key().containers().contains(key)));
+          && (live.links().objects(key).stream()
+                  .anyMatch(object -> object.key().containers().contains(key))
+              || catalog.hasContents(key));
     }
     return key.signature().isEmpty()
         && !key.namespace().equals(Namespace.RELATION)
@@ -95,9 +103,23 @@ final class Existence {
                 .orElseGet(hasUnqualified));
   }
 
+  /**
+   * Whether an object that is not present can be dropped, emptied or replaced with nothing lost.
+   */
+  boolean isSurelyMissing(ObjectKey key) {
+    boolean inKnownPlace =
+        key.container()
+            .map(
+                container ->
+                    catalog.find(container).filter(found -> !found.isPartial()).isPresent())
+            .orElseGet(() -> live.objects().isEmpty());
+    return isAbsent(key)
+        || (isUnheardOf(key) && (trusting || inKnownPlace || live.platform().isBuiltIn(key)));
+  }
+
   /** Refuses a statement that names something which is not there. */
   void require(ObjectKey key, Refusal ifCreatedLater) {
-    if (isPresent(key)) {
+    if (isPresent(key) || temporary.test(key)) {
       return;
     }
     boolean declarable =

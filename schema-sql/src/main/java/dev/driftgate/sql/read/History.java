@@ -32,7 +32,7 @@ final class History {
 
   void dropped(Life life, SchemaObject object, List<Grant> grants) {
     ObjectKey key = object.key();
-    forget(entry -> entry.fate() != Former.Fate.DROPPED && entry.object().key().equals(key));
+    forgetVersionsOf(key);
     life.retention
         .undrop()
         .ifPresentOrElse(
@@ -44,7 +44,11 @@ final class History {
                         object,
                         grants,
                         window)),
-            () -> forget(entry -> entry.object().key().containers().contains(key)));
+            () -> {
+              if (key.namespace().isContainer()) {
+                forget(entry -> entry.object().key().containers().contains(key));
+              }
+            });
   }
 
   /** Records the earlier state of a table that is still there when the script ends. */
@@ -53,7 +57,7 @@ final class History {
     if (!origin.kind().is(Kind.Trait.HOLDS_DATA) || !(aside || life.altered || life.rewritten)) {
       return;
     }
-    forget(entry -> entry.fate() != Former.Fate.DROPPED && entry.object().key().equals(life.key));
+    forgetVersionsOf(life.key);
     if (aside) {
       entries.add(
           new Former(
@@ -75,6 +79,13 @@ final class History {
                           List.of(),
                           window)));
     }
+  }
+
+  private void forgetVersionsOf(ObjectKey table) {
+    List<Former> earlier = entries.subList(0, inherited);
+    earlier.removeIf(
+        entry -> entry.fate() != Former.Fate.DROPPED && entry.object().key().equals(table));
+    inherited = earlier.size();
   }
 
   private void forget(Predicate<Former> gone) {

@@ -7,6 +7,7 @@ import dev.driftgate.diff.Backups;
 import dev.driftgate.model.Attachment;
 import dev.driftgate.model.ColumnPath;
 import dev.driftgate.model.Kind;
+import dev.driftgate.model.Links;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.Namespace;
 import dev.driftgate.model.ObjectKey;
@@ -121,13 +122,18 @@ final class Ledger implements Catalog.Listener, Warehouse {
     life.altered = true;
     Set<Optional<String>> gone = new HashSet<>();
     for (Move.ColumnEdit edit : move.columns()) {
+      ColumnPath path = Life.keyOf(edit.path(), live.platform());
       if (edit.action() == Action.CREATE) {
-        life.added.add(edit.path());
+        life.added.add(path);
+        if (life.origin.isEmpty() && life.removed.contains(path)) {
+          life.rows.clear();
+        }
       } else if (edit.action() == Action.DROP
           && move.kind().is(Kind.Trait.HOLDS_DATA)
           && !move.after().columns().isEmpty()) {
         gone.add(Optional.of(edit.path().column()));
-        if (!life.added.remove(edit.path())) {
+        if (!life.added.remove(path)) {
+          life.removed.add(path);
           note(
               life,
               Effect.Type.COLUMN_DROPPED,
@@ -142,9 +148,16 @@ final class Ledger implements Catalog.Listener, Warehouse {
     move.droppedAttachments().stream()
         .filter(attachment -> !gone.contains(attachment.column()))
         .forEach(attachment -> unprotected(life, attachment));
-    for (Effect.Type harm : referee.harm(move)) {
+    for (Effect.Type harm : referee.harm(move, this)) {
       if (harm == Effect.Type.CURSOR_LOST) {
         stale(key, "is no longer tracked");
+      } else if (harm == Effect.Type.HISTORY_LOST) {
+        note(
+            life,
+            harm,
+            Optional.empty(),
+            "it keeps less history from here on",
+            Recovery.none("none: setting it again brings nothing back"));
       } else {
         note(
             life,
@@ -156,7 +169,12 @@ final class Ledger implements Catalog.Listener, Warehouse {
     }
   }
 
-  void unprotected(Life life, Attachment attachment) {
+  /** A copy of a live table exposes that table's rows. */
+  void unprotected(Life holder, Attachment attachment) {
+    Life life =
+        holder.origin.isPresent()
+            ? holder
+            : holder.rows.stream().filter(catalog::has).findFirst().map(this::of).orElse(holder);
     if (attachment.protects()) {
       note(
           life,
@@ -314,13 +332,17 @@ final class Ledger implements Catalog.Listener, Warehouse {
     }
   }
 
-  
-/** For each key, the live name of the object that a statement renamed to it. A rebuilt table takes its place. */
-Map<ObjectKey, ObjectName> formerNames() {
-Map<ObjectKey, ObjectName> names = new HashMap<>();
-lives.stream().filter(life -> life.origin.isPresent() && !life.home.equals(life.known)).forEach(life -> names.put(life.known, life.home.name()));
-return names;
-}
+  /**
+   * For each key, the live name of the object that a statement renamed to it. A rebuilt table takes
+   * its place.
+   */
+  Map<ObjectKey, ObjectName> formerNames() {
+    Map<ObjectKey, ObjectName> names = new HashMap<>();
+    lives.stream()
+        .filter(life -> life.origin.isPresent() && !life.home.equals(life.known))
+        .forEach(life -> names.put(life.known, life.home.name()));
+    return names;
+  }
 
   @Override
   public Optional<SchemaObject> find(ObjectKey key) {
@@ -338,6 +360,14 @@ return names;
   @Override
   public List<SchemaObject> contents(ObjectKey container) {
     return catalog.contents(container);
+  }
+
+  @Override
+  public List<SchemaObject> withConstraint(ObjectName name) {
+    ObjectKey key = Links.constraint(name);
+    return catalog.linkedTo(key).stream()
+        .filter(table -> Links.of(table).anyMatch(key::equals))
+        .toList();
   }
 
   @Override

@@ -1,13 +1,19 @@
 package dev.driftgate.sql.read;
 
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.driftgate.diff.Backups;
 import dev.driftgate.model.ColumnPath;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.ObjectKey;
+import dev.driftgate.model.Platform;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.plan.Recovery;
 import dev.driftgate.sql.replay.Referee;
+import java.util.Collections;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
@@ -19,13 +25,16 @@ final class Life {
   /** The live tables all of whose rows it holds. */
   final Set<ObjectKey> rows = new HashSet<>();
 
-  /** The columns and fields that the script added to it. */
+  /** The columns and fields that the script added to it, each by its {@link #keyOf key}. */
   final Set<ColumnPath> added = new HashSet<>();
 
   /** The columns of a new table that no INSERT has given values. */
-final Set<String> blank = new HashSet<>();
+  final Set<String> blank = new HashSet<>();
 
-ObjectKey key;
+  /** Likewise those that it dropped. */
+  final Set<ColumnPath> removed = new HashSet<>();
+
+  ObjectKey key;
 
   /** Where its readers look for it: its first name, following only its containers. */
   ObjectKey home;
@@ -55,6 +64,26 @@ ObjectKey key;
     key = target;
     known = Backups.isReserved(target) ? known : target;
     changedAt = location;
+  }
+
+  /** The path in the form that every spelling of it has. */
+  static ColumnPath keyOf(ColumnPath path, Platform platform) {
+    return new ColumnPath(Lists.transform(path.parts(), platform::columnKey));
+  }
+
+  void renameColumn(ColumnPath path, String newName, Platform platform) {
+    List<String> from = keyOf(path, platform).parts();
+    List<String> to = keyOf(path.parent().child(newName), platform).parts();
+    List<ColumnPath> moved =
+        added.stream().filter(each -> Collections.indexOfSubList(each.parts(), from) == 0).toList();
+    moved.forEach(added::remove);
+    moved.forEach(
+        each ->
+            added.add(
+                new ColumnPath(
+                    ImmutableList.copyOf(
+                        Iterables.concat(
+                            to, each.parts().subList(from.size(), each.parts().size()))))));
   }
 
   Recovery fromDrop() {

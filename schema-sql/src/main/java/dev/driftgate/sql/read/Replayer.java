@@ -1,7 +1,5 @@
 package dev.driftgate.sql.read;
 
-import java.util.Map;
-
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
@@ -28,6 +26,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.MatchResult;
@@ -161,7 +160,7 @@ public final class Replayer {
     public SchemaModel model() {
       Catalog catalog = interpreter.catalog;
       Set<ObjectKey> touched = touched();
-Map<ObjectKey, ObjectName> formerNames = interpreter.ledger.formerNames();
+      Map<ObjectKey, ObjectName> formerNames = interpreter.ledger.formerNames();
       SchemaModel.Builder model =
           SchemaModel.builder(live.platform()).origin(live.origin()).coverage(live.coverage());
       live.objects().stream()
@@ -171,10 +170,7 @@ Map<ObjectKey, ObjectName> formerNames = interpreter.ledger.formerNames();
       for (SchemaObject object : catalog.objects()) {
         model.add(
             FormerNames.settle(
-                object.toBuilder()
-                    .renamedFrom(formerNames.get(object.key()))
-                    .build(),
-                catalog));
+                object.toBuilder().renamedFrom(formerNames.get(object.key())).build(), catalog));
       }
       interpreter.grants.all().forEach(model::grant);
       interpreter.ledger.history.all().forEach(model::former);

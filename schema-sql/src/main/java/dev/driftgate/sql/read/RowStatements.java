@@ -3,36 +3,43 @@ package dev.driftgate.sql.read;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.common.collect.Sets;
+import dev.driftgate.model.ColumnPath;
 import dev.driftgate.model.Namespace;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.plan.Effect;
 import dev.driftgate.sql.Parser;
-import dev.driftgate.sql.Unreadable;
+import dev.driftgate.sql.Token;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Follows the statements that move rows, as far as needed to tell a copy from a loss. */
 record RowStatements(
     Parser parser,
     Catalog catalog,
     Ledger ledger,
-    Predicate<ObjectKey> isKnownTable,
+    BiPredicate<ObjectKey, RowStatements.Need> isWritable,
     Consumer<ObjectKey> erasing) {
+  /** How much a statement needs to be known of its table. */
+  enum Need {
+    NONE,
+    IF_EXISTS,
+    KNOWN
+  }
+
   /** Follows the statement, if it is one that writes rows. */
   void follow() {
     if (parser.accept("TRUNCATE")) {
       parser.acceptAny("TABLE", "MATERIALIZED VIEW");
       boolean optional = parser.accept("IF EXISTS");
       ObjectKey table = parser.readSubject(Namespace.RELATION);
-      if (!optional || catalog.has(table)) {
+      if (!optional || isWritable.test(table, Need.IF_EXISTS)) {
         erase(table, parser.atEnd(), "some of its partitions are emptied");
       }
     } else if (parser.accept("DELETE FROM")) {
@@ -57,24 +64,14 @@ record RowStatements(
     } else if (parser.accept("REFRESH") && says("FULL") && !says("MATERIALIZED VIEW")) {
       parser.acceptAny("STREAMING TABLE", "TABLE");
       ObjectKey table = parser.readSubject(Namespace.RELATION);
-      if (isKnownTable.test(table)) {
+      if (isWritable.test(table, Need.KNOWN)) {
         ledger.erased(table, Effect.Type.FULL_REFRESH, "it is refreshed in full");
-      }
-    } else if (parser.token(0).is("WITH")
-        || parser.token(0).is("FROM")
-        || parser.at("LOAD")
-        || parser.at("VACUUM")) {
-      if (Stream.of(
-              "INSERT OVERWRITE", "DELETE FROM", "MERGE INTO", "UPDATE", "OVERWRITE INTO", "RETAIN")
-          .anyMatch(this::says)) {
-        throw new Unreadable(
-            "it deletes rows or history in a way that is not followed; check it yourself, and accept this gap");
       }
     }
   }
 
   private void erase(ObjectKey table, boolean whole, String how) {
-    if (isKnownTable.test(table)) {
+    if (isWritable.test(table, Need.KNOWN)) {
       erasing.accept(table);
       if (whole) {
         ledger.emptied(table);
@@ -86,28 +83,51 @@ record RowStatements(
 
   /** Filling a column that the script added, or only a column's NULLs, loses nothing. */
   private void update(ObjectKey table) {
-    if (!isKnownTable.test(table)) {
+    if (!isWritable.test(table, Need.KNOWN)) {
       return;
     }
     parser.skipUntil(() -> parser.at("SET"));
     parser.expect("SET");
-    List<String> columns = new ArrayList<>();
+    List<ColumnPath> columns = new ArrayList<>();
     do {
-      columns.add(parser.lexicon().columnKey(parser.columnPath().simple()));
-      parser.skipUntil(() -> parser.at("WHERE") || parser.at("FROM"));
+      columns.add(column(table));
+      requireColumn(table, columns.get(columns.size() - 1).column());
+      parser.skipUntil(
+          () -> parser.at("WHERE") || (parser.at("FROM") && !parser.peek(-1).is("DISTINCT")));
     } while (parser.accept(","));
     if (parser.accept("WHERE") && parser.peek().isName() && !says("OR")) {
-      String tested = parser.lexicon().columnKey(parser.columnPath().simple());
-      columns.removeIf(column -> column.equals(tested) && parser.at("IS NULL"));
+      ColumnPath tested = column(table);
+      if (parser.accept("IS NULL") && (parser.atEnd() || parser.at("AND"))) {
+        columns.remove(tested);
+      }
     }
-    ledger
-        .of(table)
-        .added
-        .forEach(path -> columns.remove(parser.lexicon().columnKey(path.simple())));
+    columns.removeAll(ledger.of(table).added);
     erasing.accept(table);
     if (!columns.isEmpty()) {
       ledger.erased(
           table, Effect.Type.ROWS_DELETED, "UPDATE overwrites values of " + columns.get(0));
+    }
+  }
+
+  /** Reads a column or field, without the table's name or alias before it. */
+  private ColumnPath column(ObjectKey table) {
+    ColumnPath path = Life.keyOf(parser.columnPath(), catalog.platform());
+    return path.isNested() && !hasColumn(table, path.column())
+        ? new ColumnPath(path.parts().subList(1, path.parts().size()))
+        : path;
+  }
+
+  private boolean hasColumn(ObjectKey table, String name) {
+    return catalog.get(table).columns().stream()
+        .anyMatch(
+            column ->
+                parser.lexicon().columnKey(column.name()).equals(parser.lexicon().columnKey(name)));
+  }
+
+  private void requireColumn(ObjectKey table, String name) {
+    if (!catalog.get(table).columns().isEmpty() && !hasColumn(table, name)) {
+      throw new Refused(
+          table + " has no column " + name + "; correct the name, or add the column first");
     }
   }
 
@@ -117,10 +137,7 @@ record RowStatements(
         || parser.at("FIRST")
         || parser.at("DIRECTORY")
         || parser.at("LOCAL DIRECTORY")) {
-      if (overwrite) {
-        throw new Unreadable(
-            "what it overwrites is not followed; check it yourself, and accept this gap");
-      }
+
       return;
     }
     parser.skip("INTO");
@@ -131,13 +148,14 @@ record RowStatements(
             || says("REPLACE WHERE")
             || says("REPLACE USING")
             || says("REPLACE ON");
-    if (!overwrite && !partly && !catalog.has(table)) {
+    if (!isWritable.test(table, overwrite || partly ? Need.KNOWN : Need.NONE)) {
       return;
     }
     List<String> columns =
         parser.at("(") && !parser.peek(1).is("SELECT") && !parser.peek(1).is("WITH")
             ? parser.list(parser::columnName)
             : List.of();
+    columns.forEach(name -> requireColumn(table, name));
     Set<ObjectKey> rows =
         wholeSource()
             .filter(source -> carriesAll(source, table, columns))
@@ -147,11 +165,14 @@ record RowStatements(
       erase(table, !partly, "INSERT replaces some of its rows");
     }
     if (catalog.has(table)) {
-Life life = ledger.of(table);
-if (life.empty && !columns.isEmpty()) { catalog.get(table).columns().forEach(column -> life.blank.add(column.name())); }
-life.blank.removeIf(name -> columns.isEmpty() || columns.contains(name));
-life.rows.addAll(rows);
-life.empty = false; }
+      Life life = ledger.of(table);
+      if (life.empty && !columns.isEmpty()) {
+        catalog.get(table).columns().forEach(column -> life.blank.add(column.name()));
+      }
+      life.blank.removeIf(name -> columns.isEmpty() || columns.contains(name));
+      life.rows.addAll(rows);
+      life.empty = false;
+    }
   }
 
   private void filled(ObjectKey table) {
@@ -165,7 +186,10 @@ life.empty = false; }
     Function<ObjectKey, Set<String>> stored =
         key ->
             catalog.find(key).map(SchemaObject::columns).orElse(List.of()).stream()
-                .filter(column -> column.generated().isEmpty() && !ledger.of(source).blank.contains(column.name()))
+                .filter(
+                    column ->
+                        column.generated().isEmpty()
+                            && !ledger.of(source).blank.contains(column.name()))
                 .map(column -> parser.lexicon().columnKey(column.name()))
                 .collect(toImmutableSet());
     return listed.isEmpty()
@@ -196,7 +220,32 @@ life.empty = false; }
       return Optional.empty();
     }
     parser.seek(from + 1);
-    return Optional.of(ObjectKey.relation(parser.relation())).filter(catalog::has);
+    return Optional.of(ObjectKey.relation(parser.relation()))
+        .filter(catalog::has)
+        .filter(source -> !blanksAColumn(source));
+  }
+
+  /** Whether the select list has a constant under the name of one of the source's columns. */
+  private boolean blanksAColumn(ObjectKey source) {
+    parser.seek(
+        IntStream.range(0, parser.size())
+                .filter(i -> parser.token(i).is("SELECT"))
+                .findFirst()
+                .orElseThrow()
+            + 1);
+    do {
+      boolean constant =
+          parser.at("NULL")
+              || parser.at("CAST ( NULL")
+              || parser.atString()
+              || parser.peek().type() == Token.Type.NUMBER;
+      parser.skipUntil(() -> parser.at("FROM"));
+      Token alias = parser.peek(-1);
+      if (constant && alias.isName() && hasColumn(source, parser.lexicon().objectName(alias))) {
+        return true;
+      }
+    } while (parser.accept(","));
+    return false;
   }
 
   private boolean says(String phrase) {

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableSet;
-import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import dev.driftgate.model.Attribute;
+import dev.driftgate.model.Column;
 import dev.driftgate.model.ColumnPath;
 import dev.driftgate.model.Gap;
 import dev.driftgate.model.Grant;
@@ -16,9 +18,11 @@ import dev.driftgate.model.Problem;
 import dev.driftgate.model.SchemaException;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.SchemaObject;
+import dev.driftgate.plan.Effect;
 import dev.driftgate.sql.Cursor;
 import dev.driftgate.sql.Grammar;
 import dev.driftgate.sql.Parser;
+import dev.driftgate.sql.Queries;
 import dev.driftgate.sql.Statement;
 import dev.driftgate.sql.Token;
 import dev.driftgate.sql.Unreadable;
@@ -27,6 +31,7 @@ import dev.driftgate.sql.replay.Referee;
 import dev.driftgate.sql.replay.Refusal;
 import dev.driftgate.sql.replay.RenameHints;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -42,24 +47,14 @@ import java.util.stream.Stream;
  */
 final class ScriptInterpreter extends FileInterpreter {
   private static final ImmutableSet<String> ROW_VERBS =
-      ImmutableSet.of(
-          "TRUNCATE",
-          "DELETE",
-          "UPDATE",
-          "MERGE",
-          "INSERT",
-          "COPY",
-          "REFRESH",
-          "WITH",
-          "FROM",
-          "LOAD",
-          "VACUUM");
+      ImmutableSet.of("TRUNCATE", "DELETE", "UPDATE", "MERGE", "INSERT", "COPY", "REFRESH");
 
   private final Grammar grammar;
   private final Referee referee;
   private final Existence existence;
   private final Legality legality;
   private final PastStatements past;
+  private final Set<ObjectKey> temporaryViews = new HashSet<>();
   private Parser parser;
   private boolean fromPast;
   private int depth;
@@ -77,7 +72,7 @@ final class ScriptInterpreter extends FileInterpreter {
     grants = new ReplayedGrants(live, catalog::contents, this::granting);
     ledger = new Ledger(live, catalog, referee, grants);
     catalog.watch(grants, ledger);
-    existence = new Existence(live, catalog, trusting, refusals::add);
+    existence = new Existence(live, catalog, trusting, this::isTemporary, refusals::add);
     legality = new Legality(catalog, ledger, existence, referee);
     past = new PastStatements(catalog, ledger, grants, legality);
   }
@@ -123,6 +118,7 @@ final class ScriptInterpreter extends FileInterpreter {
   }
 
   private void dispatch(Statement statement) {
+    Unfollowed.reject(parser);
     if (past.follow(parser)) {
       return;
     }
@@ -138,8 +134,31 @@ final class ScriptInterpreter extends FileInterpreter {
         parser,
         catalog,
         ledger,
-        key -> !isTemporary(key) && subject(key, Optional.empty(), false),
+        this::isWritable,
         table -> legality.check(move(Move.Type.ERASE, catalog.get(table), catalog.get(table))));
+  }
+
+  /**
+   * Whether a statement's rows go to a table that is followed. One that only adds rows need not
+   * know its table.
+   */
+  private boolean isWritable(ObjectKey key, RowStatements.Need need) {
+    if (temporaryViews.contains(key)) {
+      gaps.add(
+          Gap.named(
+              key.toString(),
+              "it writes through a temporary view, which is not followed; name the table",
+              ledger.location));
+    }
+    if (isTemporary(key)
+        || (need == RowStatements.Need.NONE && !catalog.has(key) && !existence.isAbsent(key))
+        || !subject(key, Optional.empty(), need == RowStatements.Need.IF_EXISTS)) {
+      return false;
+    }
+    if (catalog.get(key).kind().keyword().equals("VIEW")) {
+      throw new Refused(key + " is a view; write to its table");
+    }
+    return true;
   }
 
   static String words(Cursor statement) {
@@ -166,7 +185,30 @@ final class ScriptInterpreter extends FileInterpreter {
   @Override
   void create(SchemaObject object, CreateReader.Mode mode, boolean unordered) {
     Optional<ObjectKey> source = rows().wholeSource();
-    if (define(object, mode, source)
+    SchemaObject known =
+        source
+            .filter(
+                table ->
+                    object.columns().isEmpty()
+                        && object.kind().is(Kind.Trait.HOLDS_DATA)
+                        && words(parser).contains(" SELECT * FROM "))
+            .map(catalog::get)
+            .filter(
+                table ->
+                    table.columns().stream().allMatch(column -> column.type().isPresent())
+                        && Queries.attribute(object.kind())
+                            .filter(query -> query.omission() == Attribute.Omission.CREATE_ONLY)
+                            .isPresent())
+            .map(
+                table ->
+                    object.toBuilder()
+                        .columns(
+                            Lists.transform(
+                                table.columns(),
+                                column -> Column.of(column.name(), column.type().orElseThrow())))
+                        .build())
+            .orElse(object);
+    if (define(known, mode, source)
         && object.kind().is(Kind.Trait.HOLDS_DATA)
         && words(parser).contains(" SELECT ")) {
       ledger.of(object.key()).empty = false;
@@ -189,7 +231,11 @@ final class ScriptInterpreter extends FileInterpreter {
     Set<ObjectKey> rows = source.map(table -> Set.copyOf(ledger.of(table).rows)).orElse(Set.of());
     boolean replacing = parser.token(0).is("REPLACE") || parser.token(2).is("REPLACE");
     if (mode == CreateReader.Mode.PLAIN || !catalog.has(key)) {
-      if (replacing && !existence.isAbsent(key) && !existence.isUnheardOf(key)) {
+      if (replacing
+          && !existence.isSurelyMissing(key)
+          && (!existence.isUnheardOf(key)
+              || object.kind().is(Kind.Trait.HOLDS_DATA)
+              || key.namespace().isContainer())) {
         throw unknown(key);
       }
       make(
@@ -285,8 +331,9 @@ final class ScriptInterpreter extends FileInterpreter {
     ObjectKey key = command.subject();
     if (command.action() instanceof Copy copy) {
       copy(copy);
-    } else if (isTemporary(key)) {
-      super.run(command);
+    } else if (isTemporary(key)
+        || (command.verb() == Command.Verb.SWAP && isTemporary(command.needs()))) {
+      onTemporary(command);
     } else if (subject(
         key,
         Optional.of(command.kind())
@@ -298,6 +345,24 @@ final class ScriptInterpreter extends FileInterpreter {
         case SWAP -> swap(command);
         case DROP -> drop(command);
       }
+    }
+  }
+
+  private void onTemporary(Command command) {
+    if (command.verb() == Command.Verb.SWAP) {
+      throw new Refused(
+          "a temporary table cannot be swapped with a lasting one; create it without TEMPORARY");
+    }
+    if (command.verb() == Command.Verb.RENAME) {
+      parser.seek(0);
+      parser.skipUntil(() -> parser.at("RENAME TO"));
+      parser.skip("RENAME TO");
+      temporary(
+          ObjectKey.relation(parser.relation()),
+          "a statement on a temporary object",
+          command.location());
+    } else {
+      super.run(command);
     }
   }
 
@@ -316,7 +381,7 @@ final class ScriptInterpreter extends FileInterpreter {
       catalog.put(assumed);
       return true;
     }
-    if (optional && (existence.isAbsent(key) || existence.isUnheardOf(key))) {
+    if (optional && existence.isSurelyMissing(key)) {
       return false;
     }
     throw existence.isAbsent(key) ? Existence.missing(key) : unknown(key);
@@ -353,6 +418,14 @@ final class ScriptInterpreter extends FileInterpreter {
         move,
         () -> {
           ledger.altering(move);
+          renamed.ifPresent(
+              rename ->
+                  ledger
+                      .of(key)
+                      .renameColumn(rename.getKey(), rename.getValue(), catalog.platform()));
+          if (move.says("DROP PARTITION (") || move.says("DROP IF EXISTS PARTITION")) {
+            ledger.erased(key, Effect.Type.ROWS_DELETED, "some of its partitions are dropped");
+          }
           command.action().accept(catalog);
           catalog.put(
               renamed
@@ -405,6 +478,10 @@ final class ScriptInterpreter extends FileInterpreter {
   private void copy(Copy copy) {
     ObjectKey source = copy.original();
     ObjectKey key = copy.stated().key();
+    if (isTemporary(source)) {
+      throw new Unreadable(
+          "it copies a temporary table, whose columns are not followed; declare them");
+    }
     subject(
         source,
         Optional.of(copy.stated().kind()).filter(kind -> existence.isPresent(source)),
@@ -453,6 +530,9 @@ final class ScriptInterpreter extends FileInterpreter {
     if (catalog.has(key)) {
       throw new Unreadable(
           "a temporary object hides it, so what later statements mean is not followed; give that another name");
+    }
+    if (statement.endsWith("VIEW")) {
+      temporaryViews.add(key);
     }
     super.temporary(key, statement, location);
   }

@@ -18,9 +18,7 @@ public interface Referee {
   List<SchemaObject> aftermath(Move move, Warehouse warehouse);
 
   /** The harm that an ALTER does, beyond dropping columns and protections. */
-  default List<Effect.Type> harm(Move move) {
-    return List.of();
-  }
+  List<Effect.Type> harm(Move move, Warehouse warehouse);
 
   Retention retention(SchemaObject object, Warehouse warehouse);
 

@@ -217,7 +217,7 @@ public final class Verification {
                   .map(ColumnPath::simple)
                   .equals(seen.path().map(ColumnPath::simple));
       case PROTECTION_REMOVED -> told == seen.type() || GONE.contains(told);
-      case MAY_BE_REFUSED, DATA_REWRITTEN -> true;
+      case DATA_REWRITTEN -> true;
       default -> told == seen.type();
     };
   }

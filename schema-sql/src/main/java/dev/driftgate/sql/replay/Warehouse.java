@@ -2,6 +2,7 @@ package dev.driftgate.sql.replay;
 
 import dev.driftgate.model.Attribute;
 import dev.driftgate.model.ObjectKey;
+import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.SchemaObject;
 import java.util.List;
 import java.util.Optional;
@@ -19,6 +20,9 @@ public interface Warehouse {
 
   /** The object that has this key now, as it was before the script; empty if the script made it. */
   Optional<SchemaObject> atStart(ObjectKey key);
+
+  /** The tables that have a key of this name, which is qualified by their schema. */
+  List<SchemaObject> withConstraint(ObjectName name);
 
   /** Whether a table is known to have no rows. */
   boolean isEmpty(ObjectKey table);
