@@ -45,6 +45,7 @@ record SchemaPair(
   }
 
   static SchemaPair random(Dialect dialect, Random random) {
+List<Edit> edits = List.of(Edit.values());
     return generate(
         dialect,
         1 + random.nextInt(4),
@@ -52,7 +53,7 @@ record SchemaPair(
         Stream.generate(
                 () ->
                     new SeededEdit(
-                        Edit.values()[random.nextInt(Edit.values().length)], random.nextInt()))
+                        edits.get(random.nextInt(edits.size())), random.nextInt()))
             .limit(1L + random.nextInt(8))
             .toList());
   }

@@ -1,54 +1,94 @@
 package dev.driftgate.sql.read;
 
-import com.google.common.collect.Iterables;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Lists;
+import com.google.common.collect.MultimapBuilder;
+import com.google.common.collect.SetMultimap;
 import dev.driftgate.diff.Backups;
 import dev.driftgate.model.Former;
 import dev.driftgate.model.Grant;
 import dev.driftgate.model.Kind;
+import dev.driftgate.model.Links;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.model.internal.Renaming;
 import dev.driftgate.sql.replay.Referee;
 import dev.driftgate.sql.replay.RenameHints;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** What UNDROP, Time Travel and RESTORE can reach while a script is replayed, oldest first. */
+/**
+ * What UNDROP, Time Travel and RESTORE can reach while a script is replayed. Entries are numbered,
+ * oldest first.
+ */
 final class History {
-  private final List<Former> entries;
+  private final NavigableMap<Integer, Former> entries = new TreeMap<>();
 
-  /** How many of the entries are from earlier scripts. */
-  private int inherited;
+  /**
+   * The entries that are of an object, lie in it or point at it. May hold some that no longer do.
+   */
+  private final SetMultimap<ObjectKey, Integer> index =
+      MultimapBuilder.hashKeys().treeSetValues().build();
+
+  /** Entries below this number are from earlier scripts. */
+  private final int firstRecent;
+
+  private int next;
 
   History(List<Former> earlier) {
-    entries = new ArrayList<>(earlier);
-    inherited = earlier.size();
+    earlier.forEach(entry -> put(next++, entry));
+    firstRecent = next;
+  }
+
+  private void put(int number, Former entry) {
+    entries.put(number, entry);
+    index.put(entry.object().key(), number);
+    Stream.concat(Links.of(entry.object()), entry.grants().stream().flatMap(Links::of))
+        .forEach(key -> index.put(key, number));
+  }
+
+  /** The numbers of the entries about this key that pass a test, in order. */
+  private List<Integer> about(ObjectKey key, Predicate<Former> test) {
+    return index.get(key).stream()
+        .filter(number -> entries.containsKey(number) && test.test(get(number)))
+        .toList();
+  }
+
+  private Former get(int number) {
+    return requireNonNull(entries.get(number));
+  }
+
+  private List<Integer> versionsOf(ObjectKey table) {
+    return about(
+        table, entry -> entry.fate() != Former.Fate.DROPPED && entry.object().key().equals(table));
   }
 
   void dropped(Life life, SchemaObject object, List<Grant> grants) {
     ObjectKey key = object.key();
-    forgetVersionsOf(key);
+    versionsOf(key).forEach(entries::remove);
     life.retention
         .undrop()
         .ifPresentOrElse(
             window ->
-                entries.add(
+                put(
+                    next++,
                     new Former(
                         Former.Fate.DROPPED,
                         life.origin.orElse(object).key(),
                         object,
                         grants,
                         window)),
-            () -> {
-              if (key.namespace().isContainer()) {
-                forget(entry -> entry.object().key().containers().contains(key));
-              }
-            });
+            () ->
+                about(key, entry -> entry.object().key().containers().contains(key))
+                    .forEach(entries::remove));
   }
 
   /** Records the earlier state of a table that is still there when the script ends. */
@@ -57,9 +97,10 @@ final class History {
     if (!origin.kind().is(Kind.Trait.HOLDS_DATA) || !(aside || life.altered || life.rewritten)) {
       return;
     }
-    forgetVersionsOf(life.key);
+    versionsOf(life.key).forEach(entries::remove);
     if (aside) {
-      entries.add(
+      put(
+          next++,
           new Former(
               Former.Fate.SET_ASIDE,
               origin.key(),
@@ -67,68 +108,48 @@ final class History {
               List.of(),
               "until " + life.key + " is dropped"));
     } else if (life.retention.versions().isPresent()) {
+      SchemaObject then = RenameHints.without(origin).toBuilder().name(life.key.name()).build();
       retention
           .versions()
           .ifPresent(
               window ->
-                  entries.add(
+                  put(
+                      next++,
                       new Former(
                           life.rewritten ? Former.Fate.REWRITTEN : Former.Fate.ALTERED,
                           origin.key(),
-                          RenameHints.without(origin).toBuilder().name(life.key.name()).build(),
+                          then,
                           List.of(),
                           window)));
     }
   }
 
-  private void forgetVersionsOf(ObjectKey table) {
-    List<Former> earlier = entries.subList(0, inherited);
-    earlier.removeIf(
-        entry -> entry.fate() != Former.Fate.DROPPED && entry.object().key().equals(table));
-    inherited = earlier.size();
-  }
-
-  private void forget(Predicate<Former> gone) {
-    inherited -= (int) entries.subList(0, inherited).stream().filter(gone).count();
-    entries.removeIf(gone);
-  }
-
   /** A dropped object follows its container, but not what has since taken its name. */
   void moved(ObjectKey from, ObjectKey to) {
     UnaryOperator<ObjectKey> follow = Grants.following(from, to);
-    entries.replaceAll(
-        entry ->
-            renamed(
-                entry,
-                entry.fate() == Former.Fate.DROPPED && entry.object().key().equals(from)
-                    ? UnaryOperator.identity()
-                    : follow,
-                follow));
+    for (int number : about(from, entry -> true)) {
+      Former entry = get(number);
+      boolean stays = entry.fate() == Former.Fate.DROPPED && entry.object().key().equals(from);
+      put(number, renamed(entry, stays ? from : follow.apply(entry.object().key()), follow));
+    }
   }
 
   void swapped(ObjectKey one, ObjectKey other) {
-    entries.replaceAll(
-        entry ->
-            entry.fate() == Former.Fate.DROPPED
-                ? entry
-                : renamed(
-                    entry,
-                    key -> key.equals(one) ? other : key.equals(other) ? one : key,
-                    UnaryOperator.identity()));
+    List<Integer> ofOther = versionsOf(other);
+    versionsOf(one)
+        .forEach(number -> put(number, renamed(get(number), other, UnaryOperator.identity())));
+    ofOther.forEach(number -> put(number, renamed(get(number), one, UnaryOperator.identity())));
   }
 
-  private static Former renamed(
-      Former entry, UnaryOperator<ObjectKey> itself, UnaryOperator<ObjectKey> others) {
+  private static Former renamed(Former entry, ObjectKey itself, UnaryOperator<ObjectKey> others) {
     ObjectKey key = entry.object().key();
     return new Former(
         entry.fate(),
         entry.original(),
-        Renaming.references(entry.object(), others).toBuilder()
-            .name(itself.apply(key).name())
-            .build(),
+        Renaming.references(entry.object(), others).toBuilder().name(itself.name()).build(),
         Lists.transform(
             entry.grants(),
-            grant -> grant.renamed(its -> its.equals(key) ? itself.apply(its) : others.apply(its))),
+            grant -> grant.renamed(its -> its.equals(key) ? itself : others.apply(its))),
         entry.window());
   }
 
@@ -136,51 +157,46 @@ final class History {
    * Takes out the last object that was dropped under this name, and on request what went with it.
    */
   List<Former> undrop(ObjectKey key, Kind kind, boolean withContents) {
-    int first =
-        entries.size()
-            - 1
-            - Iterables.indexOf(
-                Lists.reverse(entries),
-                entry ->
-                    entry.fate() == Former.Fate.DROPPED
-                        && entry.object().key().equals(key)
-                        && entry.object().kind().addressedAs().equals(kind.addressedAs()));
-    if (first == entries.size()) {
-      return List.of();
+    List<Integer> found =
+        about(
+            key,
+            entry ->
+                entry.fate() == Former.Fate.DROPPED
+                    && entry.object().key().equals(key)
+                    && entry.object().kind().addressedAs().equals(kind.addressedAs()));
+    List<Former> back = new ArrayList<>();
+    if (!found.isEmpty()) {
+      Iterator<Former> later =
+          entries.tailMap(found.get(found.size() - 1), true).values().iterator();
+      while (later.hasNext()) {
+        Former entry = later.next();
+        if (!back.isEmpty()
+            && !(withContents
+                && entry.fate() == Former.Fate.DROPPED
+                && entry.object().key().containers().contains(key))) {
+          break;
+        }
+        back.add(entry);
+        later.remove();
+      }
     }
-    List<Former> back =
-        Stream.concat(
-                Stream.of(entries.get(first)),
-                entries.stream()
-                    .skip(first + 1L)
-                    .takeWhile(
-                        entry ->
-                            withContents
-                                && entry.fate() == Former.Fate.DROPPED
-                                && entry.object().key().containers().contains(key)))
-            .toList();
-    inherited -= first < inherited ? back.size() : 0;
-    entries.subList(first, first + back.size()).clear();
     return back;
   }
 
   /** A table as it was before the last script that changed it. */
   Optional<SchemaObject> version(ObjectKey table) {
-    return entries.stream()
-        .filter(
-            entry ->
-                entry.object().key().equals(table)
-                    && (entry.fate() == Former.Fate.ALTERED
-                        || entry.fate() == Former.Fate.REWRITTEN))
+    return versionsOf(table).stream()
+        .map(this::get)
+        .filter(entry -> entry.fate() != Former.Fate.SET_ASIDE)
         .map(Former::object)
         .findFirst();
   }
 
   List<Former> all() {
-    return entries;
+    return List.copyOf(entries.values());
   }
 
   List<Former> recent() {
-    return List.copyOf(entries.subList(inherited, entries.size()));
+    return List.copyOf(entries.tailMap(firstRecent).values());
   }
 }

@@ -1,6 +1,7 @@
 package dev.driftgate.sql.read;
 
-import com.google.common.collect.Lists;
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
 import com.google.common.graph.Traverser;
 import dev.driftgate.diff.Action;
 import dev.driftgate.diff.Backups;
@@ -40,6 +41,7 @@ final class Ledger implements Catalog.Listener, Warehouse {
   private final Referee referee;
   private final ReplayedGrants grants;
   private final Map<ObjectKey, Life> current = new HashMap<>();
+  private final ListMultimap<ObjectKey, Life> dropped = ArrayListMultimap.create();
   private final List<Life> lives = new ArrayList<>();
   private final Map<List<Object>, Effect> effects = new LinkedHashMap<>();
   final History history;
@@ -71,11 +73,9 @@ final class Ledger implements Catalog.Listener, Warehouse {
 
   /** Takes up again the life of an object that comes back. */
   void revive(SchemaObject object) {
+    List<Life> earlier = dropped.get(object.key());
     Life life =
-        Lists.reverse(lives).stream()
-            .filter(each -> each.dropped && each.key.equals(object.key()))
-            .findFirst()
-            .orElseGet(() -> begin(object, Optional.empty()));
+        earlier.isEmpty() ? begin(object, Optional.empty()) : earlier.remove(earlier.size() - 1);
     life.dropped = false;
     life.empty = false;
     current.put(object.key(), life);
@@ -86,6 +86,7 @@ final class Ledger implements Catalog.Listener, Warehouse {
     Life life = of(object.key());
     life.retention = referee.retention(object, this);
     life.dropped = true;
+    dropped.put(object.key(), life);
     life.changedAt = location;
     current.remove(object.key());
     stale(object.key(), "is dropped or replaced");
