@@ -30,10 +30,85 @@
       <version>1.5.0</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-sql_2.13</artifactId>
+      <version>4.2.1</version>
+      <scope>test</scope>
+      <exclusions>
+        <!-- Leaves the CLI's silent logger as the only one. -->
+        <exclusion>
+          <groupId>org.apache.logging.log4j</groupId>
+          <artifactId>log4j-slf4j2-impl</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.delta</groupId>
+      <artifactId>delta-spark_2.13</artifactId>
+      <version>4.4.1</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>org.apache.logging.log4j</groupId>
+          <artifactId>log4j-slf4j2-impl</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <delta.edits>6</delta.edits>
+    <!-- The optimising compiler pays for itself only in the long run. -->
+    <delta.jit>1</delta.jit>
   </properties>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <excludedGroups>delta</excludedGroups>
+            </configuration>
+          </execution>
+          <!-- Spark gets a JVM of its own. -->
+          <execution>
+            <id>delta</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <groups>delta</groups>
+              <includes>
+                <include>**/delta/*Test.java</include>
+              </includes>
+              <argLine>-Xmx3g -Xmn1g -XX:+UseSerialGC -XX:TieredStopAtLevel=${delta.jit} -XX:ReservedCodeCacheSize=400m -Dfile.encoding=UTF-8 --add-opens=java.base/sun.util.calendar=ALL-UNNAMED</argLine>
+              <environmentVariables>
+                <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
+                <SPARK_LOCAL_HOSTNAME>localhost</SPARK_LOCAL_HOSTNAME>
+              </environmentVariables>
+              <systemPropertyVariables>
+                <delta.edits>${delta.edits}</delta.edits>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <profile>
+      <id>long</id>
+      <properties>
+        <delta.edits>300</delta.edits>
+        <delta.jit>4</delta.jit>
+      </properties>
+    </profile>
+  </profiles>
 </project>
