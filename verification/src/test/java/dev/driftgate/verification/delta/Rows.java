@@ -4,9 +4,9 @@ import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.joining;
 import static scala.jdk.javaapi.CollectionConverters.asJava;
 
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -172,6 +172,8 @@ record Rows(List<Object> values) {
       asJava(sequence).forEach(item -> items.add(plain(item)));
       return items;
     }
-    return value instanceof byte[] bytes ? ByteBuffer.wrap(bytes) : value;
+    return value instanceof byte[] bytes
+        ? new Scalar.Bytes(HexFormat.of().formatHex(bytes))
+        : value;
   }
 }

@@ -4,12 +4,10 @@ import static java.time.ZoneOffset.UTC;
 
 import com.google.common.collect.ImmutableList;
 import java.math.BigDecimal;
-import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeParseException;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -33,6 +31,9 @@ enum Scalar {
   DATE("DATE"),
   TIMESTAMP_NTZ("TIMESTAMP_NTZ"),
   TIMESTAMP("TIMESTAMP");
+
+  /** Unlike an array, equal to another of the same content. */
+  record Bytes(String hex) {}
 
   private static final ImmutableList<String> TEXTS =
       ImmutableList.of(
@@ -96,7 +97,7 @@ enum Scalar {
     return List.of(TINYINT, SMALLINT, INT, BIGINT, MONEY, DATE).contains(this);
   }
 
-  /** Values in the classes that Spark gives back, but a buffer for bytes, which has equality. */
+  /** Values in the classes that Spark gives back, apart from {@link Bytes}. */
   List<?> edges() {
     return switch (this) {
       case TINYINT -> List.of(Byte.MIN_VALUE, Byte.MAX_VALUE, (byte) 0);
@@ -113,7 +114,7 @@ enum Scalar {
       case CHAR, SHORT_TEXT, LONG_TEXT, STRING ->
           TEXTS.stream().filter(text -> from(text).isPresent()).toList();
       case BOOLEAN -> List.of(true, false);
-      case BINARY -> List.of(ByteBuffer.allocate(0), ByteBuffer.wrap(new byte[] {0, -1, 39}));
+      case BINARY -> List.of(new Bytes(""), new Bytes("00ff27"));
       case DATE ->
           Stream.of("0001-01-01", "1582-10-10", "2024-02-29", "9999-12-31")
               .map(LocalDate::parse)
@@ -197,8 +198,8 @@ enum Scalar {
   }
 
   String literal(Object value) {
-    if (value instanceof ByteBuffer bytes) {
-      return "X'" + HexFormat.of().formatHex(bytes.array()) + "'";
+    if (value instanceof Bytes bytes) {
+      return "X'" + bytes.hex() + "'";
     }
     if (hasLength() || this == STRING) {
       return quoted((String) value);
