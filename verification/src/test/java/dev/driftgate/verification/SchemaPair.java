@@ -45,15 +45,13 @@ record SchemaPair(
   }
 
   static SchemaPair random(Dialect dialect, Random random) {
-List<Edit> edits = List.of(Edit.values());
+    List<Edit> edits = List.of(Edit.values());
     return generate(
         dialect,
         1 + random.nextInt(4),
         random.nextInt(),
         Stream.generate(
-                () ->
-                    new SeededEdit(
-                        edits.get(random.nextInt(edits.size())), random.nextInt()))
+                () -> new SeededEdit(edits.get(random.nextInt(edits.size())), random.nextInt()))
             .limit(1L + random.nextInt(8))
             .toList());
   }

@@ -97,8 +97,7 @@ class SnowflakeScriptsTest extends ScenarioSuite {
             finds(
                 "CREATE TABLE p CLONE people; ALTER TABLE p ALTER mail UNSET MASKING POLICY",
                 "protection-removed"),
-            finds("ALTER ACCOUNT SET DATA_RETENTION_TIME_IN_DAYS = 0")
-                .expectGaps("ACCOUNT"),
+            finds("ALTER ACCOUNT SET DATA_RETENTION_TIME_IN_DAYS = 0").expectGaps("ACCOUNT"),
             finds("REMOVE @files").expectGaps("REMOVE"),
             finds("SELECT 1 ->> DELETE FROM t").expectGaps("SELECT"),
             finds("DROP DATABASE IF EXISTS other").expectGaps("OTHER"),
