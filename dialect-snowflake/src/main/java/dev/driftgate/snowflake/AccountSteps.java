@@ -169,7 +169,12 @@ record AccountSteps(SnowflakeWriter writer, DeclaredSteps declared) {
                 .attribute(monitor, attribute)
                 .orElse(
                     attribute.name()
-                        + (attribute.shape() == Attribute.Shape.NAMES ? " = ()" : " = NULL")));
+                        + " = "
+                        + attribute
+                            .defaultValue()
+                            .filter(byDefault -> !byDefault.equals(""))
+                            .map(byDefault -> writer.value(attribute, byDefault))
+                            .orElse("NULL")));
         if (attribute.name().equals("FREQUENCY")) {
           settings.add(
               writer.attribute(monitor, START_TIMESTAMP).orElse("START_TIMESTAMP = IMMEDIATELY"));

@@ -169,7 +169,10 @@ record Restoration(SnowflakeWriter writer, DeclaredSteps declared, ConstraintSte
     }
   }
 
-  /** The clone's foreign keys are dropped, since their parents may be swapped too. */
+  /**
+   * It is made before any table is undropped. Its foreign keys are dropped, since their parents may
+   * be swapped too.
+   */
   private SchemaObject cloneFromPast(ChangePlan plan, SchemaObject then) {
     SchemaObject.Builder copy =
         SchemaObject.builder(TABLE, Backups.nameFor(plan.diff(), plan.change()));
@@ -181,7 +184,7 @@ record Restoration(SnowflakeWriter writer, DeclaredSteps declared, ConstraintSte
                     .toList())
             .build();
     plan.step(
-        Phase.EXPAND,
+        Phase.VERIFY,
         "CREATE "
             + (then.get(TRANSIENT) ? "TRANSIENT " : "")
             + "TABLE "
@@ -192,11 +195,17 @@ record Restoration(SnowflakeWriter writer, DeclaredSteps declared, ConstraintSte
             + FIRST_STEP
             + "') COPY GRANTS");
     then.constraints().stream()
-        .filter(constraint -> constraint.parent().isPresent())
+        .filter(
+            constraint ->
+                constraint
+                    .parent()
+                    .map(ObjectKey::relation)
+                    .flatMap(plan.diff()::current)
+                    .isPresent())
         .forEach(
             foreign ->
                 plan.step(
-                    Phase.EXPAND,
+                    Phase.VERIFY,
                     writer.alter(clone, writer.dropConstraint(TABLE, foreign).orElseThrow())));
     return clone;
   }

@@ -18,7 +18,10 @@ public enum Phase {
   /** Create and alter what tables may need, such as sequences and stages. */
   FOUNDATION,
   RENAME,
-  /** Read-only assertions that stop the script if the data does not fit. */
+  /**
+   * What stops the script, with nothing changed yet, if the data does not fit or can no longer be
+   * had.
+   */
   VERIFY,
   /** Create tables and copies, add columns, make columns required. */
   EXPAND,

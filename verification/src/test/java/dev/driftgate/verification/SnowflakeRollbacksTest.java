@@ -30,6 +30,18 @@ class SnowflakeRollbacksTest extends ScenarioSuite {
                 .expectFindings("data-restored", "not-restored")
                 .expectSqlContaining(
                     "UNDROP TABLE T", "SET MASKING POLICY M FORCE", "SET DEFAULT Q.NEXTVAL"),
+            scenario("a clone from the past gets its foreign key once the parent is back")
+                .live(
+                    "CREATE TABLE u (id INT PRIMARY KEY); CREATE TABLE t (id INT, u INT REFERENCES u)")
+                .project("CREATE TABLE t (id INT)")
+                .expectFindings("later-writes-lost", "data-restored", "data-restored")
+                .expectSqlContaining(
+                    "CLONE T BEFORE", "UNDROP TABLE U", "SWAP WITH", "ADD FOREIGN KEY"),
+            scenario("a monitor's frequency goes back to its default")
+                .live("CREATE RESOURCE MONITOR m")
+                .project(
+                    "CREATE RESOURCE MONITOR m FREQUENCY = DAILY START_TIMESTAMP = IMMEDIATELY")
+                .expectSqlContaining("FREQUENCY = MONTHLY"),
             scenario("a schema is undropped before its tables")
                 .given("CREATE TABLE d.o.x (id INT)")
                 .live("CREATE SCHEMA d.s; CREATE TABLE d.s.t (id INT)")

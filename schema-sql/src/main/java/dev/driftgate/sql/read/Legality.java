@@ -28,7 +28,9 @@ record Legality(Catalog catalog, Ledger ledger, Existence existence, Referee ref
     }
     if (move.is(Move.Type.CREATE, Move.Type.REPLACE, Move.Type.REDEFINE, Move.Type.ALTER)) {
       requireReferences(move);
-      move.addedConstraints().forEach(constraint -> requireKey(object, constraint));
+      move.addedConstraints().stream()
+          .filter(constraint -> !move.says("CLONE"))
+          .forEach(constraint -> requireKey(object, constraint));
     }
     if (move.is(Move.Type.ALTER)) {
       rejectRepeats(move);

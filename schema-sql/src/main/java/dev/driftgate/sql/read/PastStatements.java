@@ -131,8 +131,17 @@ record PastStatements(Catalog catalog, Ledger ledger, ReplayedGrants grants, Leg
     }
   }
 
+  /** A foreign key went for good with the table that it pointed at. */
   SchemaObject version(ObjectKey table) {
-    return ledger.history.version(table).orElseThrow(PastStatements::beyondHistory);
+    SchemaObject then = ledger.history.version(table).orElseThrow(PastStatements::beyondHistory);
+    return then.toBuilder()
+        .constraints(
+            then.constraints().stream()
+                .filter(
+                    constraint ->
+                        constraint.parent().map(ObjectKey::relation).map(catalog::has).orElse(true))
+                .toList())
+        .build();
   }
 
   /**
