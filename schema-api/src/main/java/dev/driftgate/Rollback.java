@@ -81,10 +81,7 @@ final class Rollback {
     for (ObjectKey key : outcome.touched()) {
       Optional<SchemaObject> now = after.find(key);
       boolean dropped =
-          now.isEmpty()
-              && key.namespace().isContainer()
-              && live.links().objects(key).stream()
-                  .anyMatch(content -> content.key().containers().contains(key));
+          now.isEmpty() && key.namespace().isContainer() && live.links().holdsAnything(key);
       if (live.find(key).isEmpty()
           && forth.current(key).isEmpty()
           && (now.filter(SchemaObject::isPartial).isPresent() || dropped)) {

@@ -61,6 +61,12 @@ public final class Links {
     return grants.get().get(key);
   }
 
+  /** Whether the model has any object in this container, declared or not. */
+  public boolean holdsAnything(ObjectKey container) {
+    return objects(container).stream()
+        .anyMatch(object -> object.key().containers().contains(container));
+  }
+
   private ListMultimap<ObjectKey, SchemaObject> indexObjects() {
     return model.objects().stream()
         .flatMap(object -> of(object).map(key -> Map.entry(key, object)))

@@ -8,8 +8,10 @@ import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
+import com.google.common.graph.Traverser;
 import dev.driftgate.model.ColumnPath;
 import dev.driftgate.model.Constraint;
+import dev.driftgate.model.Kind;
 import dev.driftgate.model.Links;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.Namespace;
@@ -184,6 +186,20 @@ final class Catalog {
   boolean hasContents(ObjectKey container) {
     return index.get().get(container).stream()
         .anyMatch(key -> has(key) && key.containers().contains(container));
+  }
+
+  /** An object, and those of this kind that point at it, however indirectly. */
+  List<ObjectKey> withFollowers(Kind kind, ObjectKey key) {
+    Traverser<ObjectKey> followers =
+        Traverser.forGraph(
+            leader ->
+                linkedTo(leader).stream()
+                    .filter(
+                        object ->
+                            object.kind().equals(kind) && object.references().contains(leader))
+                    .map(SchemaObject::key)
+                    .toList());
+    return ImmutableList.copyOf(followers.breadthFirst(key));
   }
 
   List<SchemaObject> contents(ObjectKey container) {

@@ -58,10 +58,7 @@ final class Existence {
       return true;
     }
     if (key.namespace().isContainer()) {
-      return !isGone(key)
-          && (live.links().objects(key).stream()
-                  .anyMatch(object -> object.key().containers().contains(key))
-              || catalog.hasContents(key));
+      return !isGone(key) && (live.links().holdsAnything(key) || catalog.hasContents(key));
     }
     return key.signature().isEmpty()
         && !key.namespace().equals(Namespace.RELATION)

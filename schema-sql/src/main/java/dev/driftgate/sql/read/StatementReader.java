@@ -2,9 +2,7 @@ package dev.driftgate.sql.read;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
-import com.google.common.graph.Traverser;
 import dev.driftgate.model.Gap;
 import dev.driftgate.model.Grant;
 import dev.driftgate.model.Kind;
@@ -27,6 +25,7 @@ import dev.driftgate.sql.Unreadable;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
@@ -392,44 +391,26 @@ final class StatementReader {
     @Override
     public void edit(Kind kind, ObjectKey key, UnaryOperator<SchemaObject> edit) {
       int position = parser.position();
-      parser.subject(key);
-      file.runWhenever(
-          Command.of(
-              parser,
-              Command.Verb.EDIT,
-              kind,
-              key,
-              false,
-              catalog ->
-                  catalog.edit(
-                      key,
-                      object -> edit.apply(Queries.withOutputColumns(parser.grammar(), object)))));
+      whenever(
+          kind,
+          key,
+          catalog ->
+              catalog.edit(
+                  key, object -> edit.apply(Queries.withOutputColumns(parser.grammar(), object))));
       parser.seek(position);
     }
 
     @Override
     public void editWithFollowers(Kind kind, ObjectKey key, UnaryOperator<SchemaObject> edit) {
+      whenever(
+          kind,
+          key,
+          catalog -> catalog.withFollowers(kind, key).forEach(each -> catalog.edit(each, edit)));
+    }
+
+    private void whenever(Kind kind, ObjectKey key, Consumer<Catalog> action) {
       parser.subject(key);
-      file.runWhenever(
-          Command.of(
-              parser,
-              Command.Verb.EDIT,
-              kind,
-              key,
-              false,
-              catalog ->
-                  ImmutableList.copyOf(
-                          Traverser.<ObjectKey>forGraph(
-                                  leader ->
-                                      catalog.linkedTo(leader).stream()
-                                          .filter(
-                                              object ->
-                                                  object.kind().equals(kind)
-                                                      && object.references().contains(leader))
-                                          .map(SchemaObject::key)
-                                          .toList())
-                              .breadthFirst(key))
-                      .forEach(each -> catalog.edit(each, edit))));
+      file.runWhenever(Command.of(parser, Command.Verb.EDIT, kind, key, false, action));
     }
 
     @Override
