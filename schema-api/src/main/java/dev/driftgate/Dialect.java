@@ -5,6 +5,7 @@ import dev.driftgate.live.DeploySql;
 import dev.driftgate.live.LiveReader;
 import dev.driftgate.model.ColumnPath;
 import dev.driftgate.model.DataType;
+import dev.driftgate.model.Internal;
 import dev.driftgate.model.Kind;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.Namespace;
@@ -16,6 +17,7 @@ import dev.driftgate.model.SchemaObject;
 import dev.driftgate.model.SqlText;
 import dev.driftgate.plan.Planner;
 import dev.driftgate.safety.SafetyRule;
+import dev.driftgate.shared.layout.ProjectTool;
 import dev.driftgate.sql.DdlWriter;
 import dev.driftgate.sql.Grammar;
 import dev.driftgate.sql.Session;
@@ -71,6 +73,12 @@ public interface Dialect extends Platform, QueryLanguage {
 
   /** Other tools' project formats that imply this dialect: {@code dcm}, {@code schemachange}. */
   default List<String> projectFormats() {
+    return List.of();
+  }
+
+  /** The readers of settings that only this platform's tools have. */
+  @Internal
+  default List<ProjectTool> projectTools() {
     return List.of();
   }
 

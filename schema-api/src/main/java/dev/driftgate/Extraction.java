@@ -179,7 +179,7 @@ public final class Extraction {
   /** A gap for each object that differs from the model when its file is read back. */
   private List<Gap> losses(SchemaModel model) {
     Templates templates = ExtractedFile.templates(dialect);
-    Interpreter interpreter = new Interpreter(dialect, dialect.grammar(), List.of());
+    Interpreter interpreter = new Interpreter(dialect, dialect.grammar());
     SchemaModel read;
     try {
       sql.forEach((path, text) -> interpreter.read(templates.render(Source.of(path, text))));

@@ -2,8 +2,8 @@ package dev.driftgate;
 
 import com.google.common.collect.ImmutableMap;
 import dev.driftgate.internal.format.FileFormatter;
-import dev.driftgate.internal.project.MigrationOrder;
 import dev.driftgate.internal.project.Project;
+import dev.driftgate.internal.project.Renderer;
 import dev.driftgate.internal.project.SourceLoader;
 import dev.driftgate.internal.template.BlankedTemplate;
 import dev.driftgate.internal.template.Templates;
@@ -12,6 +12,8 @@ import dev.driftgate.model.Problem;
 import dev.driftgate.model.SchemaException;
 import dev.driftgate.model.Snapshots;
 import dev.driftgate.shared.io.SourceFiles;
+import dev.driftgate.shared.layout.MigrationOrder;
+import dev.driftgate.shared.layout.SqlUnit;
 import dev.driftgate.sql.Source;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -61,16 +63,20 @@ public final class Formatting {
           "only SQL is formatted",
           "name a folder or a .sql file");
     }
-    Templates templates = project.templates();
+    Renderer renderer = project.renderer(SourceFiles::read);
     Map<Path, String> changed = new LinkedHashMap<>();
     Path root = SourceFiles.real(source);
-    for (Path file : folder ? project.files().declarations() : List.of(source)) {
+    for (SqlUnit unit : project.layout().declarations()) {
+      Path file = unit.file();
       Path real = SourceFiles.real(file);
-      if (!real.startsWith(root) || MigrationOrder.isMigration(real)) {
+      if (!real.startsWith(root)
+          || MigrationOrder.isMigration(real)
+          || unit.text().isPresent()
+          || !SourceFiles.isSql(file)) {
         continue;
       }
       String text = SourceFiles.exactly(file);
-      String formatted = formatted(dialect, templates, file.toString(), text);
+      String formatted = formatted(dialect, renderer.templatesFor(unit), file.toString(), text);
       if (!formatted.equals(text)) {
         changed.put(file, formatted);
       }

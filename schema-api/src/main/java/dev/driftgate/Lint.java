@@ -1,17 +1,16 @@
 package dev.driftgate;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
-import com.google.common.collect.Lists;
 import dev.driftgate.diff.Diff;
 import dev.driftgate.internal.lint.LintRules;
 import dev.driftgate.internal.project.LintSettings;
-import dev.driftgate.internal.project.MigrationOrder;
 import dev.driftgate.internal.project.Project;
+import dev.driftgate.internal.project.Renderer;
 import dev.driftgate.internal.project.SourceLoader;
 import dev.driftgate.internal.template.BlankedTemplate;
-import dev.driftgate.internal.template.Templates;
 import dev.driftgate.model.SchemaException;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.plan.Plan;
@@ -20,6 +19,8 @@ import dev.driftgate.safety.SafetyRule;
 import dev.driftgate.safety.Waiver;
 import dev.driftgate.safety.shared.Assessment;
 import dev.driftgate.shared.io.SourceFiles;
+import dev.driftgate.shared.layout.Layout;
+import dev.driftgate.shared.layout.SqlUnit;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -43,18 +44,21 @@ public final class Lint {
     manifest = opened.policy();
     settings = opened.lint();
     boolean folder = Files.isDirectory(source);
-    MigrationOrder files =
-        folder
-            ? opened.files()
-            : new MigrationOrder(
-                List.of(), SourceFiles.isSql(source) ? List.of(source) : List.of());
-    migrations = ImmutableSet.copyOf(Lists.transform(files.replayed(), Path::toString));
-    Templates templates = opened.templates();
+    Layout files = opened.layout();
+    migrations =
+        files.sequences().stream()
+            .flatMap(List::stream)
+            .map(migration -> migration.sql().file().toString())
+            .collect(toImmutableSet());
+    Renderer renderer = opened.renderer(SourceFiles::read);
     Map<String, BlankedTemplate> blankedFiles = new LinkedHashMap<>();
-    for (Path file : Iterables.concat(files.replayed(), files.declarations())) {
-      blankedFiles.put(
-          folder ? opened.relative(file) : String.valueOf(file.getFileName()),
-          templates.blank(SourceFiles.source(file)));
+    for (SqlUnit unit : files.units()) {
+      Path file = unit.file();
+      if (SourceFiles.isSql(file)) {
+        blankedFiles.computeIfAbsent(
+            folder ? files.relative(file) : String.valueOf(file.getFileName()),
+            name -> renderer.templatesFor(unit).blank(SourceFiles.source(file)));
+      }
     }
     onFiles =
         List.of(

@@ -147,8 +147,19 @@ final class ProjectLayoutsTest {
 
   @Test
   void aRepeatedVersionNamesBothFiles() {
-    assertThat(migrations().with("V01.0__again.sql", "").error())
-        .startsWith("z/V1__create.sql: this migration has the same version as V01.0__again.sql");
+    assertThat(migrations().with("z/V01.0__again.sql", "").error())
+        .startsWith("z/V1__create.sql: this migration has the same version as z/V01.0__again.sql");
+  }
+
+  @Test
+  void foldersThatRepeatAVersionAreSequencesOfTheirOwn() {
+    assertThat(
+            new ProjectFolder(directory)
+                .with("a/V1__t.sql", "CREATE TABLE d.a.t (x INT)")
+                .with("a/V2__r.sql", "ALTER TABLE d.a.t RENAME TO d.a.u")
+                .with("b/V1__t.sql", "CREATE TABLE d.b.t (x INT)")
+                .names())
+        .containsExactly("D.A.U", "D.B.T");
   }
 
   @Test

@@ -15,7 +15,6 @@ import dev.driftgate.sql.Statement;
 import dev.driftgate.sql.StatementSplitter;
 import dev.driftgate.sql.shared.interpreter.Interpreter;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -50,7 +49,7 @@ public final class ExtractedFile {
           return Optional.empty();
         }
       }
-      Interpreter interpreter = new Interpreter(dialect, dialect.grammar(), List.of());
+      Interpreter interpreter = new Interpreter(dialect, dialect.grammar());
       interpreter.read(source);
       SchemaModel model = interpreter.finish(Location.NONE);
       return model.objects().stream()

@@ -8,11 +8,11 @@ import com.google.common.collect.SetMultimap;
 import com.google.common.escape.Escaper;
 import com.google.common.hash.Hashing;
 import com.google.common.net.PercentEscaper;
-import dev.driftgate.internal.project.MigrationOrder;
 import dev.driftgate.model.Kind;
 import dev.driftgate.model.Namespace;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.SchemaObject;
+import dev.driftgate.shared.layout.MigrationOrder;
 import java.util.List;
 import java.util.regex.Pattern;
 

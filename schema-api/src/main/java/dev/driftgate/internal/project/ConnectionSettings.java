@@ -7,6 +7,8 @@ import com.google.common.collect.ImmutableMap;
 import dev.driftgate.internal.template.text.Variables;
 import dev.driftgate.live.Credentials;
 import dev.driftgate.live.Endpoint;
+import dev.driftgate.shared.yaml.YamlNames;
+import dev.driftgate.shared.yaml.YamlValue;
 import dev.driftgate.sql.shared.secrets.SecretNames;
 import java.util.List;
 import java.util.Map;
@@ -77,15 +79,14 @@ final class ConnectionSettings {
 
   Endpoint endpoint(Variables values, Map<String, String> environment) {
     YamlValue url = connection.required("url");
-    Endpoint endpoint = Endpoint.of(TargetSettings.fill(url, values));
+    Endpoint endpoint = Endpoint.of(YamlNames.fill(url, values));
     if (endpoint.dialect().isEmpty()) {
       throw url.error(
           "no dialect's driver takes this URL", "write the warehouse's JDBC URL, from jdbc: on");
     }
     for (Map.Entry<String, YamlValue> property : properties.entrySet()) {
       endpoint =
-          endpoint.withProperty(
-              property.getKey(), TargetSettings.fill(property.getValue(), values));
+          endpoint.withProperty(property.getKey(), YamlNames.fill(property.getValue(), values));
     }
     if (login.isEmpty()) {
       return withUser(endpoint, values);
@@ -117,7 +118,7 @@ final class ConnectionSettings {
   }
 
   private String text(String key, Variables values) {
-    return TargetSettings.fill(connection.required(key), values);
+    return YamlNames.fill(connection.required(key), values);
   }
 
   private String secret(String key, Map<String, String> environment) {

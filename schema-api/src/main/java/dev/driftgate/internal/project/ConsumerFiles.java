@@ -12,6 +12,9 @@ import dev.driftgate.model.SchemaException;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.shared.io.FileLimit;
 import dev.driftgate.shared.io.SourceFiles;
+import dev.driftgate.shared.yaml.YamlFile;
+import dev.driftgate.shared.yaml.YamlNames;
+import dev.driftgate.shared.yaml.YamlValue;
 import dev.driftgate.sql.Cursor;
 import dev.driftgate.sql.Source;
 import java.io.IOException;
@@ -94,7 +97,7 @@ public final class ConsumerFiles {
         }
         reads.add(
             new OutsideConsumer.Read(
-                TargetSettings.name(read.required("object"), 3, dialect, variables),
+                YamlNames.name(read.required("object"), 3, dialect, variables),
                 Optional.ofNullable(columns)
                     .map(
                         list ->

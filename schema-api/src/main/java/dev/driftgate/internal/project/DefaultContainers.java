@@ -10,11 +10,15 @@ import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.Problem;
 import dev.driftgate.model.SchemaException;
 import dev.driftgate.model.Scope;
+import dev.driftgate.shared.layout.FileSettings;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The default database and schema for unqualified names. The options override a manifest. */
 public record DefaultContainers(Dialect dialect, ReadOptions options) {
@@ -55,6 +59,22 @@ public record DefaultContainers(Dialect dialect, ReadOptions options) {
     return Streams.concat(
             givenDatabase.or(() -> manifest.apply(Namespace.DATABASE)).stream(),
             startSchema.stream())
+        .toList();
+  }
+
+  /** The containers that a file with these settings starts in. */
+  List<ObjectKey> keys(Project project, FileSettings file) {
+    Map<Namespace, ObjectName> names = new HashMap<>();
+    keys(namespace -> project.defaultContainer(namespace, file))
+        .forEach(key -> names.put(key.namespace(), key.name()));
+    if (file.fixed().containsKey(Namespace.DATABASE)) {
+      names.computeIfPresent(Namespace.SCHEMA, (any, name) -> ObjectName.of(name.simple()));
+    }
+    names.putAll(file.fixed());
+    return Stream.of(Namespace.DATABASE, Namespace.SCHEMA)
+        .flatMap(
+            namespace ->
+                Stream.ofNullable(names.get(namespace)).map(name -> new ObjectKey(namespace, name)))
         .toList();
   }
 

@@ -1,5 +1,6 @@
 package dev.driftgate.internal.project;
 
+import dev.driftgate.shared.yaml.YamlValue;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
 import java.util.List;

@@ -8,6 +8,8 @@ import dev.driftgate.model.Location;
 import dev.driftgate.safety.Gate;
 import dev.driftgate.safety.Policy;
 import dev.driftgate.safety.Waiver;
+import dev.driftgate.shared.yaml.YamlNames;
+import dev.driftgate.shared.yaml.YamlValue;
 import dev.driftgate.sql.shared.secrets.SecretNames;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -79,7 +81,7 @@ public final class LintSettings {
       result =
           result.waive(
               gate(waiver.required("rule"), gates),
-              TargetSettings.fill(waiver.required("pattern"), variables),
+              YamlNames.fill(waiver.required("pattern"), variables),
               waiver.required("reason").text());
     }
     for (Waiver waiver : settings.policy(variables).waivers()) {

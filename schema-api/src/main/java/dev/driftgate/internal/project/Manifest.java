@@ -1,6 +1,9 @@
 package dev.driftgate.internal.project;
 
 import com.google.common.collect.ImmutableList;
+import dev.driftgate.shared.yaml.ManifestTargets;
+import dev.driftgate.shared.yaml.YamlFile;
+import dev.driftgate.shared.yaml.YamlValue;
 import dev.driftgate.sql.Source;
 import java.util.List;
 import java.util.Map;

@@ -2,15 +2,16 @@ package dev.driftgate.internal.project;
 
 import com.google.common.collect.Lists;
 import dev.driftgate.Dialect;
+import dev.driftgate.internal.tools.ProjectTools;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.Problem;
 import dev.driftgate.model.SchemaException;
-import dev.driftgate.shared.io.FileLimit;
 import dev.driftgate.shared.io.SourceFiles;
-import dev.driftgate.sql.Source;
+import dev.driftgate.shared.layout.ProjectTool;
+import dev.driftgate.shared.yaml.ManifestTargets;
+import dev.driftgate.shared.yaml.YamlValue;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -20,48 +21,32 @@ import java.util.stream.Stream;
 public final class Manifests {
   final Path root;
   final Optional<Manifest> own;
-  final Optional<DcmManifest> dcm;
-  final Optional<Source> schemachange;
 
-  /** The manifests themselves. */
-  final List<Path> paths = new ArrayList<>();
+  /** The files at the root, among which are other tools' settings. */
+  final List<Path> topFiles;
+
+  /** The {@code driftgate.yml}, if there is one. */
+  final List<Path> paths;
 
   public Manifests(Path source) {
     root = source;
-    List<Path> files = Files.isDirectory(source) ? SourceFiles.yamlFiles(source) : List.of();
-    own = read(files, "driftgate").map(file -> new Manifest(file));
-    dcm =
-        read(files, "manifest")
-            .filter(file -> DcmManifest.recognises(file.text()))
-            .map(file -> new DcmManifest(file));
-    schemachange = read(files, "schemachange-config");
-  }
-
-  private Optional<Source> read(List<Path> files, String stem) {
-    List<Path> found = named(files, stem);
-    if (found.size() > 1) {
+    topFiles = Files.isDirectory(source) ? SourceFiles.filesAt(source) : List.of();
+    paths = topFiles.stream().filter(file -> SourceFiles.isYaml(file, "driftgate")).toList();
+    if (paths.size() > 1) {
       throw new SchemaException(
           Problem.Code.INVALID_MANIFEST,
-          Location.of(found.get(1).toString()),
-          "the folder also has " + found.get(0).getFileName(),
+          Location.of(paths.get(1).toString()),
+          "the folder also has " + paths.get(0).getFileName(),
           "keep one of them");
     }
-    paths.addAll(found);
-    return found.stream()
-        .findFirst()
-        .map(file -> Source.of(file.toString(), SourceFiles.read(file, FileLimit.MANIFEST)));
-  }
-
-  private static List<Path> named(List<Path> files, String stem) {
-    return files.stream()
-        .filter(file -> String.valueOf(file.getFileName()).matches("(?i)" + stem + "\\.ya?ml"))
-        .toList();
+    own = paths.stream().findFirst().map(file -> new Manifest(SourceFiles.settings(file)));
   }
 
   /** Whether a folder has a {@code driftgate.yml}, in any spelling. */
   public static boolean existsIn(Path folder) {
     return Files.isDirectory(folder)
-        && !named(SourceFiles.yamlFiles(folder), "driftgate").isEmpty();
+        && SourceFiles.filesAt(folder).stream()
+            .anyMatch(file -> SourceFiles.isYaml(file, "driftgate"));
   }
 
   /** Tells the files that {@code driftgate.yml} ignores for any of its targets. */
@@ -80,45 +65,62 @@ public final class Manifests {
 
   /** Every name that can be given as a target. */
   public List<String> targets() {
-    return dcm.map(DcmManifest::names)
-        .filter(names -> !names.isEmpty())
-        .or(() -> own.map(manifest -> manifest.targets().names()))
-        .orElse(List.of());
+    List<String> theirs = toolTargets(topFiles);
+    List<String> ours = own.map(manifest -> manifest.targets().names()).orElse(List.of());
+    if (theirs.isEmpty() && ours.isEmpty() && Files.isDirectory(root)) {
+      return toolTargets(SourceFiles.files(root, ignoredByAnyTarget().negate()));
+    }
+    return theirs.isEmpty() ? ours : theirs;
+  }
+
+  private static List<String> toolTargets(List<Path> files) {
+    return Dialect.available().stream()
+        .flatMap(dialect -> ProjectTools.of(dialect).stream())
+        .flatMap(
+            tool ->
+                files.stream()
+                    .filter(tool::isSettings)
+                    .flatMap(file -> tool.targets(file).stream()))
+        .distinct()
+        .toList();
   }
 
   /**
-   * Chooses the target to read. If a DCM manifest has targets, those of {@code driftgate.yml} only
-   * add settings to them.
+   * Chooses the target to read. If another tool's settings at the root have targets, those of
+   * {@code driftgate.yml} only add settings to them, and with no choice the tool takes its default.
    */
-  Optional<String> chooseTarget(Optional<String> asked) {
+  Optional<String> chooseTarget(Dialect dialect, Optional<String> asked) {
     Optional<ManifestTargets> ours = own.map(Manifest::targets);
     Optional<String> wanted = asked.or(() -> ours.flatMap(ManifestTargets::declaredDefault));
-    Optional<String> theirs = dcm.flatMap(manifest -> manifest.choose(wanted));
+    List<String> theirs = toolTargets(topFiles);
     if (theirs.isEmpty()) {
-      return ours.flatMap(targets -> targets.choose(wanted));
+      return ours.flatMap(targets -> targets.choose(wanted)).or(() -> wanted);
     }
     for (String name : ours.map(ManifestTargets::names).orElse(List.of())) {
-      if (targets().stream().noneMatch(name::equalsIgnoreCase)) {
+      if (theirs.stream().noneMatch(name::equalsIgnoreCase)) {
         throw ours.flatMap(targets -> targets.find(name))
             .orElseThrow()
             .error(
-                "manifest.yml has no target named " + name,
-                "use one of: " + String.join(", ", targets()));
+                "the settings beside this file have no target named " + name,
+                "use one of: " + String.join(", ", theirs));
       }
     }
-    return theirs;
+    return wanted.or(
+        () ->
+            ProjectTools.of(dialect).stream()
+                .flatMap(
+                    tool ->
+                        topFiles.stream()
+                            .filter(tool::isSettings)
+                            .flatMap(file -> tool.defaultTarget(file).stream()))
+                .findFirst());
   }
 
   /** The dialect that the manifests name or imply. */
   public Optional<Dialect> dialect() {
     Optional<YamlValue> named = own.flatMap(Manifest::dialect);
     if (named.isEmpty()) {
-      return format()
-          .flatMap(
-              format ->
-                  Dialect.available().stream()
-                      .filter(known -> known.projectFormats().contains(format))
-                      .findFirst());
+      return Dialect.available().stream().filter(known -> toolOf(known).isPresent()).findFirst();
     }
 
     return Optional.of(
@@ -140,9 +142,14 @@ public final class Manifests {
       throw mismatch(
           named.get().location(), "the project's dialect is " + named.get().text(), dialect);
     }
-    if (format().isPresent() && !dialect.projectFormats().contains(format().get())) {
-      throw mismatch(
-          Location.of(root.toString()), "this is a " + format().get() + " project", dialect);
+    if (named.isEmpty() && toolOf(dialect).isEmpty()) {
+      for (Dialect other : Dialect.available()) {
+        Optional<ProjectTool> tool = toolOf(other);
+        if (tool.isPresent()) {
+          throw mismatch(
+              Location.of(root.toString()), "this is a " + tool.get().name() + " project", dialect);
+        }
+      }
     }
   }
 
@@ -154,9 +161,10 @@ public final class Manifests {
         "use one dialect for every source");
   }
 
-  /** The other tool whose project this is. */
-  Optional<String> format() {
-    return dcm.map(found -> DcmManifest.FORMAT)
-        .or(() -> schemachange.map(found -> SchemachangeConfig.FORMAT));
+  /** A tool of this dialect alone that has settings at the root. */
+  private Optional<ProjectTool> toolOf(Dialect dialect) {
+    return ProjectTools.onlyFor(dialect).stream()
+        .filter(tool -> topFiles.stream().anyMatch(tool::isSettings))
+        .findFirst();
   }
 }

@@ -9,15 +9,15 @@ import dev.driftgate.model.Location;
 import dev.driftgate.model.Platform;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.Skipped;
-import dev.driftgate.shared.io.SourceFiles;
+import dev.driftgate.shared.layout.SqlUnit;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Reports the files of a folder that are neither read nor ignored, as gaps or as skipped. Not
@@ -34,15 +34,23 @@ final class OtherFiles {
   private final List<Skipped> skipped = new ArrayList<>();
   private final List<Path> listed = new ArrayList<>();
 
-  /** {@code includes} resolves a name that one of the files in {@code read} includes or imports. */
-  OtherFiles(Platform platform, Set<Path> read, Function<String, Optional<Path>> includes) {
+  OtherFiles(Platform platform, List<SqlUnit> read, Renderer renderer) {
     unread = new UnreadFiles(platform);
     includable =
         Suppliers.memoize(
             () ->
                 read.stream()
-                    .flatMap(file -> INCLUDE.matcher(SourceFiles.source(file).text()).results())
-                    .flatMap(tag -> Optional.ofNullable(tag.group(1)).flatMap(includes).stream())
+                    .flatMap(
+                        unit ->
+                            INCLUDE
+                                .matcher(renderer.written(unit).text())
+                                .results()
+                                .flatMap(tag -> Stream.ofNullable(tag.group(1)))
+                                .flatMap(
+                                    name ->
+                                        renderer
+                                            .findInclude(unit.settings().templating(), name)
+                                            .stream()))
                     .map(Path::normalize)
                     .collect(toImmutableSet()));
   }

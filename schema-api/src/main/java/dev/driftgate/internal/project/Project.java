@@ -2,14 +2,13 @@ package dev.driftgate.internal.project;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
-import com.google.common.base.Joiner;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Iterables;
-import com.google.common.collect.Streams;
+import com.google.common.collect.Lists;
 import dev.driftgate.DeploySettings;
 import dev.driftgate.Dialect;
-import dev.driftgate.internal.template.Templates;
 import dev.driftgate.internal.template.text.Variables;
+import dev.driftgate.internal.tools.ProjectTools;
 import dev.driftgate.live.Endpoint;
 import dev.driftgate.model.Consumers;
 import dev.driftgate.model.Location;
@@ -21,37 +20,44 @@ import dev.driftgate.model.SchemaException;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.safety.Policy;
 import dev.driftgate.shared.io.SourceFiles;
+import dev.driftgate.shared.layout.FileSettings;
+import dev.driftgate.shared.layout.Layout;
+import dev.driftgate.shared.layout.MigrationOrder;
+import dev.driftgate.shared.layout.ProjectTool;
+import dev.driftgate.shared.layout.SqlUnit;
+import dev.driftgate.shared.yaml.YamlNames;
+import dev.driftgate.shared.yaml.YamlValue;
 import dev.driftgate.sql.Session;
-import dev.driftgate.sql.Source;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** A folder or file of SQL, with its manifests applied for one target. Not thread-safe. */
 public final class Project {
-  private static final String MODULES = "modules/";
 
   private final Dialect dialect;
   private final Manifests manifests;
   private final Path root;
   private final TargetSettings settings;
-  private final Optional<SchemachangeConfig> schemachange;
-  private final Variables variables;
-  private final Supplier<List<Path>> listing = Suppliers.memoize(this::list);
+  private final Optional<String> target;
+  private final Map<String, Object> ours;
 
-  /** The files that templates have included or imported so far. */
-  private final Set<Path> included = new HashSet<>();
+  /** The settings that other tools give to the whole folder. */
+  private final FileSettings top;
+
+  private final Variables variables;
+  private final Supplier<Layout> layout = Suppliers.memoize(this::arrange);
 
   /** The variables {@code given} win over those of the manifests. */
   public Project(Dialect dialect, Path source, Optional<String> asked, Map<String, String> given) {
@@ -59,24 +65,68 @@ public final class Project {
     root = source;
     manifests = new Manifests(source);
     manifests.requireDialect(dialect);
-    Optional<String> target = manifests.chooseTarget(asked);
+    target = manifests.chooseTarget(dialect, asked);
     settings =
         manifests
             .own
             .map(manifest -> manifest.settings(target))
             .orElseGet(() -> new TargetSettings(List.of()));
-    Map<String, Object> ours = new LinkedHashMap<>(settings.variables());
+    ours = new LinkedHashMap<>(settings.variables());
     given.forEach((name, value) -> ours.put(name, Variables.scalar(value)));
-    schemachange =
-        manifests.schemachange.map(
-            file ->
-                new SchemachangeConfig(
-                    source, file, dialect.grammar().lexicon(), new Variables(ours)));
-    Map<String, Object> all = new LinkedHashMap<>();
-    schemachange.ifPresent(config -> all.putAll(config.variables()));
-    manifests.dcm.ifPresent(manifest -> all.putAll(manifest.variables(target)));
-    all.putAll(ours);
-    variables = new Variables(all);
+    top = configured(manifests.topFiles).settingsOf(root);
+    variables = Renderer.variables(top.templating(), ours);
+  }
+
+  private Layout configured(List<Path> files) {
+    Layout found = new Layout(dialect, root, files, target, ours);
+    manifests.paths.forEach(found::takeSettings);
+    for (ProjectTool tool : ProjectTools.of(dialect)) {
+      for (Path file : settingsOf(tool, files)) {
+        found.takeSettings(file);
+        tool.configure(file, found);
+      }
+    }
+    return found;
+  }
+
+  private static List<Path> settingsOf(ProjectTool tool, List<Path> files) {
+    return files.stream()
+        .filter(tool::isSettings)
+        .sorted(Comparator.comparingInt(Path::getNameCount))
+        .toList();
+  }
+
+  /** What each file is. A single file is its own one declaration. */
+  public Layout layout() {
+    return layout.get();
+  }
+
+  private Layout arrange() {
+    if (!Files.isDirectory(root)) {
+      Layout single = configured(List.of());
+      single.declare(unit(root));
+      return single;
+    }
+    List<Path> files =
+        SourceFiles.files(root, new IgnoredFiles(root, settings.list("ignore")).negate());
+    Layout found = configured(files);
+    ProjectTools.of(dialect).forEach(tool -> tool.arrange(settingsOf(tool, files), found));
+    new MigrationOrder(found, false)
+        .arrange(found.freeIn(root).stream().filter(SourceFiles::isSql).toList());
+    found.freeIn(root).stream()
+        .filter(SourceFiles::isSql)
+        .forEach(file -> found.declare(SqlUnit.of(file, found.settingsOf(file))));
+    return found;
+  }
+
+  /** A file that is read with the settings of the project's root. */
+  public SqlUnit unit(Path file) {
+    return SqlUnit.of(file, top);
+  }
+
+  /** A renderer for the units. {@code texts} reads a file. */
+  public Renderer renderer(Function<Path, String> texts) {
+    return new Renderer(dialect, root, ours, texts);
   }
 
   public DeploySettings deploySettings() {
@@ -109,14 +159,16 @@ public final class Project {
 
   /** The database or schema that the manifests give to names that have none. */
   public Optional<ObjectKey> defaultContainer(Namespace namespace) {
-    String key = namespace.name().toLowerCase(Locale.ROOT);
+    return defaultContainer(namespace, top);
+  }
+
+  /** As {@link #defaultContainer(Namespace)}, for a file with these settings. */
+  Optional<ObjectKey> defaultContainer(Namespace namespace, FileSettings file) {
     return settings
-        .get(key)
-        .or(() -> schemachange.flatMap(config -> config.setting(dialect.name() + "_" + key)))
-        .map(
-            name ->
-                new ObjectKey(
-                    namespace, TargetSettings.name(name, namespace.depth(), dialect, variables)));
+        .get(namespace.name().toLowerCase(Locale.ROOT))
+        .map(name -> YamlNames.name(name, namespace.depth(), dialect, variables))
+        .or(() -> Optional.ofNullable(file.defaults().get(namespace)))
+        .map(name -> new ObjectKey(namespace, name));
   }
 
   /**
@@ -136,7 +188,7 @@ public final class Project {
       // Such a name would match nothing, and so silently manage or protect nothing.
       for (YamlValue item :
           Iterables.concat(settings.list("schemas"), settings.list("shared_schemas"))) {
-        if (TargetSettings.name(item, 2, dialect, variables).parts().size() == 1) {
+        if (YamlNames.name(item, 2, dialect, variables).parts().size() == 1) {
           throw item.error(
               "this schema has no database, but the project's schemas do",
               "write database.schema, or set 'database:'");
@@ -164,41 +216,38 @@ public final class Project {
   }
 
   /**
-   * Adds the gaps and skipped entries for the files that were not read. Call it after the {@link
-   * #files} have been rendered.
+   * Adds the gaps and skipped entries for the files that were not read. Call it after {@code
+   * renderer} has rendered every unit.
    */
-  public SchemaModel withOtherFiles(SchemaModel model, Map<Consumers.Origin, Path> given) {
-    MigrationOrder schema = files();
-    Set<Path> read = new LinkedHashSet<>(schema.replayed());
-    read.addAll(schema.declarations());
-    macroFiles().forEach(read::add);
-    read.addAll(included);
+  SchemaModel withOtherFiles(
+      SchemaModel model, Renderer renderer, Map<Consumers.Origin, Path> given) {
+    Layout files = layout();
     Map<Consumers.Origin, Path> consumers = consumerFiles(given);
-    Set<Path> known =
-        Streams.concat(included.stream(), manifests.paths.stream(), consumers.values().stream())
-            .map(this::below)
+    Set<String> known =
+        Stream.concat(renderer.included().stream(), consumers.values().stream())
+            .map(files::relative)
             .collect(toImmutableSet());
     Optional<Path> dbt =
         Optional.ofNullable(consumers.get(Consumers.Origin.DBT)).flatMap(this::dbtFolder);
-    OtherFiles others = new OtherFiles(dialect, read, this::findInclude);
-    Optional<Path> modules = modules();
-    for (Path file : Iterables.filter(listing.get(), each -> !read.contains(each))) {
-      if (known.contains(below(file))
-          || dbt.filter(below(file)::startsWith).isPresent()
-          || manifests.dcm.filter(dcm -> dcm.isGenerated(relative(file))).isPresent()) {
-        continue;
-      }
-      if (modules.filter(folder -> isIn(folder, file)).isPresent()) {
-        others.skip(file, "a module that is not imported");
-      } else if (manifests.dcm.isEmpty()
-          && isIn(scripts(), file)
-          && MigrationOrder.isVersioned(file)) {
-        others.skip(file, "an undo script or a version before the baseline");
-      } else {
-        others.add(file, relative(file));
+    OtherFiles others = new OtherFiles(dialect, files.units(), renderer);
+    files
+        .skipped()
+        .forEach(
+            (file, sort) -> {
+              if (!known.contains(files.relative(file))) {
+                others.skip(file, sort);
+              }
+            });
+    for (Path file : files.others()) {
+      if (!known.contains(files.relative(file)) && dbt.filter(below(file)::startsWith).isEmpty()) {
+        others.add(file, files.relative(file));
       }
     }
-    return others.addTo(model).withFiles(read);
+    return others
+        .addTo(model.withUnread(files.gaps(), List.of()))
+        .withFiles(Lists.transform(files.units(), SqlUnit::file))
+        .withFiles(files.settingsFiles())
+        .withFiles(renderer.included());
   }
 
   /** The dbt project that a dbt manifest lies in, if that is a subfolder of this project. */
@@ -210,84 +259,11 @@ public final class Project {
         .map(this::below);
   }
 
-  /** A renderer for the files, which knows the macros that they share. */
-  public Templates templates() {
-    Templates templates =
-        new Templates(
-            dialect.grammar().lexicon(), variables, manifests.format().isPresent(), this::include);
-    macroFiles().map(SourceFiles::source).forEach(templates::shareMacros);
-    return templates;
-  }
-
-  private Stream<Path> macroFiles() {
-    return manifests.dcm.stream()
-        .flatMap(dcm -> sqlFiles().filter(file -> dcm.isMacroFile(relative(file))));
-  }
-
-  private Optional<Source> include(String name) {
-    Optional<Path> file = findInclude(name);
-    file.ifPresent(included::add);
-    return file.map(SourceFiles::source);
-  }
-
-  private Optional<Path> findInclude(String name) {
-    if (!Files.isDirectory(root)) {
-      return Optional.empty();
-    }
-    return folder("modules_folder")
-        .filter(modules -> name.startsWith(MODULES))
-        .flatMap(modules -> SourceFiles.inside(root, modules, name.substring(MODULES.length())))
-        .or(() -> SourceFiles.inside(root, scripts(), name));
-  }
-
-  /** The folder's files that hold schema. */
-  public MigrationOrder files() {
-    if (manifests.dcm.isPresent()) {
-      DcmManifest dcm = manifests.dcm.get();
-      return new MigrationOrder(
-          List.of(), sqlFiles().filter(file -> dcm.isDefinition(relative(file))).toList());
-    }
-    Path scripts = scripts();
-    Optional<Path> modules = modules();
-    return MigrationOrder.of(
-        sqlFiles()
-            .filter(
-                file ->
-                    isIn(scripts, file) && modules.filter(folder -> isIn(folder, file)).isEmpty())
-            .toList());
-  }
-
-  private Path scripts() {
-    return folder("root_folder").orElse(root);
-  }
-
-  /** The folder of schemachange's modules, unless the scripts lie in it too. */
-  private Optional<Path> modules() {
-    return folder("modules_folder").filter(found -> !isIn(found, scripts()));
-  }
-
   private static boolean isIn(Path folder, Path file) {
     return file.toAbsolutePath().normalize().startsWith(folder.toAbsolutePath().normalize());
   }
 
-  private Stream<Path> sqlFiles() {
-    return listing.get().stream().filter(SourceFiles::isSql);
-  }
-
-  private List<Path> list() {
-    return SourceFiles.files(root, new IgnoredFiles(root, settings.list("ignore")).negate());
-  }
-
-  private Optional<Path> folder(String key) {
-    return schemachange.flatMap(config -> config.folder(key));
-  }
-
   private Path below(Path file) {
     return root.toAbsolutePath().normalize().relativize(file.toAbsolutePath().normalize());
-  }
-
-  /** The file's path within the project, with slashes on every system. */
-  public String relative(Path file) {
-    return Joiner.on('/').join(below(file));
   }
 }

@@ -1,11 +1,11 @@
 package dev.driftgate.internal.project;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import dev.driftgate.Dialect;
 import dev.driftgate.Migration;
 import dev.driftgate.ReadOptions;
-import dev.driftgate.internal.template.Templates;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.Problem;
@@ -14,6 +14,9 @@ import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.Snapshots;
 import dev.driftgate.shared.io.RecordFile;
 import dev.driftgate.shared.io.SourceFiles;
+import dev.driftgate.shared.layout.FileSettings;
+import dev.driftgate.shared.layout.MigrationUnit;
+import dev.driftgate.shared.layout.SqlUnit;
 import dev.driftgate.sql.Source;
 import dev.driftgate.sql.shared.interpreter.Interpreter;
 import dev.driftgate.sql.shared.interpreter.Replayer;
@@ -22,12 +25,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
 
 /** Makes a model from a folder, a file, a snapshot or a string. */
 public final class SourceLoader {
@@ -57,29 +62,28 @@ public final class SourceLoader {
   }
 
   public SchemaModel parse(String sql) {
-    Interpreter interpreter =
-        new Interpreter(dialect, dialect.grammar(), containers.keys(namespace -> Optional.empty()));
-    interpreter.read(Source.of(STRING, sql));
+    Interpreter interpreter = new Interpreter(dialect, dialect.grammar());
+    interpreter.read(Source.of(STRING, sql), containers.keys(namespace -> Optional.empty()));
     return ConsumerFiles.attach(
         interpreter.finish(Location.of(STRING)), options.consumerFiles(), options.variables());
   }
 
   public SchemaModel load(Path source) {
     Project project = open(dialect, source, options);
-    SchemaModel model = load(source, project);
+    Renderer renderer = project.renderer(this::text);
+    SchemaModel model = load(source, project, renderer);
     return project.withConsumers(
         Files.isDirectory(source)
-            ? project.withOtherFiles(model, options.consumerFiles())
+            ? project.withOtherFiles(model, renderer, options.consumerFiles())
             : model.withFiles(List.of(source)),
         options.consumerFiles());
   }
 
-  private SchemaModel load(Path source, Project project) {
+  private SchemaModel load(Path source, Project project, Renderer renderer) {
     List<ObjectKey> defaults = containers.keys(project::defaultContainer);
-    Interpreter interpreter = new Interpreter(dialect, dialect.grammar(), defaults);
-    Templates templates = project.templates();
+    Interpreter interpreter = new Interpreter(dialect, dialect.grammar());
     if (Files.isDirectory(source)) {
-      readFolder(project.files(), templates, interpreter);
+      readFolder(project, renderer, interpreter);
     } else if (ConsumerFiles.dbtAdapter(source).isPresent()) {
       throw new SchemaException(
           Problem.Code.INVALID_SNAPSHOT,
@@ -91,15 +95,18 @@ public final class SourceLoader {
       if (isSnapshot(source, text)) {
         return RecordFile.addTo(Snapshots.read(dialect, text, source.toString()), source);
       }
-      interpreter.read(templates.render(Source.of(source.toString(), text)));
+      interpreter.read(
+          renderer.render(
+              SqlUnit.of(
+                  source, project.unit(source).settings(), Source.of(source.toString(), text))),
+          defaults);
     }
     try {
       return project.withMandate(
-          templates.withSecretsFromVariables(
-              dialect.grammar(), interpreter.finish(Location.of(source.toString()))),
+          renderer.withSecretsFromVariables(interpreter.finish(Location.of(source.toString()))),
           defaults);
     } catch (SchemaException e) {
-      throw new SchemaException(e.problems().stream().map(templates::withoutValues).toList());
+      throw new SchemaException(e.problems().stream().map(renderer::withoutValues).toList());
     }
   }
 
@@ -132,38 +139,47 @@ public final class SourceLoader {
     return edits.containsKey(file) ? edits.get(file) : SourceFiles.read(file);
   }
 
-  private void readFolder(MigrationOrder files, Templates templates, Interpreter interpreter) {
-    if (!files.replayed().isEmpty()) {
-      List<Source> migrations = new ArrayList<>();
-      render(files.replayed(), templates, migrations::add);
+  private void readFolder(Project project, Renderer renderer, Interpreter interpreter) {
+    Map<FileSettings, List<ObjectKey>> known = new HashMap<>();
+    Function<SqlUnit, List<ObjectKey>> defaults =
+        unit ->
+            known.computeIfAbsent(unit.settings(), settings -> containers.keys(project, settings));
+    for (List<MigrationUnit> sequence : project.layout().sequences()) {
+      List<Source> texts = new ArrayList<>();
+      render(
+          Lists.transform(sequence, MigrationUnit::sql), renderer, (unit, sql) -> texts.add(sql));
       interpreter.replay(
           Streams.zip(
-                  files.replayed().stream(),
-                  migrations.stream(),
-                  (file, sql) ->
+                  sequence.stream(),
+                  texts.stream(),
+                  (each, sql) ->
                       new MigrationSource(
-                          String.valueOf(file.getFileName()), MigrationOrder.typeOf(file), sql))
+                          each.name(), each.type(), sql, defaults.apply(each.sql())))
               .toList());
     }
-    render(files.declarations(), templates, interpreter::read);
+    render(
+        project.layout().declarations(),
+        renderer,
+        (unit, sql) -> interpreter.read(sql, defaults.apply(unit)));
   }
 
   /**
    * Renders each file and passes it to the reader. It continues after a bad file unless a limit is
    * exceeded, and reports each undefined variable only once.
    */
-  private void render(List<Path> files, Templates templates, Consumer<Source> reader) {
+  private void render(List<SqlUnit> files, Renderer renderer, BiConsumer<SqlUnit, Source> reader) {
     Map<Object, Problem> problems = new LinkedHashMap<>();
     // A model is far larger than its text, so once templates have expanded a lot, parsing waits
     // until every file has rendered within the limits.
-    Queue<Source> waiting = new ArrayDeque<>();
+    Queue<Runnable> waiting = new ArrayDeque<>();
     for (int i = 0; i < files.size() && problems.size() < MOST_PROBLEMS; i++) {
       try {
-        Source sql = templates.render(Source.of(files.get(i).toString(), text(files.get(i))));
-        if (templates.haveMultiplied()) {
-          waiting.add(sql);
+        SqlUnit unit = files.get(i);
+        Source sql = renderer.render(unit);
+        if (renderer.hasMultiplied()) {
+          waiting.add(() -> reader.accept(unit, sql));
         } else {
-          reader.accept(sql);
+          reader.accept(unit, sql);
         }
       } catch (SchemaException e) {
         for (Problem problem : e.problems()) {
@@ -180,7 +196,7 @@ public final class SourceLoader {
       throw new SchemaException(List.copyOf(problems.values()));
     }
     while (!waiting.isEmpty()) {
-      reader.accept(waiting.remove());
+      waiting.remove().run();
     }
   }
 

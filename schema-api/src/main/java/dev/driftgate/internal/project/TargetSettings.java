@@ -1,6 +1,8 @@
 package dev.driftgate.internal.project;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static dev.driftgate.shared.yaml.YamlNames.fill;
+import static dev.driftgate.shared.yaml.YamlNames.name;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Joiner;
@@ -12,13 +14,13 @@ import dev.driftgate.internal.template.text.Variables;
 import dev.driftgate.model.Kind;
 import dev.driftgate.model.Mandate;
 import dev.driftgate.model.ObjectName;
-import dev.driftgate.model.SchemaException;
 import dev.driftgate.model.Scope;
 import dev.driftgate.model.Strategy;
 import dev.driftgate.safety.Gate;
 import dev.driftgate.safety.Policy;
 import dev.driftgate.safety.Waiver;
 import dev.driftgate.shared.ApproverKeys;
+import dev.driftgate.shared.yaml.YamlValue;
 import dev.driftgate.sql.Lexicon;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -32,8 +34,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The keys of a manifest that a target may override. Their shapes are checked when read. */
@@ -61,8 +61,6 @@ final class TargetSettings {
           "dbt_manifest",
           "consumers",
           "ignore");
-
-  private static final Pattern PLACEHOLDER = Pattern.compile("\\\\([${]\\{)|\\$\\{([^}]+)}");
 
   private final Map<String, YamlValue> fields = new HashMap<>();
   private final Map<String, Object> variables = new LinkedHashMap<>();
@@ -271,38 +269,6 @@ final class TargetSettings {
           "use one of: " + String.join(", ", keywords));
     }
     return keyword;
-  }
-
-  static ObjectName name(YamlValue item, int mostParts, Dialect dialect, Variables values) {
-    String text = fill(item, values);
-    ObjectName name;
-    try {
-      name = dialect.parseName(text);
-    } catch (SchemaException | IllegalArgumentException e) {
-      throw item.error("this is not a name", "quote it as in SQL, inside YAML's single quotes");
-    }
-    if (name.parts().size() > mostParts) {
-      throw item.error("this name has too many parts", "give at most " + mostParts);
-    }
-    return name;
-  }
-
-  static String fill(YamlValue item, Variables values) {
-    String text =
-        PLACEHOLDER
-            .matcher(item.text())
-            .replaceAll(
-                marker ->
-                    Matcher.quoteReplacement(
-                        marker.group(1) != null
-                            ? marker.group(1)
-                            : values.text(marker.group(2), item.location())));
-    if (text.isBlank() || item.text().replace("\\{{", "").contains("{{")) {
-      throw item.error(
-          "this is empty, or holds Jinja",
-          "write a name or a pattern, with ${name} for a variable");
-    }
-    return text;
   }
 
   /** A manifest's mapping of names to public keys. */

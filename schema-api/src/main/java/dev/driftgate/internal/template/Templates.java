@@ -36,7 +36,7 @@ public final class Templates {
   private final List<List<TemplatePiece>> macroFiles = new ArrayList<>();
   private final Map<String, TemplatePiece> sharedMacros = new HashMap<>();
   private final Map<String, Source> templated = new HashMap<>();
-  private final RenderBudget budget = new RenderBudget();
+  private final RenderBudget budget;
   private @Nullable Jinja jinja;
 
   /**
@@ -45,17 +45,29 @@ public final class Templates {
    * @param jinjaOnly whether the files belong to a tool that runs Jinja, and nothing else, over
    *     them
    * @param includes finds the file that a template includes or imports by name
+   * @param budget limits how much the files of one read may grow together
    */
   public Templates(
       Lexicon lexicon,
       Variables variables,
       boolean jinjaOnly,
-      Function<String, Optional<Source>> includes) {
+      Function<String, Optional<Source>> includes,
+      RenderBudget budget) {
+    this.budget = budget;
     this.lexicon = lexicon;
     this.variables = variables;
     this.jinjaOnly = jinjaOnly;
     this.includes = includes;
     secrets = new VariableSecrets(variables);
+  }
+
+  /** A renderer whose files have a {@link RenderBudget} of their own. */
+  public Templates(
+      Lexicon lexicon,
+      Variables variables,
+      boolean jinjaOnly,
+      Function<String, Optional<Source>> includes) {
+    this(lexicon, variables, jinjaOnly, includes, new RenderBudget());
   }
 
   /** A renderer for a file that belongs to no project. */
@@ -114,14 +126,6 @@ public final class Templates {
               : variables.text(piece.text(), piece.location()));
     }
     return output.toSource(file);
-  }
-
-  /**
-   * Whether any file so far has exceeded its free allowance, and so used the shared {@link
-   * RenderBudget}.
-   */
-  public boolean haveMultiplied() {
-    return budget.isDrawnOn();
   }
 
   /** The file with its markers blanked out. Nothing is evaluated. */

@@ -46,11 +46,11 @@ public final class SourceFiles {
     }
   }
 
-  /** The entries of a folder that are named like YAML files, sorted. */
-  public static List<Path> yamlFiles(Path folder) {
+  /** The files in a folder itself that may hold settings, sorted. */
+  public static List<Path> filesAt(Path folder) {
     try (Stream<Path> entries = Files.list(folder)) {
       return entries
-          .filter(file -> hasExtension(file, ".yml") || hasExtension(file, ".yaml"))
+          .filter(file -> !isHidden(file) && !isSql(file) && !Files.isDirectory(file))
           .sorted()
           .toList();
     } catch (IOException e) {
@@ -91,6 +91,17 @@ public final class SourceFiles {
 
   public static Source source(Path file) {
     return Source.of(file.toString(), read(file, FileLimit.SQL));
+  }
+
+  /** Whether the file is {@code stem.yml} or {@code stem.yaml}, in any letter case. */
+  public static boolean isYaml(Path file, String stem) {
+    String name = String.valueOf(file.getFileName());
+    return name.equalsIgnoreCase(stem + ".yml") || name.equalsIgnoreCase(stem + ".yaml");
+  }
+
+  /** The text of a settings file, within the limit on its size. */
+  public static Source settings(Path file) {
+    return Source.of(file.toString(), read(file, FileLimit.MANIFEST));
   }
 
   static boolean isHidden(Path path) {

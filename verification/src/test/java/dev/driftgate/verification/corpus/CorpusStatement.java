@@ -6,6 +6,8 @@ import dev.driftgate.internal.project.Project;
 import dev.driftgate.internal.template.Templates;
 import dev.driftgate.internal.template.text.Variables;
 import dev.driftgate.model.Location;
+import dev.driftgate.shared.io.SourceFiles;
+import dev.driftgate.shared.layout.SqlUnit;
 import dev.driftgate.snowflake.Snowflake;
 import dev.driftgate.sql.Source;
 import dev.driftgate.sql.Statement;
@@ -63,7 +65,10 @@ record CorpusStatement(Dialect dialect, String place, String session, String sql
     Source source = Source.of(name, prepared(name, Files.readString(file)));
     if (name.startsWith("projects/dcm-")) {
       Path root = CORPUS.resolve(Path.of(name).subpath(0, 2));
-      return new Project(dialect, root, Optional.empty(), Map.of()).templates().render(source);
+      Project project = new Project(dialect, root, Optional.empty(), Map.of());
+      return project
+          .renderer(SourceFiles::read)
+          .render(SqlUnit.of(root, project.layout().settingsOf(root), source));
     }
     Map<String, Object> values = new HashMap<>();
     VARIABLE

@@ -118,13 +118,13 @@ class ReadRateTest {
   private static void assertRoundTrip(Dialect dialect, SchemaObject object) {
     SchemaModel model = SchemaModel.builder(dialect).add(object).build();
     // A session for each statement, since creating a database changes what bare names mean.
-    Interpreter interpreter = new Interpreter(dialect, dialect.grammar(), List.of());
+    Interpreter interpreter = new Interpreter(dialect, dialect.grammar());
     interpreter.replay(
         written(dialect.writer(), object).stream()
             .map(
                 sql ->
                     new MigrationSource(
-                        "V1", MigrationFile.Type.VERSIONED, Source.of("written", sql)))
+                        "V1", MigrationFile.Type.VERSIONED, Source.of("written", sql), List.of()))
             .toList());
     SchemaModel read = interpreter.finish(Location.NONE);
     Comparison comparison = Schemas.compare(model, read);

@@ -86,14 +86,14 @@ record Reading(CorpusStatement statement, List<SchemaObject> objects, Optional<S
   }
 
   private static SchemaModel read(CorpusStatement statement) {
-    Interpreter interpreter =
-        new Interpreter(statement.dialect(), statement.dialect().grammar(), List.of());
+    Interpreter interpreter = new Interpreter(statement.dialect(), statement.dialect().grammar());
     interpreter.replay(
         List.of(
             new MigrationSource(
                 "V1",
                 MigrationFile.Type.VERSIONED,
-                Source.of(statement.place(), statement.session() + statement.sql()))));
+                Source.of(statement.place(), statement.session() + statement.sql()),
+                List.of())));
     return interpreter.finish(Location.NONE);
   }
 

@@ -77,10 +77,11 @@ public final class MigrationLog {
     return entries.isEmpty() ? Optional.empty() : Optional.of(entries.get(entries.size() - 1).id);
   }
 
-  public void read(MigrationSource migration, List<ObjectKey> defaults, Runnable reading) {
+  public void read(MigrationSource migration, Runnable reading) {
     boolean repeats = migration.type() == MigrationFile.Type.REPEATABLE;
 
-    Entry entry = new Entry(migration.name(), migration.type(), migration.sql(), defaults);
+    Entry entry =
+        new Entry(migration.name(), migration.type(), migration.sql(), migration.defaults());
     entries.add(entry);
     reading.run();
     // A repeatable migration's objects may exist from an earlier run, so they do not show that it

@@ -1,6 +1,5 @@
 package dev.driftgate.sql.shared.interpreter;
 
-import com.google.common.collect.ImmutableList;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.Platform;
@@ -24,22 +23,25 @@ public final class Interpreter {
 
   private final Platform platform;
   private final Grammar grammar;
-  private final List<ObjectKey> defaults;
 
   private final WordCache wordCache = new WordCache();
   private final FileMerger merger;
 
-  /** Each source starts as if it had said USE for each of {@code defaults}. */
-  public Interpreter(Platform platform, Grammar grammar, List<ObjectKey> defaults) {
+  public Interpreter(Platform platform, Grammar grammar) {
     this.platform = platform;
     this.grammar = grammar;
-    this.defaults = ImmutableList.copyOf(defaults);
+
     this.merger = new FileMerger(platform, grammar);
   }
 
   /** Reads a source. Its problems are reported, with the others', by {@link #finish}. */
   public void read(Source source) {
-    interpret(false, file -> run(file, source));
+    read(source, List.of());
+  }
+
+  /** As {@link #read(Source)}, as if the source began with USE for each of {@code defaults}. */
+  public void read(Source source, List<ObjectKey> defaults) {
+    interpret(false, file -> run(file, source, defaults));
   }
 
   /** Applies migrations one after the other. */
@@ -48,10 +50,12 @@ public final class Interpreter {
         true,
         file ->
             series.forEach(
-                each -> file.skipped.migrations.read(each, defaults, () -> run(file, each.sql()))));
+                each ->
+                    file.skipped.migrations.read(
+                        each, () -> run(file, each.sql(), each.defaults()))));
   }
 
-  private void run(FileInterpreter file, Source source) {
+  private void run(FileInterpreter file, Source source, List<ObjectKey> defaults) {
     file.startSession(defaults);
     file.interpret(source);
   }

@@ -1,4 +1,4 @@
-package dev.driftgate.internal.project;
+package dev.driftgate.shared.yaml;
 
 import dev.driftgate.model.Location;
 import dev.driftgate.model.Problem;
@@ -10,12 +10,13 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The environments that one manifest names. Their names ignore letter case. */
-final class ManifestTargets {
+public final class ManifestTargets {
   private final Location file;
   private final Map<String, YamlValue> byName;
   private final Optional<String> declaredDefault;
 
-  ManifestTargets(Source source, @Nullable YamlValue targets, @Nullable YamlValue defaultTarget) {
+  public ManifestTargets(
+      Source source, @Nullable YamlValue targets, @Nullable YamlValue defaultTarget) {
     file = Location.of(source.locate(0).file());
     byName = targets == null ? Map.of() : targets.names();
     declaredDefault = Optional.ofNullable(defaultTarget).map(YamlValue::text);
@@ -25,15 +26,15 @@ final class ManifestTargets {
     }
   }
 
-  List<String> names() {
+  public List<String> names() {
     return List.copyOf(byName.keySet());
   }
 
-  Optional<YamlValue> find(String name) {
+  public Optional<YamlValue> find(String name) {
     return Optional.ofNullable(byName.get(name));
   }
 
-  Optional<String> declaredDefault() {
+  public Optional<String> declaredDefault() {
     return declaredDefault;
   }
 
@@ -42,7 +43,7 @@ final class ManifestTargets {
    *
    * @throws SchemaException if that leaves no target, or one that the manifest lacks
    */
-  Optional<String> choose(Optional<String> asked) {
+  public Optional<String> choose(Optional<String> asked) {
     if (byName.isEmpty()) {
       return Optional.empty();
     }

@@ -1,7 +1,10 @@
-package dev.driftgate.internal.project;
+package dev.driftgate.internal.tools;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableList;
+import dev.driftgate.shared.yaml.ManifestTargets;
+import dev.driftgate.shared.yaml.YamlFile;
+import dev.driftgate.shared.yaml.YamlValue;
 import dev.driftgate.sql.Source;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,8 +19,6 @@ import java.util.stream.Stream;
  * https://docs.snowflake.com/user-guide/dcm-projects/dcm-projects-files
  */
 final class DcmManifest {
-  /** The name by which a dialect claims this format. */
-  static final String FORMAT = "dcm";
 
   /** Identifies a DCM manifest, since other tools have a {@code manifest.yml} too. */
   private static final Pattern TYPE =
@@ -88,6 +89,14 @@ final class DcmManifest {
 
   Optional<String> choose(Optional<String> asked) {
     return asked.flatMap(configurations::find).isPresent() ? asked : targets.choose(asked);
+  }
+
+  /** As {@link #choose}, but takes the default or the first if the manifest lacks that target. */
+  Optional<String> chooseAny(Optional<String> asked) {
+    return asked
+        .filter(name -> names().stream().anyMatch(name::equalsIgnoreCase))
+        .or(targets::declaredDefault)
+        .or(() -> targets.names().stream().findFirst());
   }
 
   Map<String, Object> variables(Optional<String> target) {

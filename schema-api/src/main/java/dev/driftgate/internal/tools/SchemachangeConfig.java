@@ -1,7 +1,9 @@
-package dev.driftgate.internal.project;
+package dev.driftgate.internal.tools;
 
 import dev.driftgate.internal.template.Templates;
 import dev.driftgate.internal.template.text.Variables;
+import dev.driftgate.shared.yaml.YamlFile;
+import dev.driftgate.shared.yaml.YamlValue;
 import dev.driftgate.sql.Lexicon;
 import dev.driftgate.sql.Source;
 import java.nio.file.Files;
@@ -12,8 +14,6 @@ import java.util.regex.Pattern;
 
 /** What a {@code schemachange-config.yml} says of its scripts. Its other keys are left alone. */
 final class SchemachangeConfig {
-  /** The name by which a dialect claims this format. */
-  static final String FORMAT = "schemachange";
 
   /**
    * Matches templated lines that Driftgate does not need. Connection settings often come from

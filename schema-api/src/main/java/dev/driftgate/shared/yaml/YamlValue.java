@@ -1,4 +1,4 @@
-package dev.driftgate.internal.project;
+package dev.driftgate.shared.yaml;
 
 import dev.driftgate.internal.template.text.Variables;
 import dev.driftgate.model.Location;
@@ -31,7 +31,7 @@ public final class YamlValue {
     this.label = label;
   }
 
-  Location location() {
+  public Location location() {
     return file.locate(node.getStartMark());
   }
 
@@ -39,7 +39,7 @@ public final class YamlValue {
     return new SchemaException(Problem.Code.INVALID_MANIFEST, location(), cause, remedy);
   }
 
-  boolean hasValue() {
+  public boolean hasValue() {
     return !isNull();
   }
 
@@ -58,7 +58,7 @@ public final class YamlValue {
     return scalar.getValue();
   }
 
-  List<YamlValue> list() {
+  public List<YamlValue> list() {
     if (!(node instanceof SequenceNode sequence)) {
       throw error(
           label + " must be a list", "write it as [a, b], or as lines that start with '- '");
@@ -74,7 +74,7 @@ public final class YamlValue {
   }
 
   /** A mapping of names that ignore letter case. */
-  Map<String, YamlValue> names() {
+  public Map<String, YamlValue> names() {
     Map<String, YamlValue> names = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     entries(key -> key.text().toLowerCase(Locale.ROOT));
     names.putAll(entries());
@@ -82,12 +82,12 @@ public final class YamlValue {
   }
 
   /** A mapping whose keys ignore letter case, and are given here with underscores for hyphens. */
-  Map<String, YamlValue> fields() {
+  public Map<String, YamlValue> fields() {
     return entries(YamlValue::field);
   }
 
   /** As {@link #fields()}, with no other keys than these. */
-  Map<String, YamlValue> fields(List<String> known) {
+  public Map<String, YamlValue> fields(List<String> known) {
     return entries(
         key -> {
           if (!known.contains(key.field())) {
@@ -99,7 +99,7 @@ public final class YamlValue {
         });
   }
 
-  YamlValue required(String field) {
+  public YamlValue required(String field) {
     YamlValue value = fields().get(field);
     if (value == null) {
       throw error(label + " has no " + field, "add '" + field + ":'");
@@ -143,12 +143,12 @@ public final class YamlValue {
   }
 
   /** A mapping of template variables. */
-  Map<String, Object> variables() {
+  public Map<String, Object> variables() {
     return variables(false);
   }
 
   /** As {@link #variables()}, for other tools' files, where a variable with no value is absent. */
-  Map<String, Object> variablesWithValues() {
+  public Map<String, Object> variablesWithValues() {
     return variables(true);
   }
 

@@ -1,4 +1,4 @@
-package dev.driftgate.internal.project;
+package dev.driftgate.shared.yaml;
 
 import dev.driftgate.model.Location;
 import dev.driftgate.model.Problem;
@@ -22,7 +22,7 @@ import org.yaml.snakeyaml.nodes.Tag;
 /**
  * Parses a manifest into nodes. It builds no objects, so tags such as {@code !!java} do nothing.
  */
-final class YamlFile {
+public final class YamlFile {
   private static final int MOST_VALUES = 1_000_000;
   private static final int DEEPEST = 50;
   private static final Pattern TAB_INDENT = Pattern.compile("(?m)^\\t+");
@@ -45,7 +45,7 @@ final class YamlFile {
             .toArray();
   }
 
-  static YamlValue parse(Source source) {
+  public static YamlValue parse(Source source) {
     YamlFile file = new YamlFile(source);
     Node root = file.compose();
     file.count(root, 0);

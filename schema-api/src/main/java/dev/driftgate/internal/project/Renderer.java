@@ -1,0 +1,123 @@
+package dev.driftgate.internal.project;
+
+import dev.driftgate.Dialect;
+import dev.driftgate.internal.template.Templates;
+import dev.driftgate.internal.template.text.RenderBudget;
+import dev.driftgate.internal.template.text.Variables;
+import dev.driftgate.model.Problem;
+import dev.driftgate.model.SchemaModel;
+import dev.driftgate.shared.io.SourceFiles;
+import dev.driftgate.shared.layout.SqlUnit;
+import dev.driftgate.shared.layout.Templating;
+import dev.driftgate.sql.Source;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+/** Turns each unit of one project into SQL. Use one instance for one read, on one thread. */
+public final class Renderer {
+  private final Dialect dialect;
+  private final Path root;
+  private final Map<String, Object> given;
+  private final Function<Path, String> texts;
+  private final RenderBudget budget = new RenderBudget();
+  private final Map<Templating, Templates> templates = new LinkedHashMap<>();
+  private final Set<Path> included = new LinkedHashSet<>();
+
+  /** The variables {@code given} win over a unit's own. {@code texts} reads a file. */
+  Renderer(Dialect dialect, Path root, Map<String, Object> given, Function<Path, String> texts) {
+    this.dialect = dialect;
+    this.root = root;
+    this.given = given;
+    this.texts = texts;
+  }
+
+  /** The unit's SQL as it is written, with its markers. */
+  public Source written(SqlUnit unit) {
+    return unit.text().orElseGet(() -> Source.of(unit.file().toString(), texts.apply(unit.file())));
+  }
+
+  /** The unit's SQL with its markers filled in. */
+  public Source render(SqlUnit unit) {
+    Source written = written(unit);
+    return unit.settings().templating().markers() == Templating.Markers.NONE
+        ? written
+        : templatesFor(unit).render(written);
+  }
+
+  public Templates templatesFor(SqlUnit unit) {
+    return templates.computeIfAbsent(unit.settings().templating(), this::open);
+  }
+
+  private Templates open(Templating how) {
+    Templates opened =
+        new Templates(
+            dialect.grammar().lexicon(),
+            variables(how, given),
+            how.markers() == Templating.Markers.JINJA,
+            name -> {
+              Optional<Path> file = findInclude(how, name);
+              file.ifPresent(included::add);
+              return file.map(SourceFiles::source);
+            },
+            budget);
+    how.macros().stream().map(SourceFiles::source).forEach(opened::shareMacros);
+    return opened;
+  }
+
+  static Variables variables(Templating how, Map<String, Object> given) {
+    Map<String, Object> all = new LinkedHashMap<>(how.variables());
+    all.putAll(given);
+    return new Variables(all);
+  }
+
+  /** The file that a template includes by this name. The longest prefix is tried first. */
+  Optional<Path> findInclude(Templating how, String name) {
+    if (!Files.isDirectory(root)) {
+      return Optional.empty();
+    }
+    return how.includes().entrySet().stream()
+        .filter(folder -> name.startsWith(folder.getKey()))
+        .sorted(Comparator.comparingInt(folder -> -folder.getKey().length()))
+        .flatMap(
+            folder ->
+                SourceFiles.inside(
+                    root, folder.getValue(), name.substring(folder.getKey().length()))
+                    .stream())
+        .findFirst();
+  }
+
+  /** The files that templates have included or imported so far. */
+  Set<Path> included() {
+    return included;
+  }
+
+  /** Whether any file so far has grown past its own allowance. */
+  boolean hasMultiplied() {
+    return budget.isDrawnOn();
+  }
+
+  /** Masks the secrets that came from variables, and marks them as not written in the files. */
+  SchemaModel withSecretsFromVariables(SchemaModel model) {
+    SchemaModel masked = model;
+    for (Templates each : templates.values()) {
+      masked = each.withSecretsFromVariables(dialect.grammar(), masked);
+    }
+    return masked;
+  }
+
+  /** Removes from a syntax error each word that came from a variable, which may be a secret. */
+  Problem withoutValues(Problem problem) {
+    Problem shown = problem;
+    for (Templates each : templates.values()) {
+      shown = each.withoutValues(shown);
+    }
+    return shown;
+  }
+}

@@ -1,0 +1,25 @@
+package dev.driftgate.internal.tools;
+
+import dev.driftgate.Dialect;
+import dev.driftgate.shared.layout.ProjectTool;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Lists the tools whose settings a project may hold. */
+public final class ProjectTools {
+  private ProjectTools() {}
+
+  /** The tools that work with one platform alone, so that their settings imply its dialect. */
+  public static List<ProjectTool> onlyFor(Dialect dialect) {
+    return Stream.concat(
+            Stream.of(new Dcm(), new Schemachange())
+                .filter(tool -> dialect.projectFormats().contains(tool.name())),
+            dialect.projectTools().stream())
+        .toList();
+  }
+
+  /** Every tool for a dialect, in the order in which they take files. */
+  public static List<ProjectTool> of(Dialect dialect) {
+    return onlyFor(dialect);
+  }
+}
