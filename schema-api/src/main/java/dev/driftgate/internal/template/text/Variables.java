@@ -13,11 +13,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The values that templates see: text, numbers, booleans, {@link Switch}es, lists and maps. */
 public final class Variables {
   private static final Pattern NUMBER = Pattern.compile("-?\\d{1,18}(\\.\\d+)?");
+  private static final Pattern UNDEFINED = Pattern.compile("the variable (.+) is not defined");
   private static final String CLI_CONTEXT = "ctx.env.";
 
   /** A word such as {@code no} or {@code on}: it prints as written, and is a condition too. */
@@ -104,6 +106,16 @@ public final class Variables {
           "name one of its entries, or loop over it with {% for %}");
     }
     return value.toString();
+  }
+
+  /**
+   * The variable that a problem is about. Empty for another problem, or if the name is withheld.
+   */
+  public static Optional<String> undefinedName(Problem problem) {
+    Matcher cause = UNDEFINED.matcher(problem.cause());
+    return problem.code() == Problem.Code.UNDEFINED_VARIABLE && cause.matches()
+        ? Optional.of(cause.group(1))
+        : Optional.empty();
   }
 
   public static SchemaException undefined(String name, Location location) {
