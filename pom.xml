@@ -31,6 +31,7 @@
     <module>schema-deploy</module>
     <module>schema-assertj</module>
     <module>schema-contracts</module>
+    <module>schema-git</module>
     <module>schema-cli</module>
     <module>examples/drift-test</module>
     <module>examples/promotion</module>

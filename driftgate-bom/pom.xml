@@ -81,6 +81,11 @@
       </dependency>
       <dependency>
         <groupId>dev.driftgate</groupId>
+        <artifactId>schema-git</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.driftgate</groupId>
         <artifactId>schema-cli</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -26,6 +26,7 @@ import dev.driftgate.cli.project.ImpactCommand;
 import dev.driftgate.cli.project.LintCommand;
 import dev.driftgate.cli.project.SnapshotCommand;
 import dev.driftgate.deploy.DeployRefusedException;
+import dev.driftgate.git.GitBase;
 import dev.driftgate.live.Endpoint;
 import dev.driftgate.live.WarehouseException;
 import dev.driftgate.model.SchemaException;
@@ -38,7 +39,9 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
+import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -97,6 +100,7 @@ public final class Main {
   private final boolean terminal;
 
   private final Map<String, String> environment;
+  private final List<GitBase> bases = new ArrayList<>();
 
   private Main(boolean terminal, Map<String, String> environment) {
     this.environment = environment;
@@ -138,8 +142,9 @@ public final class Main {
       boolean terminal,
       Map<String, String> environment,
       String... arguments) {
+    Main main = new Main(terminal, environment);
     CommandLine commandLine =
-        withCommands(new Main(terminal, environment), arguments)
+        withCommands(main, arguments)
             .setOut(out)
             .setErr(err)
             .setExpandAtFiles(false)
@@ -166,6 +171,10 @@ public final class Main {
     } catch (StackOverflowError | LinkageError | AssertionError e) {
       code = fail(err, internal(e));
     }
+    for (GitBase base : main.bases) {
+      base.notices().forEach(err::println);
+      base.close();
+    }
     if (out.checkError()) {
       code = fail(err, "the output could not be written in full; check where it goes");
     }
@@ -188,6 +197,13 @@ public final class Main {
         .ifPresentOrElse(
             commandLine::addSubcommand, () -> COMMANDS.forEach(commandLine::addSubcommand));
     return commandLine;
+  }
+
+  /** A project's Git base. Its notices are printed, and it is closed, when the command ends. */
+  public Path openBase(Path project, String ref) {
+    GitBase base = GitBase.open(project, ref);
+    bases.add(base);
+    return base.path();
   }
 
   public boolean isTerminal() {

@@ -58,6 +58,7 @@ public final class Diff {
   private final ListMultimap<ObjectKey, PastVersion> pastVersions;
   private final Predicate<ObjectKey> foreign;
   private final Predicate<ObjectKey> managed;
+  private final Predicate<ObjectKey> unreadInProject;
   private final ImmutableSet<ObjectKey> postponed;
   private final RenamedLiveObjects renamedLive;
   private final Map<ObjectKey, SchemaObject> targets;
@@ -117,6 +118,7 @@ public final class Diff {
         Multimaps.index(project.isExact() ? live.history() : List.of(), PastVersion::original);
     foreign = differ::isForeign;
     managed = differ::isManaged;
+    unreadInProject = differ::isUnreadInProject;
     GrantDiff grants = new GrantDiff(project, live, renamedLive, differ, notices);
     changes =
         ImmutableList.<Change>builder().addAll(differ.changes).addAll(grants.changes()).build();
@@ -310,6 +312,11 @@ public final class Diff {
   /** Whether the script may change this object to match the project. */
   public boolean isManaged(ObjectKey key) {
     return managed.test(key);
+  }
+
+  /** Whether the project may declare this object in a form that could not be read. */
+  boolean isUnreadInProject(ObjectKey key) {
+    return unreadInProject.test(key);
   }
 
   /** The key that a live object has once renames are done. */

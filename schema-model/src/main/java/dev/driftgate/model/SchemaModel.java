@@ -295,8 +295,26 @@ public final class SchemaModel {
         : with(List.of(), moreGaps, moreSkipped);
   }
 
+  /** A copy with more {@link #revocations}, and with objects that have more unsets. */
+  @Internal
+  public SchemaModel withRemovals(Collection<SchemaObject> unsetting, Collection<Grant> revoked) {
+    if (unsetting.isEmpty() && revoked.isEmpty()) {
+      return this;
+    }
+    Builder copy = copyWith(unsetting);
+    revoked.forEach(copy::revocation);
+    return new SchemaModel(copy.build(), mandate, consumers, files);
+  }
+
   private SchemaModel with(
       Collection<SchemaObject> others, List<Gap> moreGaps, List<Skipped> moreSkipped) {
+    Builder copy = copyWith(others);
+    copy.gaps.addAll(moreGaps);
+    copy.skipped.addAll(moreSkipped);
+    return new SchemaModel(copy.build(), mandate, consumers, files);
+  }
+
+  private Builder copyWith(Collection<SchemaObject> others) {
     Builder copy =
         builder(platform).exact(exact).asWritten(asWritten).coverage(coverage).origin(origin);
     copy.objects.putAll(objects);
@@ -308,12 +326,10 @@ public final class SchemaModel {
     copy.impliedOwners.putAll(impliedOwners);
     copy.facts.putAll(facts);
     copy.gaps.addAll(gaps);
-    copy.gaps.addAll(moreGaps);
     copy.skipped.addAll(skipped);
     copy.migrations.addAll(migrations);
-    copy.skipped.addAll(moreSkipped);
     copy.history.addAll(history);
-    return new SchemaModel(copy.build(), mandate, consumers, files);
+    return copy;
   }
 
   /** The known consumers outside the warehouse. Not part of equality. */

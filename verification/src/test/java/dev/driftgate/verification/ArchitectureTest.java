@@ -57,6 +57,7 @@ class ArchitectureTest {
           "schema-lineage",
           "schema-api",
           "schema-contracts",
+          "schema-git",
           "schema-deploy");
 
   private static final Pattern MODULE = Pattern.compile(".*/((?:schema|dialect)-[a-z]+)/.*");
@@ -70,6 +71,7 @@ class ArchitectureTest {
   private static final String SAFETY = "dev.driftgate.safety..";
   private static final String SQL = "dev.driftgate.sql..";
   private static final String LINEAGE = "dev.driftgate.lineage..";
+  private static final String GIT = "dev.driftgate.git..";
   private static final String CLI = "dev.driftgate.cli..";
   private static final String SNOWFLAKE_PACKAGE = "dev.driftgate.snowflake..";
   private static final String DATABRICKS_PACKAGE = "dev.driftgate.databricks..";
@@ -96,8 +98,8 @@ class ArchitectureTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {SNOWFLAKE_PACKAGE, DATABRICKS_PACKAGE, CLI})
-  void nothingButTheCommandLineUsesADialectAndNothingUsesTheCommandLine(String leaf) {
+  @ValueSource(strings = {SNOWFLAKE_PACKAGE, DATABRICKS_PACKAGE, GIT, CLI})
+  void nothingButTheCommandLineUsesADialectOrGitAndNothingUsesTheCommandLine(String leaf) {
     noClasses()
         .that()
         .resideOutsideOfPackages(leaf, CLI)

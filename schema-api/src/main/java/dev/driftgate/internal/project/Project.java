@@ -19,6 +19,7 @@ import dev.driftgate.model.Problem;
 import dev.driftgate.model.SchemaException;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.safety.Policy;
+import dev.driftgate.shared.io.PastRevision;
 import dev.driftgate.shared.io.SourceFiles;
 import dev.driftgate.shared.layout.FileSettings;
 import dev.driftgate.shared.layout.Layout;
@@ -211,6 +212,8 @@ public final class Project {
     settings
         .file("consumers", root, variables)
         .ifPresent(file -> files.put(Consumers.Origin.DECLARED, file));
+    // A past revision lacks the files that a build writes, and those that were added since.
+    files.values().removeIf(file -> PastRevision.of(file).isPresent() && !Files.exists(file));
     files.putAll(given);
     return files;
   }
@@ -245,6 +248,7 @@ public final class Project {
     }
     return others
         .addTo(model.withUnread(files.gaps(), List.of()))
+        .withUnread(PastRevision.of(root).map(PastRevision::gaps).orElse(List.of()), List.of())
         .withFiles(Lists.transform(files.units(), SqlUnit::file))
         .withFiles(files.settingsFiles())
         .withFiles(renderer.included());

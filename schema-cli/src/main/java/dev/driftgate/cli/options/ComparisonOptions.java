@@ -6,6 +6,7 @@ import com.google.common.base.Throwables;
 import dev.driftgate.Comparison;
 import dev.driftgate.Dialect;
 import dev.driftgate.Schemas;
+import dev.driftgate.diff.DeletedLines;
 import dev.driftgate.lineage.shared.ConsumerRule;
 import dev.driftgate.model.SchemaModel;
 import java.nio.file.Path;
@@ -39,10 +40,11 @@ public final class ComparisonOptions {
       RowOptions rows) {
     CompletableFuture<SchemaModel> files =
         live.isLive() ? null : CompletableFuture.supplyAsync(() -> sources.read(dialect, live));
-    SchemaModel wanted = rows.withStrategies(names.apply(sources.read(dialect, project)));
+    SchemaModel written = rows.withStrategies(names.apply(sources.read(dialect, project)));
     SchemaModel last =
         baseline == null ? null : sources.read(dialect, SourceArgument.files(baseline));
-    SchemaModel found = files == null ? sources.read(dialect, live, wanted.scope()) : join(files);
+    SchemaModel found = files == null ? sources.read(dialect, live, written.scope()) : join(files);
+    SchemaModel wanted = live.ref().isPresent() ? DeletedLines.addTo(written, found) : written;
     Function<SchemaModel, Comparison> against =
         model ->
             last == null ? Schemas.compare(wanted, model) : Schemas.compare(wanted, model, last);

@@ -21,6 +21,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -92,6 +93,28 @@ public final class SourceOptions {
       paramLabel = "N",
       description = "The most connections to a warehouse at once; 8 by default.")
   private int connections = LiveOptions.DEFAULT.parallelism();
+
+  /** The source, with {@code git:REF} opened as the base of the current folder. */
+  public SourceArgument withBase(SourceArgument source) {
+    return withBase(source, SourceArgument.files(Path.of(".")));
+  }
+
+  /** The source, with {@code git:REF} opened as the project's base until the command ends. */
+  public SourceArgument withBase(SourceArgument source, SourceArgument project) {
+    if (source.ref().isEmpty()) {
+      return source;
+    }
+    Path files =
+        project
+            .files()
+            .orElseThrow(() -> usage("git:REF needs a PROJECT that is a folder or a file"));
+    Path base = main().openBase(files, source.ref().get());
+    return new SourceArgument(Optional.of(base), Optional.empty(), false, source.ref());
+  }
+
+  private Main main() {
+    return (Main) requireNonNull(command).commandLine().getCommandSpec().root().userObject();
+  }
 
   /** Refuses a {@code --target} that would be ignored because no source declares targets. */
   public void checkTarget(SourceArgument... sources) {
@@ -185,9 +208,7 @@ public final class SourceOptions {
 
   /** Where a live source is, with its credentials. */
   Endpoint endpoint(Dialect of, SourceArgument source) {
-    Map<String, String> environment =
-        ((Main) requireNonNull(command).commandLine().getCommandSpec().root().userObject())
-            .environment();
+    Map<String, String> environment = main().environment();
     return source
         .url()
         .map(url -> UrlLogin.addTo(url, environment))

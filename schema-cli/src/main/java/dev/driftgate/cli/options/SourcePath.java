@@ -15,6 +15,10 @@ public final class SourcePath implements ITypeConverter<Path> {
     if (argument.contains("://")) {
       throw new TypeConversionException("this must be a path, or a URL that starts with jdbc:");
     }
+    if (argument.startsWith(SourceArgument.GIT)) {
+      throw new TypeConversionException(
+          "git:REF is the project's past files, to review against as in `compare PROJECT git:main`; nothing is planned, deployed or written there, so give another source");
+    }
     if (argument.isEmpty()) {
       throw new TypeConversionException("the path is empty");
     }

@@ -22,8 +22,8 @@ public final class AccessCommand implements Callable<Integer> {
   @Parameters(
       index = "0",
       paramLabel = "SOURCE",
-      converter = SourceArgument.Converter.class,
-      description = "Where to look: " + SourceArgument.FORMS + ".")
+      converter = SourceArgument.GitConverter.class,
+      description = "Where to look: " + SourceArgument.FORMS_WITH_GIT + ".")
   private SourceArgument source;
 
   @Parameters(
@@ -37,6 +37,7 @@ public final class AccessCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
+    source = sources.withBase(source);
     sources.checkTarget(source);
     Access access = Schemas.access(sources.read(sources.dialect(source), source), name);
     command

@@ -49,8 +49,8 @@ public final class CheckCommand implements Callable<Integer> {
       names = "--against",
       required = true,
       paramLabel = "SOURCE",
-      converter = SourceArgument.Converter.class,
-      description = "The schema before the script runs: " + SourceArgument.FORMS + ".")
+      converter = SourceArgument.GitConverter.class,
+      description = "The schema before the script runs: " + SourceArgument.FORMS_WITH_GIT + ".")
   private SourceArgument against;
 
   @Option(
@@ -62,6 +62,7 @@ public final class CheckCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
+    against = sources.withBase(against);
     Dialect dialect = sources.dialect(against);
     sources.checkTarget(against);
     Policy policy = gates.addTo(Policy.strict());

@@ -50,8 +50,9 @@ public final class CompareCommand implements Callable<Integer> {
       index = "1",
       arity = "0..1",
       paramLabel = "LIVE",
-      converter = SourceArgument.Converter.class,
-      description = "The schema that exists, in any of the same forms. By default, live:PROJECT.")
+      converter = SourceArgument.GitConverter.class,
+      description =
+          "The schema that exists, in any of the same forms, or git:REF for PROJECT at the merge base of REF and HEAD. By default, live:PROJECT.")
   private @Nullable SourceArgument given;
 
   @Option(
@@ -73,6 +74,7 @@ public final class CompareCommand implements Callable<Integer> {
     }
     SourceArgument live =
         Optional.ofNullable(given)
+            .map(source -> sources.withBase(source, project))
             .or(() -> project.files().map(SourceArgument::warehouseOf))
             .orElseThrow(() -> new ParameterException(command.commandLine(), "LIVE is missing"));
     Dialect dialect = sources.dialect(project, live);

@@ -37,8 +37,8 @@ public final class FixCommand implements Callable<Integer> {
   @Parameters(
       index = "1",
       paramLabel = "LIVE",
-      converter = SourceArgument.Converter.class,
-      description = "The schema that exists: " + SourceArgument.FORMS + ".")
+      converter = SourceArgument.GitConverter.class,
+      description = "The schema that exists: " + SourceArgument.FORMS_WITH_GIT + ".")
   private SourceArgument live;
 
   @Option(names = "--format", paramLabel = "FORMAT", description = "text (the default) or json.")
@@ -46,6 +46,7 @@ public final class FixCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
+    live = sources.withBase(live, SourceArgument.files(project));
     SourceArgument wanted = SourceArgument.files(project);
     Dialect dialect = sources.dialect(wanted, live);
     sources.checkTarget(wanted, live);

@@ -32,8 +32,8 @@ public abstract class GraphCommand implements Callable<Integer> {
   @Parameters(
       index = "0",
       paramLabel = "SOURCE",
-      converter = SourceArgument.Converter.class,
-      description = "What to draw: " + SourceArgument.FORMS + ".")
+      converter = SourceArgument.GitConverter.class,
+      description = "What to draw: " + SourceArgument.FORMS_WITH_GIT + ".")
   private SourceArgument source;
 
   @Parameters(
@@ -50,6 +50,7 @@ public abstract class GraphCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
+    source = sources.withBase(source);
     sources.checkTarget(source);
     Dialect dialect = sources.dialect(source);
     SchemaModel model =

@@ -30,8 +30,8 @@ public final class ImpactCommand implements Callable<Integer> {
   @Parameters(
       index = "0",
       paramLabel = "SOURCE",
-      converter = SourceArgument.Converter.class,
-      description = "Where to look: " + SourceArgument.FORMS + "; or a dbt manifest.")
+      converter = SourceArgument.GitConverter.class,
+      description = "Where to look: " + SourceArgument.FORMS_WITH_GIT + "; or a dbt manifest.")
   private SourceArgument source;
 
   @Parameters(
@@ -45,6 +45,7 @@ public final class ImpactCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
+    source = sources.withBase(source);
     sources.checkTarget(source);
     Dialect dialect = sources.dialect(source);
     Impact impact =

@@ -34,7 +34,7 @@ public final class LintCommand implements Callable<Integer> {
   @Option(
       names = "--against",
       paramLabel = "SOURCE",
-      converter = SourceArgument.Converter.class,
+      converter = SourceArgument.GitConverter.class,
       description = "Also finds the hints and waivers that this live side does not need.")
   private @Nullable SourceArgument against;
 
@@ -46,7 +46,12 @@ public final class LintCommand implements Callable<Integer> {
     Inspection found =
         against == null
             ? lint.check(Policy.strict())
-            : lint.check(Policy.strict(), sources.read(dialect, against, lint.project().scope()));
+            : lint.check(
+                Policy.strict(),
+                sources.read(
+                    dialect,
+                    sources.withBase(against, SourceArgument.files(project)),
+                    lint.project().scope()));
     return report.print(found, command);
   }
 }

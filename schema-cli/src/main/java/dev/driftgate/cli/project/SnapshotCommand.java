@@ -32,8 +32,8 @@ public final class SnapshotCommand implements Callable<Integer> {
 
   @Parameters(
       paramLabel = "SOURCE",
-      converter = SourceArgument.Converter.class,
-      description = "What to read: " + SourceArgument.FORMS + ".")
+      converter = SourceArgument.GitConverter.class,
+      description = "What to read: " + SourceArgument.FORMS_WITH_GIT + ".")
   private SourceArgument source;
 
   @Option(names = "--format", paramLabel = "FORMAT", description = "json, the only format.")
@@ -47,6 +47,7 @@ public final class SnapshotCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
+    source = sources.withBase(source);
     sources.checkTarget(source);
     SchemaModel model =
         names.apply(

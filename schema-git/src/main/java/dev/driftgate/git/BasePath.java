@@ -1,0 +1,119 @@
+package dev.driftgate.git;
+
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.FileSystem;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.WatchEvent;
+import java.nio.file.WatchKey;
+import java.nio.file.WatchService;
+import org.jspecify.annotations.Nullable;
+
+/** A path in the base. It is spelled as {@code twin}, the same path in the work tree. */
+record BasePath(BaseFileSystem files, Path twin) implements Path {
+  /** The path in the work tree that a path of either sort stands for. */
+  static Path twinOf(Path path) {
+    return path instanceof BasePath base ? base.twin : path;
+  }
+
+  private @Nullable Path orNull(@Nullable Path other) {
+    return other == null ? null : files.path(other);
+  }
+
+  @Override
+  public FileSystem getFileSystem() {
+    return files;
+  }
+
+  @Override
+  public boolean isAbsolute() {
+    return twin.isAbsolute();
+  }
+
+  @Override
+  public @Nullable Path getRoot() {
+    return orNull(twin.getRoot());
+  }
+
+  @Override
+  public @Nullable Path getFileName() {
+    return orNull(twin.getFileName());
+  }
+
+  @Override
+  public @Nullable Path getParent() {
+    return orNull(twin.getParent());
+  }
+
+  @Override
+  public int getNameCount() {
+    return twin.getNameCount();
+  }
+
+  @Override
+  public Path getName(int index) {
+    return files.path(twin.getName(index));
+  }
+
+  @Override
+  public Path subpath(int from, int to) {
+    return files.path(twin.subpath(from, to));
+  }
+
+  @Override
+  public boolean startsWith(Path other) {
+    return other.getFileSystem().equals(files) && twin.startsWith(twinOf(other));
+  }
+
+  @Override
+  public boolean endsWith(Path other) {
+    return other.getFileSystem().equals(files) && twin.endsWith(twinOf(other));
+  }
+
+  @Override
+  public Path normalize() {
+    return files.path(twin.normalize());
+  }
+
+  @Override
+  public Path resolve(Path other) {
+    return files.path(twin.resolve(twinOf(other)));
+  }
+
+  @Override
+  public Path relativize(Path other) {
+    return files.path(twin.relativize(twinOf(other)));
+  }
+
+  @Override
+  public URI toUri() {
+    return URI.create("git:" + twin.toUri().getRawPath());
+  }
+
+  @Override
+  public Path toAbsolutePath() {
+    return files.path(twin.toAbsolutePath());
+  }
+
+  @Override
+  public Path toRealPath(LinkOption... options) throws IOException {
+    return files.path(files.find(this, options).path());
+  }
+
+  @Override
+  public WatchKey register(
+      WatchService watcher, WatchEvent.Kind<?>[] events, WatchEvent.Modifier... modifiers) {
+    throw new UnsupportedOperationException("a Git base never changes");
+  }
+
+  @Override
+  public int compareTo(Path other) {
+    return twin.compareTo(twinOf(other));
+  }
+
+  @Override
+  public String toString() {
+    return twin.isAbsolute() ? files.tree.nameOf(twin) : twin.toString();
+  }
+}

@@ -1,0 +1,85 @@
+package dev.driftgate.git;
+
+import dev.driftgate.Comparison;
+import dev.driftgate.Dialect;
+import dev.driftgate.ReadOptions;
+import dev.driftgate.Schemas;
+import dev.driftgate.diff.DeletedLines;
+import dev.driftgate.model.SchemaException;
+import dev.driftgate.model.SchemaModel;
+import dev.driftgate.shared.io.SourceFiles;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * A project as it was at the merge base of a Git revision and HEAD. Nothing is checked out, and a
+ * file is read from the repository only when it is opened.
+ *
+ * <pre>{@code
+ * try (GitBase base = GitBase.open(Path.of("warehouse"), "main")) {
+ *   Review review = base.compare(dialect, ReadOptions.NONE).classify(Policy.strict());
+ * }
+ * }</pre>
+ */
+public final class GitBase implements AutoCloseable {
+  private final Path project;
+  private final BaseTree tree;
+  private final Path path;
+
+  private GitBase(Path project, BaseTree tree, Path path) {
+    this.project = project;
+    this.tree = tree;
+    this.path = path;
+  }
+
+  /**
+   * Finds a project's base. The caller closes it.
+   *
+   * @param project a folder or file in a Git work tree
+   * @param ref a branch, tag, commit or expression such as {@code HEAD~3}; {@code origin/ref} is
+   *     taken if the clone has only that
+   * @throws SchemaException if the project is not in a repository, or the clone lacks the base
+   */
+  public static GitBase open(Path project, String ref) {
+    Path real = SourceFiles.real(project);
+    String label = "git:" + ref;
+    Clone clone = Clone.holding(real, label);
+    try {
+      BaseTree tree = new BaseTree(clone, new MergeBase(clone, ref), real);
+      return new GitBase(project, tree, new BaseFileSystem(tree).path(real));
+    } catch (RuntimeException e) {
+      clone.close();
+      throw e;
+    }
+  }
+
+  /**
+   * The project's folder or file at the base, on a read-only file system. It is empty if the
+   * project did not exist then. Its paths print as {@code git:main/tables/orders.sql}.
+   */
+  public Path path() {
+    return path;
+  }
+
+  /**
+   * Reads the project and its base, and compares them so that a {@linkplain DeletedLines deleted
+   * line} is a change.
+   *
+   * @throws SchemaException if either side cannot be read
+   */
+  public Comparison compare(Dialect dialect, ReadOptions options) {
+    SchemaModel wanted = Schemas.read(dialect, project, options);
+    SchemaModel base = Schemas.read(dialect, path, options);
+    return Schemas.compare(DeletedLines.addTo(wanted, base), base);
+  }
+
+  /** Sentences for the user, about the files read so far that are not as Git recorded them. */
+  public List<String> notices() {
+    return tree.notices();
+  }
+
+  @Override
+  public void close() {
+    tree.close();
+  }
+}
