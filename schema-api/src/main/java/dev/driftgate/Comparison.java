@@ -23,7 +23,7 @@ public final class Comparison {
         policy -> new Classifier(dialect, diff).review(diff, policy));
   }
 
-  private Comparison(Classifier classifier, Diff diff, Function<Policy, Review> classification) {
+  Comparison(Classifier classifier, Diff diff, Function<Policy, Review> classification) {
     this.classifier = classifier;
     this.diff = diff;
     this.classification = classification;

@@ -1,5 +1,8 @@
 package dev.driftgate;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
@@ -9,7 +12,9 @@ import com.google.common.collect.Sets;
 import dev.driftgate.diff.Diff;
 import dev.driftgate.internal.review.Classifier;
 import dev.driftgate.internal.review.LiteralSecretRule;
+import dev.driftgate.internal.review.ReviewNotes;
 import dev.driftgate.internal.review.RollbackPlanner;
+import dev.driftgate.internal.review.ScriptContext;
 import dev.driftgate.internal.review.WarehouseStates;
 import dev.driftgate.lineage.shared.ConsumerRule;
 import dev.driftgate.model.ColumnPath;
@@ -38,8 +43,10 @@ import dev.driftgate.sql.shared.replay.Outcome;
 import dev.driftgate.sql.shared.replay.Refusal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -72,16 +79,22 @@ public final class Migration {
   private final ImmutableSet<Gap> ofScript;
   private final Plan plan;
   private final LastStatements lastStatements;
-  private final SafetyRule secrets;
+  private final ImmutableList<SafetyRule> rules;
+  private final ReviewNotes notes;
 
   @Internal
-  public Migration(Dialect dialect, SchemaModel source, Outcome outcome) {
-    classifier = new Classifier(dialect, source.consumers());
+  public Migration(Dialect dialect, SchemaModel source, Outcome outcome, ScriptContext context) {
+    classifier = new Classifier(dialect, context.project().consumers());
+    notes = context.notes();
     this.source = source;
     identities = outcome.identities();
     reached = outcome.model();
     lastStatements = outcome.lastStatements();
-    secrets = LiteralSecretRule.inScript(outcome.secrets());
+    rules =
+        ImmutableList.<SafetyRule>builder()
+            .add(LiteralSecretRule.inScript(outcome.secrets()))
+            .addAll(context.rules())
+            .build();
     ofScript = ImmutableSet.copyOf(outcome.gaps());
     SchemaModel.Builder after = WarehouseStates.of(reached, object -> object).exact(true);
     reached.skipped().forEach(after::skipped);
@@ -89,19 +102,39 @@ public final class Migration {
     source.gaps().stream()
         .filter(gap -> gap.digest().isPresent() && gap.key().isEmpty())
         .forEach(before::gap);
-    Plan planned = Plan.of(Diff.between(after.build(), before.build()), dialect.planner());
+    Plan planned =
+        Plan.of(
+            Diff.between(after.build().withOriginsOf(context.project()), before.build()),
+            dialect.planner());
     plan =
         planned.with(
             outcome.steps(),
-            effects(planned, outcome),
+            withMore(effects(planned, outcome), context.effects()),
             ImmutableSet.copyOf(
                     Iterables.concat(
-                        source.gaps(),
+                        context.gaps(),
                         Lists.transform(outcome.gaps(), Migration::ofStatement),
-                        planned.diff().gaps(),
+                        Iterables.filter(
+                            planned.diff().gaps(), gap -> !planned.diff().isOnLiveSide(gap)),
                         guardedCopies(dialect, source, outcome),
-                        ConsumerRule.unknownReads(List.of(source, reached), source.consumers())))
+                        ConsumerRule.unknownReads(
+                            List.of(source, reached), context.project().consumers())))
                 .asList());
+  }
+
+  /** Adds the effects that are not there yet. */
+  private static List<Effect> withMore(List<Effect> effects, List<Effect> more) {
+    Function<Effect, List<Object>> identity =
+        effect -> List.of(effect.type(), effect.object().key(), effect.path());
+    Set<List<Object>> known = effects.stream().map(identity).collect(toImmutableSet());
+    return Stream.concat(
+            effects.stream(), more.stream().filter(each -> !known.contains(identity.apply(each))))
+        .toList();
+  }
+
+  /** This script as the comparison of the state that it reaches with its source. */
+  Comparison asComparison() {
+    return new Comparison(classifier, plan.diff(), this::classify);
   }
 
   /**
@@ -136,6 +169,22 @@ public final class Migration {
         .toList();
   }
 
+  /** A comparison sees a drop where an object is renamed, and another kind takes its name. */
+  private static Effect asRename(Effect effect, Map<ObjectKey, ObjectKey> displaced) {
+    ObjectKey now = displaced.get(effect.object().key());
+    return now != null
+            && (effect.type() == Effect.Type.TABLE_DROPPED
+                || effect.type() == Effect.Type.OBJECT_DROPPED)
+        ? new Effect(
+            Effect.Type.READERS_DISTURBED,
+            effect.object(),
+            Optional.empty(),
+            "it is renamed to " + now + ", and another kind of object takes its name",
+            Recovery.by("drop that object, and rename it back"),
+            effect.location())
+        : effect;
+  }
+
   private static String droppedColumn(Effect effect) {
     return effect
         .path()
@@ -149,6 +198,7 @@ public final class Migration {
    */
   private static List<Effect> effects(Plan planned, Outcome outcome) {
     Diff diff = planned.diff();
+    Map<ObjectKey, ObjectKey> displaced = outcome.identities().displaced();
     List<Effect> effects = new ArrayList<>(outcome.effects());
     ListMultimap<List<Object>, Effect> seen =
         Multimaps.index(
@@ -160,6 +210,7 @@ public final class Migration {
                     droppedColumn(effect)));
     planned.effects().stream()
         .filter(effect -> !OF_METHOD.contains(effect.type()))
+        .map(effect -> asRename(effect, displaced))
         .filter(
             effect ->
                 Stream.of("", droppedColumn(effect))
@@ -256,7 +307,7 @@ public final class Migration {
    * change the script.
    */
   public Review classify(Policy policy) {
-    return classifier.review(plan, source, identities, secrets, this::inScript, policy);
+    return classifier.review(plan, source, identities, rules, notes, this::inScript, policy);
   }
 
   /**

@@ -13,6 +13,7 @@ import dev.driftgate.diff.Diff;
 import dev.driftgate.diff.Origin;
 import dev.driftgate.diff.Unapplied;
 import dev.driftgate.internal.review.Classifier;
+import dev.driftgate.internal.review.ReviewNotes;
 import dev.driftgate.internal.review.RollbackPlanner;
 import dev.driftgate.lineage.access.AccessChange;
 import dev.driftgate.lineage.impact.Fixes;
@@ -48,6 +49,7 @@ public final class Review {
   private final Policy policy;
   private final Assessment unprobed;
   private final ImmutableList<Probe> probes;
+  private final ReviewNotes notes;
   private final Assessment assessment;
   private final ConsumerRule consumerRule;
   private final Supplier<List<AccessChange>> access;
@@ -62,8 +64,9 @@ public final class Review {
       Policy policy,
       Assessment assessment,
       ConsumerRule consumerRule,
-      Supplier<List<AccessChange>> access) {
-    this(dialect, diff, policy, assessment, consumerRule, access, List.of());
+      Supplier<List<AccessChange>> access,
+      ReviewNotes notes) {
+    this(dialect, diff, policy, assessment, consumerRule, access, notes, List.of());
   }
 
   private Review(
@@ -73,7 +76,9 @@ public final class Review {
       Assessment unprobed,
       ConsumerRule consumerRule,
       Supplier<List<AccessChange>> access,
+      ReviewNotes notes,
       List<Probe> probes) {
+    this.notes = notes;
     this.access = access;
     this.unprobed = unprobed;
     this.probes = ImmutableList.copyOf(probes);
@@ -103,7 +108,7 @@ public final class Review {
    * the review whatever the policy, and a passed one opens no gate.
    */
   public Review withProbes(List<Probe> answered) {
-    return new Review(dialect, diff, policy, unprobed, consumerRule, access, answered);
+    return new Review(dialect, diff, policy, unprobed, consumerRule, access, notes, answered);
   }
 
   /** The probes given to {@link #withProbes}; otherwise empty. */
@@ -220,6 +225,23 @@ public final class Review {
   /** The gaps that the policy accepts. The script leaves their objects untouched. */
   public List<Gap> acceptedGaps() {
     return assessment.acceptedGaps();
+  }
+
+  /**
+   * What was not read and holds nothing up, when two versions of a project's files are compared:
+   * the gaps that both have for the very same text, and the changed files that the manifest
+   * ignores.
+   */
+  public List<Gap> notSeen() {
+    return notes.notSeen();
+  }
+
+  /**
+   * If two folders of migrations are compared, the names of the new ones, in order. They were
+   * replayed, and are the script.
+   */
+  public List<String> newMigrations() {
+    return notes.migrations();
   }
 
   /** Live grants to grantees that the project does not manage. They stay as they are. */

@@ -1,5 +1,7 @@
 package dev.driftgate;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import dev.driftgate.diff.Diff;
 import dev.driftgate.internal.live.ConnectionPool;
 import dev.driftgate.internal.live.LineageRead;
@@ -8,8 +10,11 @@ import dev.driftgate.internal.project.ConsumerFiles;
 import dev.driftgate.internal.project.DefaultContainers;
 import dev.driftgate.internal.project.Manifests;
 import dev.driftgate.internal.project.ProjectChecks;
+import dev.driftgate.internal.project.ScriptLoader;
 import dev.driftgate.internal.project.SourceLoader;
+import dev.driftgate.internal.review.NewMigrations;
 import dev.driftgate.internal.review.RollingStrategy;
+import dev.driftgate.internal.review.ScriptContext;
 import dev.driftgate.lineage.access.Access;
 import dev.driftgate.lineage.impact.Fixes;
 import dev.driftgate.lineage.impact.Impact;
@@ -186,11 +191,20 @@ public final class Schemas {
   /**
    * Finds the changes that turn {@code live} into {@code project}. Does no I/O.
    *
+   * <p>If both are folders of migrations, the project's new ones are replayed on {@code live} as
+   * {@link #check} does, and are the script.
+   *
    * @throws SchemaException if the two are of different dialects, or if the project declares
    *     nothing, which would drop everything
    */
   public static Comparison compare(SchemaModel project, SchemaModel live) {
-    return comparison(Diff.between(ProjectChecks.checked(project), masked(live, project)));
+    return replayed(project, live)
+        .orElseGet(
+            () -> comparison(Diff.between(ProjectChecks.checked(project), masked(live, project))));
+  }
+
+  private static Optional<Comparison> replayed(SchemaModel project, SchemaModel live) {
+    return NewMigrations.between(project, live).map(Migration::asComparison);
   }
 
   /**
@@ -200,11 +214,14 @@ public final class Schemas {
    * @param baseline the warehouse as it was after the last deploy
    */
   public static Comparison compare(SchemaModel project, SchemaModel live, SchemaModel baseline) {
-    return comparison(
-        Diff.between(
-            ProjectChecks.checked(project).withFiles(baseline.files()),
-            masked(live, project),
-            baseline));
+    return replayed(project, live)
+        .orElseGet(
+            () ->
+                comparison(
+                    Diff.between(
+                        ProjectChecks.checked(project).withFiles(baseline.files()),
+                        masked(live, project),
+                        baseline)));
   }
 
   private static SchemaModel masked(SchemaModel live, SchemaModel project) {
@@ -224,8 +241,7 @@ public final class Schemas {
   public static SchemaModel remap(SchemaModel model, Map<String, String> databases) {
     return databases.isEmpty()
         ? model
-        : DatabaseRemapper.of(Dialect.of(model).grammar(), model, databases)
-            .withFiles(model.files());
+        : DatabaseRemapper.of(Dialect.of(model).grammar(), model, databases).withOriginsOf(model);
   }
 
   /** The model as the files of a project. Does no I/O until they are written. */
@@ -244,15 +260,25 @@ public final class Schemas {
    * @throws SchemaException if it is not valid SQL
    */
   public static Migration check(String sql, SchemaModel against) {
-    return new SourceLoader(Dialect.of(against), ReadOptions.NONE).check(sql, against);
+    return new ScriptLoader(Dialect.of(against), ReadOptions.NONE).check(sql, against);
   }
 
   /**
-   * As {@link #check(String, SchemaModel)}, for a file and a source as {@link #read} takes it.
-   * Unqualified names get the same defaults in both.
+   * As {@link #check(String, SchemaModel)}, for a file and a source as {@link #read} takes it. The
+   * file is a template, with the variables and default names of the source.
    */
   public static Migration check(Dialect dialect, Path script, Path against, ReadOptions options) {
-    return new SourceLoader(dialect, options).check(script, against);
+    return check(dialect, List.of(script), against, options);
+  }
+
+  /**
+   * As {@link #check(Dialect, Path, Path, ReadOptions)}, for files that run one after the other,
+   * each in a session of its own.
+   */
+  public static Migration check(
+      Dialect dialect, List<Path> scripts, Path against, ReadOptions options) {
+    return new ScriptLoader(dialect, options)
+        .check(scripts, read(dialect, against, options), against);
   }
 
   /**
@@ -264,12 +290,21 @@ public final class Schemas {
     Dialect dialect = Dialect.of(against);
     Replayer replayer = Replayer.ofPlan(dialect.grammar(), dialect.referee(), against);
     planned.forEach(replayer::runStep);
-    return new Migration(dialect, against, replayer.finish());
+    return new Migration(dialect, against, replayer.finish(), ScriptContext.of(against));
   }
 
-  /** As {@link #check(String, SchemaModel)}, for a file, with defaults for unqualified names. */
+  /**
+   * As {@link #check(String, SchemaModel)}, for a file, with the variables and default names of
+   * {@code options}.
+   */
   public static Migration check(Path script, SchemaModel against, ReadOptions options) {
-    return new SourceLoader(Dialect.of(against), options).check(script, against);
+    return check(List.of(script), against, options);
+  }
+
+  /** As {@link #check(Path, SchemaModel, ReadOptions)}, for files that run one after the other. */
+  public static Migration check(List<Path> scripts, SchemaModel against, ReadOptions options) {
+    checkArgument(!scripts.isEmpty(), "no scripts");
+    return new ScriptLoader(Dialect.of(against), options).check(scripts, against, scripts.get(0));
   }
 
   /**

@@ -247,6 +247,12 @@ final class Explanation {
               + "."
               + (forNarrator ? "" : " For " + first.object() + ", " + first.reason() + "."));
     }
+    if (!review.notSeen().isEmpty()) {
+      paragraphs.add(
+          "Not checked, and not held against the change: "
+              + abbreviated(Lists.transform(review.notSeen(), Gap::object))
+              + ".");
+    }
     if (!review.acceptedGaps().isEmpty()) {
       paragraphs.add(
           "Not checked, and accepted as such: "
@@ -255,7 +261,7 @@ final class Explanation {
     }
   }
 
-  private static String abbreviated(List<String> names) {
+  static String abbreviated(List<String> names) {
     return names.size() <= MOST_NAMES + 1
         ? all(names)
         : String.join(", ", names.subList(0, MOST_NAMES))

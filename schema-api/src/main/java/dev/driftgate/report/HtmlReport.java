@@ -129,6 +129,7 @@ final class HtmlReport {
     gaps("incomplete", "Gaps", "These could not be read, compared or planned.", review.gaps());
     outline.groups(false).forEach(this::group);
     gaps("quiet", "Accepted gaps", "These are not checked.", review.acceptedGaps());
+    gaps("quiet", "Not seen", "These are not held against the change.", review.notSeen());
     notes(
         "Who gains and loses access",
         Lists.transform(review.access(), change -> AccessReport.sentence(change, name -> name)));

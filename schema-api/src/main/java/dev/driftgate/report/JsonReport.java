@@ -54,6 +54,9 @@ final class JsonReport {
     Json.array(json, "probes", review.probes(), this::probe);
     Json.array(json, "gaps", review.gaps(), this::gap);
     Json.array(json, "acceptedGaps", review.acceptedGaps(), this::gap);
+    Json.array(json, "notSeen", review.notSeen(), this::gap);
+    strings("newMigrations", review.newMigrations());
+    strings("standIns", List.copyOf(review.project().standIns()));
     strings("unmanagedGrants", review.unmanagedGrants());
     strings("unmanagedSchemas", review.unmanagedSchemas());
     strings("unusedWaivers", review.unusedWaivers());

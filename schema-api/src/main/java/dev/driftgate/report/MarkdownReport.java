@@ -75,6 +75,7 @@ final class MarkdownReport {
         "allowed finding",
         () -> allowed.forEach(this::group));
     foldedList(outline.acceptedGaps, "accepted gap", this::gap);
+    foldedList(outline.review.map(Review::notSeen).orElse(List.of()), "unseen item", this::gap);
     foldedList(outline.changes, "changed object", this::change);
     foldedList(outline.unapplied(), "unapplied item", this::unapplied);
     outline.review.ifPresent(this::notes);

@@ -3,11 +3,13 @@ package dev.driftgate.report;
 import static java.util.stream.Collectors.joining;
 
 import dev.driftgate.Inspection;
+import dev.driftgate.ManifestDraft;
 import dev.driftgate.Review;
 import dev.driftgate.lineage.access.Access;
 import dev.driftgate.lineage.impact.Fixes;
 import dev.driftgate.lineage.impact.Impact;
 import dev.driftgate.model.shared.Json;
+import java.nio.file.Path;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -134,5 +136,10 @@ public final class Reports {
   /** The review in plain English. No model is asked; see {@link Narrator} for that. */
   public static String explanation(Review review) {
     return new Explanation(review, false).write();
+  }
+
+  /** What a drafted manifest reads and sets aside, once it is written to {@code file}. */
+  public static String text(ManifestDraft draft, Path file) {
+    return new DraftText(draft).write(file);
   }
 }

@@ -2,12 +2,14 @@ package dev.driftgate.report;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Splitter;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import dev.driftgate.Review;
 import dev.driftgate.diff.Unapplied;
 import dev.driftgate.lineage.access.AccessChange;
+import dev.driftgate.model.Gap;
 import dev.driftgate.model.Grant;
 import dev.driftgate.model.Skipped;
 import dev.driftgate.safety.Finding;
@@ -21,6 +23,8 @@ import java.util.stream.Collectors;
 
 /** Writes a review for a person: each object with its changes and findings, then the verdict. */
 final class TextReport extends TextLayout {
+
+  private static final int MOST_NOT_SEEN = 20;
 
   private final Review review;
 
@@ -43,6 +47,7 @@ final class TextReport extends TextLayout {
     probes();
     gaps("Gaps", review.gaps(), YELLOW);
     gaps("Accepted gaps, left untouched", review.acceptedGaps(), DIM);
+    oldGaps();
     notSeen();
     return summary();
   }
@@ -89,6 +94,30 @@ final class TextReport extends TextLayout {
     review.impact(finding).ifPresent(impact -> impact(finding, impact));
   }
 
+  private void oldGaps() {
+    List<Gap> gaps = review.notSeen();
+    if (gaps.isEmpty()) {
+      return;
+    }
+    line(BOLD, "Not seen, and not held against the change");
+    for (Gap gap : Iterables.limit(gaps, MOST_NOT_SEEN)) {
+      line(DIM, "  ? " + gap.object() + ": " + cause(gap), gap.location());
+    }
+    more(gaps.size() - MOST_NOT_SEEN);
+    out.append('\n');
+  }
+
+  /** A gap's reason without its remedy, which follows the semicolon. */
+  static String cause(Gap gap) {
+    return Splitter.on("; ").limit(2).splitToList(gap.reason()).get(0);
+  }
+
+  private void more(int number) {
+    if (number > 0) {
+      line(DIM, "  and " + number + " more, which --format json lists");
+    }
+  }
+
   private void access() {
     List<AccessChange> changes = review.access();
     if (changes.isEmpty()) {
@@ -97,13 +126,7 @@ final class TextReport extends TextLayout {
     line(BOLD, "Access");
     Iterables.limit(changes, AccessReport.MOST_CHANGES)
         .forEach(change -> line("", "  " + AccessReport.sentence(change, name -> name)));
-    if (changes.size() > AccessReport.MOST_CHANGES) {
-      line(
-          DIM,
-          "  and "
-              + (changes.size() - AccessReport.MOST_CHANGES)
-              + " more, which --format json lists");
-    }
+    more(changes.size() - AccessReport.MOST_CHANGES);
     out.append('\n');
   }
 
@@ -143,6 +166,12 @@ final class TextReport extends TextLayout {
                         + grantee.namespace().name()
                         + " "
                         + grantee));
+    if (!review.newMigrations().isEmpty()) {
+      lines.add("Replayed: " + Explanation.abbreviated(review.newMigrations()));
+    }
+    if (!review.project().standIns().isEmpty()) {
+      lines.add("Filled with stand-ins: " + String.join(", ", review.project().standIns()));
+    }
     if (!review.unmanagedSchemas().isEmpty()) {
       lines.add("Schemas not managed: " + String.join(", ", review.unmanagedSchemas()));
     }

@@ -23,6 +23,7 @@ import dev.driftgate.cli.project.FixCommand;
 import dev.driftgate.cli.project.FormatCommand;
 import dev.driftgate.cli.project.GraphCommand;
 import dev.driftgate.cli.project.ImpactCommand;
+import dev.driftgate.cli.project.InitCommand;
 import dev.driftgate.cli.project.LintCommand;
 import dev.driftgate.cli.project.SnapshotCommand;
 import dev.driftgate.deploy.DeployRefusedException;
@@ -74,6 +75,7 @@ public final class Main {
 
   private static final ImmutableList<Class<?>> COMMANDS =
       ImmutableList.of(
+          InitCommand.class,
           CompareCommand.class,
           CheckCommand.class,
           SnapshotCommand.class,

@@ -213,8 +213,8 @@ class CompareCommandTest {
   @Test
   void aSyntaxErrorGivesItsPlaceAndCause() throws IOException {
     assertBadInput(
-        run(NARROW, "CREATE TABLE t (\n  a INT COMMENT 'open\n)"),
-        folder.resolve("live.sql") + ":2:17: ",
+        run("CREATE TABLE t (\n  a INT COMMENT 'open\n)", NARROW),
+        folder.resolve("project.sql") + ":2:17: ",
         "never closed");
   }
 

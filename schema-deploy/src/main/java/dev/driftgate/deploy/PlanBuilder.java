@@ -29,6 +29,7 @@ import dev.driftgate.safety.Policy;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -89,8 +90,17 @@ public final class PlanBuilder {
    * Builds the plan and computes its digest. Does no I/O.
    *
    * @throws RefusedException unless the review's verdict is PASS
+   * @throws SchemaException if a variable of the project has only a stand-in for a value
    */
   public SavedPlan build() {
+    Set<String> standIns = review.project().standIns();
+    if (!standIns.isEmpty()) {
+      throw new SchemaException(
+          Problem.Code.UNDEFINED_VARIABLE,
+          review.project().origin(),
+          "these variables have only a stand-in for a value: " + String.join(", ", standIns),
+          "set each under 'variables:' in driftgate.yml, or with --var");
+    }
     List<SavedStep> saved = SavedSteps.of(review);
     SchemaModel live = review.live();
     Dialect dialect = Dialect.of(live);

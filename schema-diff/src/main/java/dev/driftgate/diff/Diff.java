@@ -72,6 +72,7 @@ public final class Diff {
   private final Supplier<Set<ObjectKey>> postponedWithDependents =
       Suppliers.memoize(this::findPostponedWithDependents);
   private final ImmutableList<Gap> gaps;
+  private final List<Gap> notSeen;
   private final Set<Gap> onLiveSide = new LinkedHashSet<>();
   private final MigrationProgress progress;
   private final PendingWrites pending;
@@ -99,7 +100,10 @@ public final class Diff {
                     .computeIfAbsent(List.of(gap.name(), gap.reason()), key -> new ArrayDeque<>())
                     .add(gap));
     ManagedScope managedScope = new ManagedScope(project, live);
+    UnchangedGaps unchanged = new UnchangedGaps(project, live);
+    onLiveSide.addAll(unchanged.inProject());
     live.gaps().stream()
+        .filter(gap -> !unchanged.contains(gap))
         .filter(gap -> !(live.isObserved() && managedScope.ignores(gap)))
         .map(
             gap ->
@@ -140,6 +144,8 @@ public final class Diff {
             () -> new ObjectLookup(Iterables.concat(renamedLive.all(), targets.values())));
 
     notices.gaps.addAll(pending.gaps.keySet());
+    notSeen = unchanged.apartFrom(differ.changes);
+    notSeen.forEach(notices.gaps::remove);
     gaps = ImmutableList.copyOf(notices.gaps);
     ignoredHints = ImmutableList.copyOf(notices.ignoredHints);
     ImmutableSet.Builder<ObjectKey> waiting = ImmutableSet.<ObjectKey>builder().addAll(postponed);
@@ -248,6 +254,14 @@ public final class Diff {
   /** The gaps: what either side could not read, and what could not be compared. */
   public List<Gap> gaps() {
     return gaps;
+  }
+
+  /**
+   * The gaps that two versions of a project's files both have, and that the change leaves alone.
+   * They are not among the {@link #gaps}.
+   */
+  public List<Gap> notSeen() {
+    return notSeen;
   }
 
   /** The project's migrations that the live side shows no sign of having run. */

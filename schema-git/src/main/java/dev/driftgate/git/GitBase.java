@@ -3,10 +3,10 @@ package dev.driftgate.git;
 import dev.driftgate.Comparison;
 import dev.driftgate.Dialect;
 import dev.driftgate.ReadOptions;
+import dev.driftgate.Revisions;
 import dev.driftgate.Schemas;
 import dev.driftgate.diff.DeletedLines;
 import dev.driftgate.model.SchemaException;
-import dev.driftgate.model.SchemaModel;
 import dev.driftgate.shared.io.SourceFiles;
 import java.nio.file.Path;
 import java.util.List;
@@ -65,12 +65,11 @@ public final class GitBase implements AutoCloseable {
    * Reads the project and its base, and compares them so that a {@linkplain DeletedLines deleted
    * line} is a change.
    *
-   * @throws SchemaException if either side cannot be read
+   * @throws SchemaException as {@link Revisions#read} does
    */
   public Comparison compare(Dialect dialect, ReadOptions options) {
-    SchemaModel wanted = Schemas.read(dialect, project, options);
-    SchemaModel base = Schemas.read(dialect, path, options);
-    return Schemas.compare(DeletedLines.addTo(wanted, base), base);
+    Revisions both = Revisions.read(dialect, project, path, options);
+    return Schemas.compare(DeletedLines.addTo(both.project(), both.base()), both.base());
   }
 
   /** Sentences for the user, about the files read so far that are not as Git recorded them. */

@@ -6,8 +6,10 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.ImmutableList;
 import java.util.List;
 
-/** Input that cannot be used. The message has one line per {@link Problem}. */
+/** Input that cannot be used. The message has one line for each of the first {@link Problem}s. */
 public final class SchemaException extends RuntimeException {
+  private static final int MOST_SHOWN = 20;
+
   private final ImmutableList<Problem> problems;
 
   /** An exception for one problem. */
@@ -17,7 +19,11 @@ public final class SchemaException extends RuntimeException {
 
   /** An exception for several independent problems. The list must not be empty. */
   public SchemaException(List<Problem> problems) {
-    super(problems.stream().map(Problem::toString).collect(joining("\n")));
+    super(
+        problems.stream().limit(MOST_SHOWN).map(Problem::toString).collect(joining("\n"))
+            + (problems.size() > MOST_SHOWN
+                ? "\nand " + (problems.size() - MOST_SHOWN) + " more"
+                : ""));
     checkArgument(!problems.isEmpty(), "no problems");
     this.problems = ImmutableList.copyOf(problems);
   }

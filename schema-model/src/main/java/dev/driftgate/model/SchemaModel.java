@@ -12,6 +12,7 @@ import dev.driftgate.model.shared.Exclusions;
 import dev.driftgate.model.shared.MigrationFile;
 import dev.driftgate.model.shared.NamePattern;
 import dev.driftgate.model.shared.PastVersion;
+import dev.driftgate.model.shared.Provenance;
 import dev.driftgate.model.shared.ReferenceIndex;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -57,6 +58,7 @@ public final class SchemaModel {
   private final Mandate mandate;
   private final Consumers consumers;
   private final ImmutableSet<Path> files;
+  private final Optional<Provenance> provenance;
   private final ImmutableList<PastVersion> history;
   private final boolean exact;
   private final boolean asWritten;
@@ -84,10 +86,16 @@ public final class SchemaModel {
     mandate = Mandate.DEFAULT;
     consumers = Consumers.NONE;
     files = ImmutableSet.of();
+    provenance = Optional.empty();
   }
 
   private SchemaModel(
-      SchemaModel model, Mandate mandate, Consumers consumers, ImmutableSet<Path> files) {
+      SchemaModel model,
+      Mandate mandate,
+      Consumers consumers,
+      ImmutableSet<Path> files,
+      Optional<Provenance> provenance) {
+    this.provenance = provenance;
     platform = model.platform;
     objects = model.objects;
     grants = model.grants;
@@ -259,7 +267,7 @@ public final class SchemaModel {
 
   /** A copy with another {@link #mandate}. */
   public SchemaModel withMandate(Mandate other) {
-    return new SchemaModel(this, other, consumers, files);
+    return new SchemaModel(this, other, consumers, files, provenance);
   }
 
   /** A copy in which every table is changed by this strategy, whatever was chosen before. */
@@ -303,7 +311,7 @@ public final class SchemaModel {
     }
     Builder copy = copyWith(unsetting);
     revoked.forEach(copy::revocation);
-    return new SchemaModel(copy.build(), mandate, consumers, files);
+    return new SchemaModel(copy.build(), mandate, consumers, files, provenance);
   }
 
   private SchemaModel with(
@@ -311,7 +319,7 @@ public final class SchemaModel {
     Builder copy = copyWith(others);
     copy.gaps.addAll(moreGaps);
     copy.skipped.addAll(moreSkipped);
-    return new SchemaModel(copy.build(), mandate, consumers, files);
+    return new SchemaModel(copy.build(), mandate, consumers, files, provenance);
   }
 
   private Builder copyWith(Collection<SchemaObject> others) {
@@ -339,7 +347,7 @@ public final class SchemaModel {
 
   /** A copy with other {@link #consumers}. */
   public SchemaModel withConsumers(Consumers other) {
-    return new SchemaModel(this, mandate, other, files);
+    return new SchemaModel(this, mandate, other, files, provenance);
   }
 
   /**
@@ -355,7 +363,38 @@ public final class SchemaModel {
     return files.containsAll(more)
         ? this
         : new SchemaModel(
-            this, mandate, consumers, ImmutableSet.copyOf(Iterables.concat(files, more)));
+            this,
+            mandate,
+            consumers,
+            ImmutableSet.copyOf(Iterables.concat(files, more)),
+            provenance);
+  }
+
+  /** Present if this model was read from SQL files. Not part of equality. */
+  @Internal
+  public Optional<Provenance> provenance() {
+    return provenance;
+  }
+
+  /** A copy with this {@link #provenance}. */
+  @Internal
+  public SchemaModel withProvenance(Provenance value) {
+    return new SchemaModel(this, mandate, consumers, files, Optional.of(value));
+  }
+
+  /** A copy that has the other model's {@link #files} too, and its {@link #provenance}. */
+  @Internal
+  public SchemaModel withOriginsOf(SchemaModel other) {
+    SchemaModel copy = withFiles(other.files);
+    return other.provenance.map(copy::withProvenance).orElse(copy);
+  }
+
+  /**
+   * The variables that were filled from the manifest's {@code stand_ins}, for lack of a real value.
+   * A model that has any can be reviewed, but no plan is made from it.
+   */
+  public Set<String> standIns() {
+    return provenance.map(Provenance::standIns).orElse(Set.of());
   }
 
   /** The folder, file or warehouse that this model was read from. */

@@ -23,6 +23,7 @@ public record Gate(String name) {
   public static final Gate BREAK_CONSUMERS = new Gate("break-consumers");
   public static final Gate MISSING_SOURCE = new Gate("missing-source");
   public static final Gate OVERWRITE_DRIFT = new Gate("overwrite-drift");
+  public static final Gate REWRITE_MIGRATIONS = new Gate("rewrite-migrations");
   public static final Gate UNCLASSIFIED_CHANGE = new Gate("unclassified-change");
 
   /** Stands for every gate when a policy opens or waives it. */
@@ -46,6 +47,7 @@ public record Gate(String name) {
         BREAK_CONSUMERS,
         OVERWRITE_DRIFT,
         MISSING_SOURCE,
+        REWRITE_MIGRATIONS,
         UNCLASSIFIED_CHANGE);
   }
 

@@ -131,6 +131,11 @@ public final class Policy {
     return allow(Gate.MISSING_SOURCE);
   }
 
+  /** Opens {@code rewrite-migrations}, for an edited, deleted, renumbered or late migration. */
+  public Policy allowRewriteMigrations() {
+    return allow(Gate.REWRITE_MIGRATIONS);
+  }
+
   /** Whether the gate is open for every object. */
   public boolean isOpen(Gate gate) {
     return open.contains(gate) || open.contains(Gate.ALL);

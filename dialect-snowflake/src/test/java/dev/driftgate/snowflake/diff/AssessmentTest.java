@@ -96,6 +96,7 @@ class AssessmentTest {
                     strict.allowBreakConsumers(),
                     strict.allowOverwriteDrift(),
                     strict.allowMissingSource(),
+                    strict.allowRewriteMigrations(),
                     strict.allowUnclassifiedChange())
                 .map(Policy::openGates))
         .containsExactlyElementsOf(Gate.builtIn().stream().map(Set::of).toList());

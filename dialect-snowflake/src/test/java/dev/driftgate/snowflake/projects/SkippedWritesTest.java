@@ -14,7 +14,6 @@ import dev.driftgate.snowflake.Snowflake;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -54,8 +53,14 @@ class SkippedWritesTest {
     return state.build();
   }
 
+  /** A snapshot lists the migrations that have run, but has no text by which to replay others. */
+  private static SchemaModel saved(SchemaModel model) {
+    return Snapshots.read(Snowflake.DIALECT, Snapshots.toJson(model), "s.json");
+  }
+
   private static Review review(SchemaModel project, SchemaModel live) {
-    return Schemas.compare(project, live).classify(Policy.allowAll());
+    return Schemas.compare(project, live.migrations().isEmpty() ? live : saved(live))
+        .classify(Policy.allowAll());
   }
 
   @ParameterizedTest
@@ -210,21 +215,18 @@ class SkippedWritesTest {
 
   @Test
   void aSnapshotKeepsTheWrites() {
-    UnaryOperator<SchemaModel> saved =
-        model -> Snapshots.read(Snowflake.DIALECT, Snapshots.toJson(model), "s.json");
 
-    assertThat(review(saved.apply(migrations(SPLIT)), migrations()).verdict())
+    assertThat(review(saved(migrations(SPLIT)), migrations()).verdict())
         .isEqualTo(Verdict.INCOMPLETE);
     assertThat(
-            review(migrations("ALTER TABLE d.s.person ADD age INT"), saved.apply(migrations()))
-                .verdict())
+            review(migrations("ALTER TABLE d.s.person ADD age INT"), saved(migrations())).verdict())
         .isEqualTo(Verdict.PASS);
     assertThat(Snapshots.toJson(migrations())).doesNotContain("a b");
   }
 
   @Test
   void acceptingByTheTablesNameLeavesItUntouchedAndByTheFullNameGoesOn() {
-    Comparison comparison = Schemas.compare(migrations(SPLIT), migrations());
+    Comparison comparison = Schemas.compare(migrations(SPLIT), saved(migrations()));
     Function<String, List<String>> script =
         pattern ->
             comparison.classify(Policy.allowAll().acceptGap(pattern, "seen")).render().statements();
@@ -240,7 +242,7 @@ class SkippedWritesTest {
         Schemas.compare(
             migrations(
                 "CREATE TABLE d.s.backup CLONE d.s.person; ALTER TABLE d.s.person DROP full_name"),
-            migrations());
+            saved(migrations()));
     Policy policy = Policy.allowAll().acceptGap(comparison.gaps().get(0).name(), "seen");
 
     assertThat(comparison.classify(policy).render().statements()).isEmpty();

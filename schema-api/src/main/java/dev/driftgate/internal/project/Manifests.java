@@ -29,8 +29,12 @@ public final class Manifests {
   final List<Path> paths;
 
   public Manifests(Path source) {
+    this(source, Detour.NONE);
+  }
+
+  Manifests(Path source, Detour detour) {
     root = source;
-    topFiles = Files.isDirectory(source) ? SourceFiles.filesAt(source) : List.of();
+    topFiles = filesAt(source).stream().filter(detour::reads).toList();
     paths = topFiles.stream().filter(file -> SourceFiles.isYaml(file, "driftgate")).toList();
     if (paths.size() > 1) {
       throw new SchemaException(
@@ -39,14 +43,20 @@ public final class Manifests {
           "the folder also has " + paths.get(0).getFileName(),
           "keep one of them");
     }
-    own = paths.stream().findFirst().map(file -> new Manifest(SourceFiles.settings(file)));
+    own =
+        detour
+            .manifest()
+            .or(() -> paths.stream().findFirst().map(SourceFiles::settings))
+            .map(text -> new Manifest(text));
+  }
+
+  private static List<Path> filesAt(Path source) {
+    return Files.isDirectory(source) ? SourceFiles.filesAt(source) : List.of();
   }
 
   /** Whether a folder has a {@code driftgate.yml}, in any spelling. */
   public static boolean existsIn(Path folder) {
-    return Files.isDirectory(folder)
-        && SourceFiles.filesAt(folder).stream()
-            .anyMatch(file -> SourceFiles.isYaml(file, "driftgate"));
+    return filesAt(folder).stream().anyMatch(file -> SourceFiles.isYaml(file, "driftgate"));
   }
 
   /** Tells the files that {@code driftgate.yml} ignores for any of its targets. */

@@ -31,8 +31,10 @@ import dev.driftgate.shared.yaml.YamlValue;
 import dev.driftgate.sql.Session;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -53,6 +55,9 @@ public final class Project {
   private final TargetSettings settings;
   private final Optional<String> target;
   private final Map<String, Object> ours;
+  private final Set<String> standIns = new HashSet<>();
+  private final Detour detour;
+  private final List<Path> ignored = new ArrayList<>();
 
   /** The settings that other tools give to the whole folder. */
   private final FileSettings top;
@@ -62,9 +67,19 @@ public final class Project {
 
   /** The variables {@code given} win over those of the manifests. */
   public Project(Dialect dialect, Path source, Optional<String> asked, Map<String, String> given) {
+    this(dialect, source, asked, given, Detour.NONE);
+  }
+
+  Project(
+      Dialect dialect,
+      Path source,
+      Optional<String> asked,
+      Map<String, String> given,
+      Detour detour) {
+    this.detour = detour;
     this.dialect = dialect;
     root = source;
-    manifests = new Manifests(source);
+    manifests = new Manifests(source, detour);
     manifests.requireDialect(dialect);
     target = manifests.chooseTarget(dialect, asked);
     settings =
@@ -74,6 +89,17 @@ public final class Project {
             .orElseGet(() -> new TargetSettings(List.of()));
     ours = new LinkedHashMap<>(settings.variables());
     given.forEach((name, value) -> ours.put(name, Variables.scalar(value)));
+    settings
+        .get("stand_ins")
+        .map(YamlValue::variables)
+        .orElse(Map.of())
+        .forEach(
+            (name, value) -> {
+              if (ours.keySet().stream().noneMatch(name::equalsIgnoreCase)) {
+                ours.put(name, value);
+                standIns.add(name);
+              }
+            });
     top = configured(manifests.topFiles).settingsOf(root);
     variables = Renderer.variables(top.templating(), ours);
   }
@@ -108,9 +134,21 @@ public final class Project {
       single.declare(unit(root));
       return single;
     }
+    IgnoredFiles ignoring = new IgnoredFiles(root, settings.list("ignore"));
     List<Path> files =
-        SourceFiles.files(root, new IgnoredFiles(root, settings.list("ignore")).negate());
+        SourceFiles.files(
+            root,
+            file -> {
+              if (ignoring.test(file)) {
+                ignored.add(file);
+                return false;
+              }
+              return detour.reads(file);
+            });
     Layout found = configured(files);
+    ProjectRoots roots = new ProjectRoots(settings.list("roots"), dialect, variables);
+    roots.configure(found);
+    roots.arrange(found);
     ProjectTools.of(dialect).forEach(tool -> tool.arrange(settingsOf(tool, files), found));
     new MigrationOrder(found, false)
         .arrange(found.freeIn(root).stream().filter(SourceFiles::isSql).toList());
@@ -118,6 +156,17 @@ public final class Project {
         .filter(SourceFiles::isSql)
         .forEach(file -> found.declare(SqlUnit.of(file, found.settingsOf(file))));
     return found;
+  }
+
+  /** The files that the manifest ignores, in no order. */
+  List<Path> ignored() {
+    layout();
+    return ignored;
+  }
+
+  /** The variables that have only a stand-in for a value. */
+  Set<String> standIns() {
+    return standIns;
   }
 
   /** A file that is read with the settings of the project's root. */

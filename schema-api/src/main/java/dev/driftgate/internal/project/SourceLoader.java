@@ -1,43 +1,44 @@
 package dev.driftgate.internal.project;
 
+import static com.google.common.collect.ImmutableMap.toImmutableMap;
+
 import com.google.common.base.CharMatcher;
-import com.google.common.collect.Lists;
-import com.google.common.collect.Streams;
+import com.google.common.base.Suppliers;
+import com.google.common.collect.LinkedListMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Multimaps;
 import dev.driftgate.Dialect;
-import dev.driftgate.Migration;
 import dev.driftgate.ReadOptions;
+import dev.driftgate.model.Gap;
 import dev.driftgate.model.Location;
-import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.Problem;
 import dev.driftgate.model.SchemaException;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.Snapshots;
 import dev.driftgate.shared.io.RecordFile;
 import dev.driftgate.shared.io.SourceFiles;
-import dev.driftgate.shared.layout.FileSettings;
-import dev.driftgate.shared.layout.MigrationUnit;
-import dev.driftgate.shared.layout.SqlUnit;
 import dev.driftgate.sql.Source;
 import dev.driftgate.sql.shared.interpreter.Interpreter;
-import dev.driftgate.sql.shared.interpreter.Replayer;
-import dev.driftgate.sql.shared.syntax.MigrationSource;
+import dev.driftgate.sql.shared.syntax.SetAside;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Queue;
-import java.util.function.BiConsumer;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Makes a model from a folder, a file, a snapshot or a string. */
 public final class SourceLoader {
   private static final String STRING = "<string>";
-  private static final int MOST_PROBLEMS = 20;
+
+  /** The most times that a source is read again to get around its errors. */
+  private static final int MOST_ATTEMPTS = 25;
 
   private final Dialect dialect;
   private final ReadOptions options;
@@ -70,134 +71,147 @@ public final class SourceLoader {
 
   public SchemaModel load(Path source) {
     Project project = open(dialect, source, options);
-    Renderer renderer = project.renderer(this::text);
-    SchemaModel model = load(source, project, renderer);
+    Function<Path, String> texts = texts(source);
     return project.withConsumers(
-        Files.isDirectory(source)
-            ? project.withOtherFiles(model, renderer, options.consumerFiles())
-            : model.withFiles(List.of(source)),
-        options.consumerFiles());
+        snapshot(source, texts).orElseGet(() -> strictly(project, texts)), options.consumerFiles());
   }
 
-  private SchemaModel load(Path source, Project project, Renderer renderer) {
-    List<ObjectKey> defaults = containers.keys(project::defaultContainer);
-    Interpreter interpreter = new Interpreter(dialect, dialect.grammar());
-    if (Files.isDirectory(source)) {
-      readFolder(project, renderer, interpreter);
-    } else if (ConsumerFiles.dbtAdapter(source).isPresent()) {
-      throw new SchemaException(
-          Problem.Code.INVALID_SNAPSHOT,
-          Location.of(source.toString()),
-          "this is a dbt manifest, which holds no definitions",
-          "give it as --dbt-manifest, beside a project or a snapshot");
-    } else {
-      String text = text(source);
-      if (isSnapshot(source, text)) {
-        return RecordFile.addTo(Snapshots.read(dialect, text, source.toString()), source);
-      }
-      interpreter.read(
-          renderer.render(
-              SqlUnit.of(
-                  source, project.unit(source).settings(), Source.of(source.toString(), text))),
-          defaults);
-    }
-    try {
-      return project.withMandate(
-          renderer.withSecretsFromVariables(interpreter.finish(Location.of(source.toString()))),
-          defaults);
-    } catch (SchemaException e) {
-      throw new SchemaException(e.problems().stream().map(renderer::withoutValues).toList());
-    }
-  }
-
-  public Migration check(String sql, SchemaModel against) {
-    return check(Source.of(STRING, sql), against, List.of());
-  }
-
-  public Migration check(Path script, SchemaModel against) {
-    return check(
-        SourceFiles.source(script), against, containers.keys(namespace -> Optional.empty()));
-  }
-
-  public Migration check(Path script, Path against) {
-    return check(
-        SourceFiles.source(script),
-        load(against),
-        containers.keys(open(dialect, against, options)::defaultContainer));
-  }
-
-  private Migration check(Source script, SchemaModel against, List<ObjectKey> defaults) {
-    Replayer replayer = Replayer.ofScript(dialect.grammar(), dialect.referee(), against, defaults);
-    replayer.run(script);
-    if (!replayer.problems().isEmpty()) {
-      throw new SchemaException(replayer.problems());
-    }
-    return new Migration(dialect, against, replayer.finish());
+  /** Reads files. A source that is one file is read only once, since it may be a pipe. */
+  private Function<Path, String> texts(Path source) {
+    Supplier<String> own = Suppliers.memoize(() -> text(source));
+    return file -> file.equals(source) ? own.get() : text(file);
   }
 
   private String text(Path file) {
     return edits.containsKey(file) ? edits.get(file) : SourceFiles.read(file);
   }
 
-  private void readFolder(Project project, Renderer renderer, Interpreter interpreter) {
-    Map<FileSettings, List<ObjectKey>> known = new HashMap<>();
-    Function<SqlUnit, List<ObjectKey>> defaults =
-        unit ->
-            known.computeIfAbsent(unit.settings(), settings -> containers.keys(project, settings));
-    for (List<MigrationUnit> sequence : project.layout().sequences()) {
-      List<Source> texts = new ArrayList<>();
-      render(
-          Lists.transform(sequence, MigrationUnit::sql), renderer, (unit, sql) -> texts.add(sql));
-      interpreter.replay(
-          Streams.zip(
-                  sequence.stream(),
-                  texts.stream(),
-                  (each, sql) ->
-                      new MigrationSource(
-                          each.name(), each.type(), sql, defaults.apply(each.sql())))
-              .toList());
+  private Optional<SchemaModel> snapshot(Path source, Function<Path, String> texts) {
+    if (Files.isDirectory(source)) {
+      return Optional.empty();
     }
-    render(
-        project.layout().declarations(),
-        renderer,
-        (unit, sql) -> interpreter.read(sql, defaults.apply(unit)));
+    if (ConsumerFiles.dbtAdapter(source).isPresent()) {
+      throw new SchemaException(
+          Problem.Code.INVALID_SNAPSHOT,
+          Location.of(source.toString()),
+          "this is a dbt manifest, which holds no definitions",
+          "give it as --dbt-manifest, beside a project or a snapshot");
+    }
+    return Optional.of(texts.apply(source))
+        .filter(text -> isSnapshot(source, text))
+        .map(text -> RecordFile.addTo(Snapshots.read(dialect, text, source.toString()), source))
+        .map(model -> model.withFiles(List.of(source)));
+  }
+
+  private SchemaModel strictly(Project project, Function<Path, String> texts) {
+    ProjectReader reader = new ProjectReader(dialect, options, project, texts, List.of());
+    List<Problem> late = List.of();
+    try {
+      Reading reading = reader.read();
+      if (reading.errors().isEmpty()) {
+        return reading.model();
+      }
+    } catch (SchemaException e) {
+      late = e.problems();
+    }
+    throw together(reader.problems(), late);
   }
 
   /**
-   * Renders each file and passes it to the reader. It continues after a bad file unless a limit is
-   * exceeded, and reports each undefined variable only once.
+   * One error for all problems. An undefined variable is reported once, and nothing is reported as
+   * missing that a statement in error may define.
    */
-  private void render(List<SqlUnit> files, Renderer renderer, BiConsumer<SqlUnit, Source> reader) {
+  static SchemaException together(List<Problem> own, List<Problem> late) {
     Map<Object, Problem> problems = new LinkedHashMap<>();
-    // A model is far larger than its text, so once templates have expanded a lot, parsing waits
-    // until every file has rendered within the limits.
-    Queue<Runnable> waiting = new ArrayDeque<>();
-    for (int i = 0; i < files.size() && problems.size() < MOST_PROBLEMS; i++) {
+    Stream.concat(
+            own.stream(),
+            late.stream()
+                .filter(each -> own.isEmpty() || each.code() != Problem.Code.MISSING_OBJECT))
+        .forEach(
+            problem ->
+                problems.putIfAbsent(
+                    problem.code() == Problem.Code.UNDEFINED_VARIABLE ? problem.cause() : problem,
+                    problem));
+    return new SchemaException(List.copyOf(problems.values()));
+  }
+
+  /** Whether a source is SQL that can be read more than once: not a snapshot, and not a pipe. */
+  static boolean isSql(Path source) {
+    return Files.isDirectory(source) || (Files.isRegularFile(source) && SourceFiles.isSql(source));
+  }
+
+  /**
+   * Reads SQL, and makes a gap of each statement or file that is in error.
+   *
+   * @param manifest the text to use as {@code driftgate.yml}; empty for the source's own
+   * @throws SchemaException if the manifest is in error, or a limit is exceeded
+   */
+  public Reading leniently(Path source, Optional<Source> manifest) {
+    Set<Problem> late = new LinkedHashSet<>();
+    ListMultimap<Path, Problem> files = LinkedListMultimap.create();
+    Supplier<Map<String, Path>> listed =
+        Suppliers.memoize(
+            () ->
+                Maps.uniqueIndex(
+                    Files.isDirectory(source)
+                        ? SourceFiles.files(source, any -> true)
+                        : List.of(source),
+                    Path::toString));
+    for (int attempt = 1; ; attempt++) {
       try {
-        SqlUnit unit = files.get(i);
-        Source sql = renderer.render(unit);
-        if (renderer.hasMultiplied()) {
-          waiting.add(() -> reader.accept(unit, sql));
-        } else {
-          reader.accept(unit, sql);
-        }
+        Project project =
+            new Project(
+                dialect,
+                source,
+                options.target(),
+                options.variables(),
+                new Detour(manifest, Set.copyOf(files.keySet())));
+        return withFilesLeftOut(
+            new ProjectReader(dialect, options, project, this::text, late).read(), files);
       } catch (SchemaException e) {
+        Set<Problem> tried = Set.copyOf(late);
         for (Problem problem : e.problems()) {
-          problems.putIfAbsent(
-              problem.code() == Problem.Code.UNDEFINED_VARIABLE ? problem.cause() : problem,
-              problem);
-        }
-        if (e.problems().get(0).code() == Problem.Code.LIMIT_EXCEEDED) {
-          break;
+          Path file =
+              problem.code() == Problem.Code.LIMIT_EXCEEDED
+                  ? null
+                  : listed.get().get(problem.location().file());
+          if (attempt == MOST_ATTEMPTS
+              || file == null
+              || problem.code() == Problem.Code.UNKNOWN_TARGET
+              || SourceFiles.isYaml(file, "driftgate")) {
+            throw e;
+          }
+          late.add(problem);
+          if (problem.location().line() == 0 || tried.contains(problem)) {
+            if (file.equals(source)) {
+              throw e;
+            }
+            files.put(file, problem);
+          }
         }
       }
     }
-    if (!problems.isEmpty()) {
-      throw new SchemaException(List.copyOf(problems.values()));
-    }
-    while (!waiting.isEmpty()) {
-      waiting.remove().run();
-    }
+  }
+
+  private Reading withFilesLeftOut(Reading reading, ListMultimap<Path, Problem> files) {
+    Map<String, String> names =
+        files.keySet().stream()
+            .collect(toImmutableMap(Path::toString, reading.project().layout()::relative));
+    SetAside aside =
+        new SetAside(file -> names.getOrDefault(file, file), problem -> problem, List.of());
+    Multimaps.asMap(files)
+        .forEach(
+            (file, problems) ->
+                aside.addAll(
+                    problems,
+                    Source.of(file.toString(), SourceFiles.leniently(file)),
+                    dialect.grammar().lexicon()));
+    Map<Gap, List<Problem>> errors = new LinkedHashMap<>(reading.errors());
+    errors.putAll(aside.found());
+    return new Reading(
+        reading.model().withUnread(List.copyOf(aside.found().keySet()), List.of()),
+        errors,
+        reading.project());
   }
 
   /** The dialect that a source names. A pipe can be read only once, so it is not inspected. */

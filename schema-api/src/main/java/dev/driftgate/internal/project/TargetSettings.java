@@ -48,6 +48,8 @@ final class TargetSettings {
           "records_in",
           "rollback_gates",
           "variables",
+          "stand_ins",
+          "roots",
           "scope",
           "shared_schemas",
           "managed_grantees",
@@ -79,6 +81,8 @@ final class TargetSettings {
         variables.putAll(value.variables());
         variableLayers.add(value);
       }
+      case "stand_ins" -> value.variables();
+      case "roots" -> value.list().forEach(ProjectRoots::check);
       case "lint" -> value.fields(LintSettings.KEYS);
       case "scope" -> value.fields(List.of("schemas", "exclusions")).forEach(this::add);
       case "approvers" -> approverKeys(value);
@@ -175,7 +179,7 @@ final class TargetSettings {
     return fields.containsKey(key) ? fields.get(key).list() : List.of();
   }
 
-  private static boolean flag(YamlValue value) {
+  static boolean flag(YamlValue value) {
     if (!value.text().matches("(?i)true|false")) {
       throw value.error("this is neither true nor false", "write one of those");
     }

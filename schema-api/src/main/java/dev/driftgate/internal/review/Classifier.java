@@ -57,7 +57,8 @@ public record Classifier(Dialect dialect, Consumers consumers) {
         plan -> verification(plan).gaps(),
         diff.live(),
         Optional.empty(),
-        LiteralSecretRule.IN_PROJECT,
+        List.of(LiteralSecretRule.IN_PROJECT),
+        new ReviewNotes(diff.notSeen(), List.of()),
         UnaryOperator.identity(),
         policy);
   }
@@ -67,7 +68,8 @@ public record Classifier(Dialect dialect, Consumers consumers) {
       Plan script,
       SchemaModel source,
       ScriptIdentities identities,
-      SafetyRule secrets,
+      List<SafetyRule> own,
+      ReviewNotes notes,
       UnaryOperator<Finding> placing,
       Policy policy) {
     return review(
@@ -76,7 +78,8 @@ public record Classifier(Dialect dialect, Consumers consumers) {
         unchecked -> List.of(),
         source,
         Optional.of(identities),
-        secrets,
+        own,
+        notes,
         placing,
         policy);
   }
@@ -87,14 +90,15 @@ public record Classifier(Dialect dialect, Consumers consumers) {
       Function<Plan, List<Gap>> verification,
       SchemaModel source,
       Optional<ScriptIdentities> script,
-      SafetyRule secrets,
+      List<SafetyRule> own,
+      ReviewNotes notes,
       UnaryOperator<Finding> placing,
       Policy policy) {
     ConsumerRule consumerRule = new ConsumerRule(consumers, script);
     AccessReview access = new AccessReview(source, script);
     List<SafetyRule> rules = new ArrayList<>(dialect.rules());
     rules.add(consumerRule);
-    rules.add(secrets);
+    rules.addAll(own);
     rules.addAll(MissingSources.rules());
     Assessment judged =
         Assessment.of(
@@ -116,7 +120,8 @@ public record Classifier(Dialect dialect, Consumers consumers) {
             judged.acceptedGaps(),
             judged.unusedWaivers()),
         consumerRule,
-        Suppliers.memoize(() -> access.changes(judged.plan())));
+        Suppliers.memoize(() -> access.changes(judged.plan())),
+        notes);
   }
 
   PlanVerifier verification(Plan plan) {

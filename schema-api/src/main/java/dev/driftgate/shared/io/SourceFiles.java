@@ -125,6 +125,18 @@ public final class SourceFiles {
     return text.startsWith("\uFEFF") ? text.substring(1) : text;
   }
 
+  /**
+   * As much of a file as a SQL file may hold, with bytes that are not UTF-8 replaced. It is for
+   * telling whether a file that is not read has changed.
+   */
+  public static String leniently(Path file) {
+    try (InputStream in = Files.newInputStream(file)) {
+      return Source.of("", new String(in.readNBytes(FileLimit.SQL.bytes()), UTF_8)).text();
+    } catch (IOException e) {
+      throw unreadable(file.toString(), e);
+    }
+  }
+
   /** A SQL file's text with its byte order mark, for a caller that writes it back. */
   public static String exactly(Path file) {
     return exactly(file, FileLimit.SQL);

@@ -1,5 +1,7 @@
 package dev.driftgate.shared.layout;
 
+import static java.util.stream.Collectors.partitioningBy;
+
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
@@ -14,7 +16,9 @@ import java.math.BigInteger;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -27,6 +31,7 @@ public final class MigrationOrder {
   private static final Pattern MIGRATION =
       Pattern.compile("(?is)(?:([VUB])(\\d+(?:[._]\\d+)*)|([RA]))__(.*)\\.sql(?:\\.jinja)?");
   private static final Pattern NEAR_MISS = Pattern.compile("(?s)V\\d+[._-].*|[vV]\\d.*__.*");
+  private static final Pattern NUMBER = Pattern.compile("[vV]?(\\d+(?:[._]\\d+)*+)");
   private static final Pattern CALLBACK =
       Pattern.compile(
           "(?s)(?:before|after)(?:Each)?(?:Migrate|Undo|Clean|Info|Validate|Baseline|Repair"
@@ -102,20 +107,25 @@ public final class MigrationOrder {
    */
   public void sequence(List<Entry> entries) {
     Optional<Entry> baseline = sorted(entries, 'B', BY_VERSION).stream().max(BY_VERSION);
+    Map<Boolean, List<Entry>> runs =
+        sorted(entries, 'V', BY_VERSION).stream()
+            .collect(
+                partitioningBy(
+                    entry -> baseline.isEmpty() || BY_VERSION.compare(entry, baseline.get()) > 0));
+    Set<Entry> replaced = new LinkedHashSet<>(runs.getOrDefault(false, List.of()));
     layout.migrate(
-        Streams.concat(
-                baseline.stream(),
-                sorted(entries, 'V', BY_VERSION).stream()
-                    .filter(
-                        entry ->
-                            baseline.isEmpty() || BY_VERSION.compare(entry, baseline.get()) > 0),
-                sorted(entries, 'R', BY_DESCRIPTION).stream(),
-                sorted(entries, 'A', BY_DESCRIPTION).stream())
-            .map(this::unit)
+        Stream.concat(
+                replaced.stream().map(this::unit).map(MigrationUnit::asReplaced),
+                Streams.concat(
+                        baseline.stream(),
+                        runs.getOrDefault(true, List.of()).stream(),
+                        sorted(entries, 'R', BY_DESCRIPTION).stream(),
+                        sorted(entries, 'A', BY_DESCRIPTION).stream())
+                    .map(this::unit))
             .toList());
     entries.stream()
+        .filter(entry -> replaced.contains(entry) || layout.isFree(entry.file()))
         .map(Entry::file)
-        .filter(layout::isFree)
         .forEach(file -> layout.skip(file, "an undo script or a version before the baseline"));
   }
 
@@ -157,6 +167,16 @@ public final class MigrationOrder {
             Ascii.toUpperCase(name.group().charAt(0)),
             name.group(2) == null ? List.of() : version(name.group(2)),
             name.group(4).replace('_', ' ')));
+  }
+
+  /** Whether a file's name starts with a number, which may give its place among migrations. */
+  public static boolean isNumbered(Path file) {
+    return NUMBER.matcher(name(file)).lookingAt();
+  }
+
+  /** The number that the name of such a file starts with. */
+  public static List<BigInteger> number(Path file) {
+    return version(NUMBER.matcher(name(file)).results().findFirst().orElseThrow().group(1));
   }
 
   /** Parses numbers between dots or underscores. 1, 1.0 and 01 are equal. */

@@ -7,6 +7,16 @@ import dev.driftgate.model.shared.MigrationFile;
  *
  * @param name what its tool knows it by, such as a file's name; another name is another migration
  * @param mayComeLate whether its tool runs it even if a later migration has already run
+ * @param replaced whether a baseline takes its place on an empty warehouse. It still runs on any
+ *     other.
  */
 public record MigrationUnit(
-    String name, MigrationFile.Type type, boolean mayComeLate, SqlUnit sql) {}
+    String name, MigrationFile.Type type, boolean mayComeLate, boolean replaced, SqlUnit sql) {
+  public MigrationUnit(String name, MigrationFile.Type type, boolean mayComeLate, SqlUnit sql) {
+    this(name, type, mayComeLate, false, sql);
+  }
+
+  MigrationUnit asReplaced() {
+    return new MigrationUnit(name, type, mayComeLate, true, sql);
+  }
+}

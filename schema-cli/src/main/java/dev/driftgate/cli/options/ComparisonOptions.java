@@ -1,17 +1,14 @@
 package dev.driftgate.cli.options;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.base.Throwables;
 import dev.driftgate.Comparison;
 import dev.driftgate.Dialect;
+import dev.driftgate.Revisions;
 import dev.driftgate.Schemas;
 import dev.driftgate.diff.DeletedLines;
 import dev.driftgate.lineage.shared.ConsumerRule;
 import dev.driftgate.model.SchemaModel;
 import java.nio.file.Path;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -29,8 +26,8 @@ public final class ComparisonOptions {
   private @Nullable Path baseline;
 
   /**
-   * Reads both sides and compares them. Two file sources are read in parallel. A warehouse is read
-   * after the project, so that the project's errors come first.
+   * Reads both sides and compares them. A warehouse is read after the project, so that the
+   * project's errors come first.
    */
   public Comparison compare(
       SourceOptions sources,
@@ -38,12 +35,15 @@ public final class ComparisonOptions {
       SourceArgument project,
       SourceArgument live,
       RowOptions rows) {
-    CompletableFuture<SchemaModel> files =
-        live.isLive() ? null : CompletableFuture.supplyAsync(() -> sources.read(dialect, live));
-    SchemaModel written = rows.withStrategies(names.apply(sources.read(dialect, project)));
+    Optional<Revisions> files = sources.readTogether(dialect, project, live);
+    SchemaModel written =
+        rows.withStrategies(
+            names.apply(
+                files.map(Revisions::project).orElseGet(() -> sources.read(dialect, project))));
     SchemaModel last =
         baseline == null ? null : sources.read(dialect, SourceArgument.files(baseline));
-    SchemaModel found = files == null ? sources.read(dialect, live, written.scope()) : join(files);
+    SchemaModel found =
+        files.map(Revisions::base).orElseGet(() -> sources.read(dialect, live, written.scope()));
     SchemaModel wanted = live.ref().isPresent() ? DeletedLines.addTo(written, found) : written;
     Function<SchemaModel, Comparison> against =
         model ->
@@ -52,14 +52,5 @@ public final class ComparisonOptions {
     return live.isLive() && comparison.changes().stream().anyMatch(ConsumerRule::concerns)
         ? against.apply(sources.withLineageTable(found, dialect, live))
         : comparison;
-  }
-
-  private static SchemaModel join(CompletableFuture<SchemaModel> reading) {
-    try {
-      return reading.join();
-    } catch (CompletionException e) {
-      Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
-      throw e;
-    }
   }
 }

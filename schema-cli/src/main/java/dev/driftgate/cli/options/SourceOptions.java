@@ -6,6 +6,7 @@ import dev.driftgate.DeploySettings;
 import dev.driftgate.Dialect;
 import dev.driftgate.Migration;
 import dev.driftgate.ReadOptions;
+import dev.driftgate.Revisions;
 import dev.driftgate.Schemas;
 import dev.driftgate.cli.Main;
 import dev.driftgate.deploy.Target;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ForkJoinPool;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -129,11 +131,19 @@ public final class SourceOptions {
     }
   }
 
+  /** The dialect that was asked for. */
+  public Optional<Dialect> givenDialect() {
+    return Optional.ofNullable(dialect)
+        .map(
+            name ->
+                Dialect.named(name)
+                    .orElseThrow(() -> dialectNeeded("Unknown dialect '" + name + "'")));
+  }
+
   /** The dialect that was asked for, else the first that a source implies. */
   public Dialect dialect(SourceArgument... sources) {
     if (dialect != null) {
-      return Dialect.named(dialect)
-          .orElseThrow(() -> dialectNeeded("Unknown dialect '" + dialect + "'"));
+      return givenDialect().orElseThrow();
     }
     return Stream.of(sources)
         .flatMap(
@@ -192,6 +202,19 @@ public final class SourceOptions {
         .orElseGet(() -> read(of, source));
   }
 
+  /** Reads two sources at once, as two versions of a project; empty if either is a warehouse. */
+  Optional<Revisions> readTogether(Dialect of, SourceArgument project, SourceArgument base) {
+    return project.isLive() || base.isLive()
+        ? Optional.empty()
+        : Optional.of(
+            Revisions.read(
+                of,
+                project.path().orElseThrow(),
+                base.path().orElseThrow(),
+                options(),
+                ForkJoinPool.commonPool()));
+  }
+
   /** Reads a source. The scope applies only to a warehouse. */
   public SchemaModel read(Dialect of, SourceArgument source, Scope scope) {
     return source.isLive()
@@ -227,13 +250,14 @@ public final class SourceOptions {
     }
   }
 
-  public Migration check(Dialect of, Path script, SourceArgument against) {
+  public Migration check(Dialect of, List<Path> scripts, SourceArgument against) {
     return against
         .files()
-        .map(files -> Schemas.check(of, script, files, options()))
+        .map(files -> Schemas.check(of, scripts, files, options()))
         .orElseGet(
             () ->
-                Schemas.check(script, withLineageTable(read(of, against), of, against), options()));
+                Schemas.check(
+                    scripts, withLineageTable(read(of, against), of, against), options()));
   }
 
   /** The files of the project through which {@code live:FOLDER} reaches its warehouse. */

@@ -42,8 +42,10 @@ public final class CheckCommand implements Callable<Integer> {
   @Parameters(
       paramLabel = "SCRIPT",
       converter = SourcePath.class,
-      description = "A file of SQL statements. It is not a template.")
-  private Path script;
+      arity = "1..*",
+      description =
+          "Files of SQL, run in this order. They are templates, as a project's files are.")
+  private List<Path> scripts;
 
   @Option(
       names = "--against",
@@ -66,13 +68,12 @@ public final class CheckCommand implements Callable<Integer> {
     Dialect dialect = sources.dialect(against);
     sources.checkTarget(against);
     Policy policy = gates.addTo(Policy.strict());
-    Migration migration = sources.check(dialect, script, against);
+    Migration migration = sources.check(dialect, scripts, against);
     Review review = migration.classify(policy);
     if (out != null) {
       SchemaModel result = migration.result(policy);
       new InputFiles(
-              Iterables.concat(
-                  List.of(script), result.files(), sources.filesBehind(dialect, against)))
+              Iterables.concat(scripts, result.files(), sources.filesBehind(dialect, against)))
           .requireApart(out);
       if (review.findings().stream().noneMatch(Finding::isRefusal)) {
         AtomicFiles.write(out, Snapshots.toJson(result));

@@ -3,6 +3,7 @@ package dev.driftgate.model.shared;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.ObjectKey;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 
@@ -10,7 +11,7 @@ import java.util.function.UnaryOperator;
  * One of the migrations that a model was read from, so that a comparison can tell whether it has
  * run and what running it would lose.
  *
- * @param id its file's name
+ * @param id its name, which is unique in its project
  * @param digest a hash of its text, which shows edits
  * @param own an object or column that it introduces, and that still exists after the last migration
  * @param later the same for the next migration that has any
@@ -43,9 +44,26 @@ public record MigrationFile(
 
     Location locate(int offset);
 
+    /** The secrets that variables put in the text, each with its variable's name. */
+    Map<String, String> secrets();
+
     /** The containers that its session starts in. */
     List<ObjectKey> defaults();
+
+    /** What tells this migration from others, and from another version of itself. */
+    Identity identity();
   }
+
+  /**
+   * A migration as its tool knows it.
+   *
+   * @param sequence numbers the sequences of one project
+   * @param path its file's path in the project
+   * @param written a digest of its text before variables are filled in. It is never stored.
+   * @param mayComeLate whether its tool runs it even if a later migration has already run
+   */
+  public record Identity(
+      int sequence, String name, String path, String written, boolean mayComeLate) {}
 
   /** The same migration with its objects under other keys, and so without its text. */
   public MigrationFile renamed(UnaryOperator<ObjectKey> rename) {

@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Applies one policy to one diff, and keeps track of the waivers that it uses. */
 public final class PolicyEvaluator {
@@ -49,6 +50,12 @@ public final class PolicyEvaluator {
     GapAcceptance acceptance =
         new GapAcceptance(
             patterns, diff::isOnLiveSide, gap -> !diff.heldBy(gap, false).isEmpty(), true);
+    // The waiver of a gap that holds nothing up is still in use, and still accepts no new text.
+    List<Gap> old =
+        Stream.concat(diff.notSeen().stream(), diff.gaps().stream().filter(diff::isOnLiveSide))
+            .toList();
+    acceptance.among(old);
+    old.forEach(gap -> accepting(acceptance, gap));
     Set<Gap> accepted = new LinkedHashSet<>();
     Plan whole = planning.apply(diff);
     Plan plan = planAroundAcceptedGaps(whole, planning, verification, acceptance, accepted);

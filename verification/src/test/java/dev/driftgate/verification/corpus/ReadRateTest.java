@@ -12,7 +12,6 @@ import dev.driftgate.model.Location;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.model.Snapshots;
-import dev.driftgate.model.shared.MigrationFile;
 import dev.driftgate.sql.DdlWriter;
 import dev.driftgate.sql.Source;
 import dev.driftgate.sql.shared.interpreter.Interpreter;
@@ -121,10 +120,7 @@ class ReadRateTest {
     Interpreter interpreter = new Interpreter(dialect, dialect.grammar());
     interpreter.replay(
         written(dialect.writer(), object).stream()
-            .map(
-                sql ->
-                    new MigrationSource(
-                        "V1", MigrationFile.Type.VERSIONED, Source.of("written", sql), List.of()))
+            .map(sql -> MigrationSource.versioned("V1", Source.of("written", sql)))
             .toList());
     SchemaModel read = interpreter.finish(Location.NONE);
     Comparison comparison = Schemas.compare(model, read);

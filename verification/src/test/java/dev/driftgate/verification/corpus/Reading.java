@@ -8,7 +8,6 @@ import dev.driftgate.model.Location;
 import dev.driftgate.model.SchemaException;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.SchemaObject;
-import dev.driftgate.model.shared.MigrationFile;
 import dev.driftgate.sql.Cursor;
 import dev.driftgate.sql.Dump;
 import dev.driftgate.sql.KindNames;
@@ -89,11 +88,8 @@ record Reading(CorpusStatement statement, List<SchemaObject> objects, Optional<S
     Interpreter interpreter = new Interpreter(statement.dialect(), statement.dialect().grammar());
     interpreter.replay(
         List.of(
-            new MigrationSource(
-                "V1",
-                MigrationFile.Type.VERSIONED,
-                Source.of(statement.place(), statement.session() + statement.sql()),
-                List.of())));
+            MigrationSource.versioned(
+                "V1", Source.of(statement.place(), statement.session() + statement.sql()))));
     return interpreter.finish(Location.NONE);
   }
 

@@ -21,11 +21,14 @@ import dev.driftgate.model.SqlText;
 import dev.driftgate.sql.Unreadable;
 import dev.driftgate.sql.internal.catalog.Catalog;
 import dev.driftgate.sql.internal.catalog.Command;
+import dev.driftgate.sql.shared.secrets.SecretFinder;
+import dev.driftgate.sql.shared.secrets.TextKind;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -51,6 +54,10 @@ final class CrossFileCommands {
       MultimapBuilder.treeKeys().arrayListValues().build();
 
   private final Set<ObjectKey> ready = new TreeSet<>();
+  private final List<Problem> problems = new ArrayList<>();
+
+  /** See {@link FileInterpreter#ifPredated}. */
+  final Map<Command, Gap> ifPredated = new IdentityHashMap<>();
 
   CrossFileCommands(Catalog catalog, List<Gap> gaps, List<Skipped> skipped) {
     this.catalog = catalog;
@@ -79,12 +86,34 @@ final class CrossFileCommands {
     while (!ready.isEmpty()) {
       List<ObjectKey> round = List.copyOf(ready);
       ready.clear();
-      round.forEach(this::edit);
+      round.forEach(key -> collecting(() -> edit(key)));
       round.forEach(this::advance);
     }
-    if (!queues.isEmpty()) {
+    if (!queues.isEmpty() && problems.isEmpty()) {
       reportStranded();
     }
+    if (!problems.isEmpty()) {
+      throw new SchemaException(problems);
+    }
+  }
+
+  private void collecting(Runnable work) {
+    try {
+      work.run();
+    } catch (SchemaException e) {
+      problems.addAll(e.problems());
+    }
+  }
+
+  private static Gap gap(ObjectKey key, String reason, Collection<Command> commands) {
+    Command first = commands.iterator().next();
+    return Gap.on(key, reason, first.location()).tiedTo(texts(commands));
+  }
+
+  /** The statements' texts, without their secrets. */
+  private static String texts(Collection<Command> commands) {
+    return SecretFinder.redact(
+        commands.stream().map(Command::order).collect(joining(";")), TextKind.CLAUSES);
   }
 
   /**
@@ -105,7 +134,6 @@ final class CrossFileCommands {
             .filter(first -> first.verb() == Command.Verb.COPY)
             .map(Command::subject)
             .collect(toImmutableSet());
-    List<Problem> problems = new ArrayList<>();
     for (Deque<Command> queue : queues.values()) {
       Command first = queue.getFirst();
       ObjectKey missing =
@@ -113,8 +141,11 @@ final class CrossFileCommands {
               ? first.needs()
               : first.subject();
       if (missing.name().parts().stream().anyMatch(PlaceholderNames::holdsOne)) {
-        gaps.add(Gap.on(missing, PlaceholderNames.REASON, first.location()));
+        gaps.add(gap(missing, PlaceholderNames.REASON, queue));
+      } else if (ifPredated.containsKey(first) && !isDroppedLast(queue)) {
+        queue.stream().flatMap(each -> Stream.ofNullable(ifPredated.get(each))).forEach(gaps::add);
       } else if (first.verb() == Command.Verb.DROP
+          || ifPredated.containsKey(first)
           || (first.optional() && first.verb() != Command.Verb.COPY)) {
         skipped.add(
             new Skipped("a statement on " + missing + ", which no file creates", first.location()));
@@ -123,12 +154,12 @@ final class CrossFileCommands {
           || missing.namespace().depth() < 3
           || !populated.contains(missing.container())) {
         gaps.add(
-            Gap.on(
+            gap(
                 first.subject(),
                 "a statement needs the definition of "
                     + missing
                     + ", which is not known; declare it",
-                first.location()));
+                queue));
       } else if (problems.size() < FileInterpreter.MOST_PROBLEMS) {
         problems.add(
             new Problem(
@@ -138,9 +169,10 @@ final class CrossFileCommands {
                 "correct the name, or add its CREATE"));
       }
     }
-    if (!problems.isEmpty()) {
-      throw new SchemaException(problems);
-    }
+  }
+
+  private static boolean isDroppedLast(Deque<Command> queue) {
+    return queue.getLast().verb() == Command.Verb.DROP;
   }
 
   private void edit(ObjectKey key) {
@@ -176,7 +208,11 @@ final class CrossFileCommands {
       }
       apply(catalog, sorted);
     } catch (Unreadable e) {
-      gaps.add(Gap.on(key, requireNonNull(e.getMessage()), sorted.get(0).getFirst().location()));
+      gaps.add(
+          gap(
+              key,
+              requireNonNull(e.getMessage()),
+              sorted.stream().flatMap(Deque::stream).toList()));
     }
   }
 
@@ -256,8 +292,12 @@ final class CrossFileCommands {
         queues.put(key, queue);
         continue;
       }
-      rejectTeardown(command);
-      perform(queue.removeFirst());
+      queue.removeFirst();
+      collecting(
+          () -> {
+            rejectTeardown(command);
+            perform(command);
+          });
       file(queue);
     }
     ready.addAll(Sets.intersection(catalog.takeNewKeys(), queues.keySet()));
@@ -295,7 +335,7 @@ final class CrossFileCommands {
       earlier.ifPresent(object -> catalog.forget(subject));
       command.action().accept(catalog);
     } catch (Unreadable e) {
-      gaps.add(Gap.on(subject, requireNonNull(e.getMessage()), command.location()));
+      gaps.add(gap(subject, requireNonNull(e.getMessage()), List.of(command)));
       return;
     }
     if (earlier.isPresent() && !earlier.get().equals(catalog.get(subject))) {

@@ -24,11 +24,13 @@ import dev.driftgate.sql.Unreadable;
 import dev.driftgate.sql.internal.catalog.Catalog;
 import dev.driftgate.sql.internal.catalog.Command;
 import dev.driftgate.sql.shared.query.ObjectQueries;
+import dev.driftgate.sql.shared.syntax.SetAside;
 import dev.driftgate.sql.shared.syntax.WordCache;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -40,7 +42,7 @@ import java.util.Set;
  */
 public class FileInterpreter {
   /** Reading stops after this many problems. */
-  public static final int MOST_PROBLEMS = 20;
+  public static final int MOST_PROBLEMS = 1000;
 
   private final Grammar grammar;
   final WordCache wordCache;
@@ -75,6 +77,12 @@ public class FileInterpreter {
 
   protected final List<Problem> problems = new ArrayList<>();
 
+  /** If present, a statement that is in error is a gap and not a problem. */
+  private Optional<SetAside> aside = Optional.empty();
+
+  /** The gap that each command of a migration is, if no file turns out to define its object. */
+  final Map<Command, Gap> ifPredated = new IdentityHashMap<>();
+
   public FileInterpreter(Grammar grammar, Catalog catalog, WordCache wordCache) {
     this.wordCache = wordCache;
     this.grammar = grammar;
@@ -108,15 +116,43 @@ public class FileInterpreter {
       for (Optional<Statement> next = splitter.next();
           next.isPresent() && problems.size() < MOST_PROBLEMS;
           next = splitter.next()) {
-        try {
-          execute(next.get());
-        } catch (SchemaException e) {
-          problems.addAll(e.problems());
-        }
+        attempt(next.get());
       }
     } catch (SchemaException unterminated) {
-      problems.addAll(unterminated.problems());
+      if (tolerates(unterminated)) {
+        gaps.add(aside.orElseThrow().addAll(unterminated.problems(), source, grammar.lexicon()));
+      } else {
+        problems.addAll(unterminated.problems());
+      }
     }
+  }
+
+  private void attempt(Statement statement) {
+    List<Problem> known = aside.isPresent() ? aside.get().within(statement) : List.of();
+    if (!known.isEmpty()) {
+      gaps.add(aside.orElseThrow().add(known, texts.of(parserOf(statement)), Optional.empty()));
+      return;
+    }
+    try {
+      execute(statement);
+    } catch (SchemaException e) {
+      if (tolerates(e)) {
+        gaps.add(
+            aside.orElseThrow().add(e.problems(), texts.of(parserOf(statement)), parser.subject()));
+      } else {
+        problems.addAll(e.problems());
+      }
+    }
+  }
+
+  private boolean tolerates(SchemaException e) {
+    return aside.filter(those -> those.found().size() < MOST_PROBLEMS).isPresent()
+        && e.problems().get(0).code() != Problem.Code.LIMIT_EXCEEDED;
+  }
+
+  /** From now on, makes a gap of each statement that is in error. */
+  public void setAside(SetAside those) {
+    aside = Optional.of(those);
   }
 
   public void execute(Statement statement) {
@@ -198,9 +234,12 @@ public class FileInterpreter {
       if (ifNotExists) {
         return false;
       }
-    } else {
+    } else if (!skipped.isMigrating()) {
       for (Command command : earlier) {
-        if (!command.optional() && command.verb() != Command.Verb.DROP && problems.isEmpty()) {
+        if (!command.optional()
+            && command.verb() != Command.Verb.DROP
+            && problems.isEmpty()
+            && aside.filter(those -> !those.found().isEmpty()).isEmpty()) {
           throw new SchemaException(
               Problem.Code.MISSING_OBJECT,
               command.location(),
@@ -296,6 +335,9 @@ public class FileInterpreter {
       // The file has objects in a container that it only names.
       command.action().accept(catalog);
     } else {
+      if (skipped.isMigrating() && !catalog.isRemoved(command.needs())) {
+        ifPredated.put(command, PredatingObjects.gap(command, catalog, texts.of(parser)));
+      }
       waiting.put(subject, command);
     }
   }

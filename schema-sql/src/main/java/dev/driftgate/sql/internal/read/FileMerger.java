@@ -22,8 +22,10 @@ import dev.driftgate.sql.internal.catalog.Command;
 import dev.driftgate.sql.shared.rename.RenameHints;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Merges what each of a project's files defines into one model, in any order. Not thread-safe. */
 public final class FileMerger {
@@ -39,7 +41,9 @@ public final class FileMerger {
   private final List<Skipped> skipped = new ArrayList<>();
   private final List<OutsideConsumer> statements = new ArrayList<>();
   private final List<Problem> problems = new ArrayList<>();
+  private final Set<Gap> ofMigrations = new HashSet<>();
   private final CrossFileCommands crossFile;
+  private boolean fileFailed;
 
   public FileMerger(Platform platform, Grammar grammar) {
     this.platform = platform;
@@ -57,9 +61,13 @@ public final class FileMerger {
   public void add(FileInterpreter file, boolean migrations) {
     if (migrations) {
       migrationFiles.addAll(file.skipped.migrations.finish(grammar.lexicon()));
+      ofMigrations.addAll(file.gaps);
+      ofMigrations.addAll(file.ifPredated.values());
+      crossFile.ifPredated.putAll(file.ifPredated);
     }
     asSelected.putAll(file.asSelected);
     problems.addAll(file.problems);
+    fileFailed |= !file.problems.isEmpty();
     gaps.addAll(file.gaps);
     skipped.addAll(file.skipped.finish());
     statements.addAll(file.consumers.finish());
@@ -114,15 +122,32 @@ public final class FileMerger {
     return !SecretPairing.pair(platform, one, other).equals(other);
   }
 
+  /** The gaps that the statements of migrations are, or may turn out to be. */
+  public Set<Gap> migrationGaps() {
+    return ofMigrations;
+  }
+
   /**
    * The model of everything read.
    *
    * @throws SchemaException with every problem found, up to a limit
    */
   public SchemaModel finish(Location origin) {
-    if (!problems.isEmpty()) {
+    if (hasEnoughProblems() || fileFailed) {
       throw new SchemaException(problems.subList(0, Math.min(problems.size(), MOST_PROBLEMS)));
     }
+    try {
+      SchemaModel model = merged(origin);
+      if (problems.isEmpty()) {
+        return model;
+      }
+    } catch (SchemaException e) {
+      problems.addAll(e.problems());
+    }
+    throw new SchemaException(problems);
+  }
+
+  private SchemaModel merged(Location origin) {
     precautions.values().stream()
         .filter(container -> !catalog.has(container.key()))
         .forEach(catalog::put);

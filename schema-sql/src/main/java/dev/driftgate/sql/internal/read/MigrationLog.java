@@ -13,7 +13,6 @@ import dev.driftgate.model.shared.MigrationFile;
 import dev.driftgate.model.shared.MigrationFile.Addition;
 import dev.driftgate.model.shared.TextDigest;
 import dev.driftgate.sql.Lexicon;
-import dev.driftgate.sql.Source;
 import dev.driftgate.sql.internal.catalog.Catalog;
 import dev.driftgate.sql.shared.secrets.KnownSecrets;
 import dev.driftgate.sql.shared.secrets.SecretFinder;
@@ -24,6 +23,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -38,31 +38,35 @@ public final class MigrationLog {
 
   /** Not a record, whose {@code toString} would show the text. */
   private static final class Entry implements MigrationFile.Text {
-    final String id;
-    final MigrationFile.Type type;
-    private final Source source;
-    private final List<ObjectKey> defaults;
+    final MigrationSource migration;
 
-    Entry(String id, MigrationFile.Type type, Source source, List<ObjectKey> defaults) {
-      this.id = id;
-      this.type = type;
-      this.source = source;
-      this.defaults = defaults;
+    Entry(MigrationSource migration) {
+      this.migration = migration;
+    }
+
+    @Override
+    public MigrationFile.Identity identity() {
+      return migration.identity();
     }
 
     @Override
     public String sql() {
-      return source.text();
+      return migration.sql().text();
     }
 
     @Override
     public Location locate(int offset) {
-      return source.locate(offset);
+      return migration.sql().locate(offset);
+    }
+
+    @Override
+    public Map<String, String> secrets() {
+      return migration.sql().secrets();
     }
 
     @Override
     public List<ObjectKey> defaults() {
-      return defaults;
+      return migration.defaults();
     }
   }
 
@@ -74,16 +78,19 @@ public final class MigrationLog {
 
   /** The id of the current migration; empty if the file is not a migration. */
   Optional<String> current() {
-    return entries.isEmpty() ? Optional.empty() : Optional.of(entries.get(entries.size() - 1).id);
+    return entries.isEmpty()
+        ? Optional.empty()
+        : Optional.of(entries.get(entries.size() - 1).migration.id());
   }
 
   public void read(MigrationSource migration, Runnable reading) {
     boolean repeats = migration.type() == MigrationFile.Type.REPEATABLE;
 
-    Entry entry =
-        new Entry(migration.name(), migration.type(), migration.sql(), migration.defaults());
+    Entry entry = new Entry(migration);
     entries.add(entry);
-    reading.run();
+    if (!migration.replaced()) {
+      reading.run();
+    }
     // A repeatable migration's objects may exist from an earlier run, so they do not show that it
     // has run.
     for (ObjectKey key : repeats ? Set.<ObjectKey>of() : changed) {
@@ -127,14 +134,14 @@ public final class MigrationLog {
       Optional<Addition> own = additions.get(entry).stream().filter(kept::contains).findFirst();
       files.add(
           new MigrationFile(
-              entry.id,
-              entry.type,
+              entry.migration.id(),
+              entry.migration.type(),
               TextDigest.of(
                   SecretFinder.redact(
                       entry.sql(),
                       TextKind.CLAUSES,
                       TextLanguage.sql(lexicon),
-                      KnownSecrets.NONE.withValues(entry.source.secrets()))),
+                      KnownSecrets.NONE.withValues(entry.migration.sql().secrets()))),
               own,
               later,
               Optional.of(entry)));

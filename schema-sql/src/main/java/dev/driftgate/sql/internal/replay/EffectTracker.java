@@ -69,6 +69,9 @@ final class EffectTracker implements Catalog.Listener, Warehouse {
 
   final VersionHistory history;
 
+  /** Whether an object that the source does not define is taken to exist, and so can be lost. */
+  boolean losesPartial;
+
   /** The location of the current statement. */
   Location location = Location.NONE;
 
@@ -479,7 +482,8 @@ final class EffectTracker implements Catalog.Listener, Warehouse {
           .origin
           .filter(
               origin ->
-                  !origin.isPartial() && (tracked.dropped || !BackupNames.isReserved(origin.key())))
+                  (losesPartial || !origin.isPartial())
+                      && (tracked.dropped || !BackupNames.isReserved(origin.key())))
           .ifPresent(
               origin -> {
                 recordLosses(tracked, origin);

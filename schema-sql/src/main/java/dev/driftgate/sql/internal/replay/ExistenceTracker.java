@@ -32,6 +32,7 @@ final class ExistenceTracker {
   private final Map<Object, Refusal> doubts = new HashMap<>();
   private final Set<ObjectKey> unread;
   private final Supplier<Boolean> hasUnqualified;
+  private boolean ofMigrations;
 
   /**
    * If {@code trusting}, an object that a definition names may exist even though the source does
@@ -57,6 +58,14 @@ final class ExistenceTracker {
                         object ->
                             object.key().namespace().depth() == 3
                                 && object.key().container().isEmpty()));
+  }
+
+  /**
+   * For migrations, whose source has been given every object that they change: any other may be
+   * created, and may exist where a definition only names it.
+   */
+  void takeUnknownAsNew() {
+    ofMigrations = true;
   }
 
   /** A container exists if the source has anything in it, and a routine if any overload does. */
@@ -98,7 +107,8 @@ final class ExistenceTracker {
    */
   boolean isAbsent(ObjectKey key) {
     return isGone(key)
-        || (key.namespace().depth() == 3
+        || (!ofMigrations
+            && key.namespace().depth() == 3
             && isCovered(key)
             && key.container()
                 .map(
@@ -118,7 +128,8 @@ final class ExistenceTracker {
                 container ->
                     catalog.find(container).filter(found -> !found.isPartial()).isPresent())
             .orElseGet(() -> live.objects().isEmpty());
-    return isAbsent(key)
+    return ofMigrations
+        || isAbsent(key)
         || (isUnheardOf(key) && (trusting || inKnownPlace || live.platform().isBuiltIn(key)));
   }
 

@@ -29,9 +29,11 @@ import dev.driftgate.sql.shared.replay.LastStatements;
 import dev.driftgate.sql.shared.replay.Outcome;
 import dev.driftgate.sql.shared.replay.Refusal;
 import dev.driftgate.sql.shared.secrets.KnownSecrets;
+import dev.driftgate.sql.shared.secrets.ObjectSecrets;
 import dev.driftgate.sql.shared.secrets.ScriptSecrets;
 import dev.driftgate.sql.shared.syntax.BareStatement;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -42,7 +44,12 @@ import java.util.regex.Matcher;
 
 /** The outcome of a finished script, computed from its interpreter on demand. */
 public final class ReplayOutcome implements Outcome {
+  private final Grammar grammar;
   private final SchemaModel live;
+
+  /** The secrets that template variables put in the script, each with its variable's name. */
+  private final Map<String, String> ofVariables = new HashMap<>();
+
   private final ScriptInterpreter interpreter;
   private final List<String> parameters;
   private final List<Effect> effects;
@@ -54,13 +61,20 @@ public final class ReplayOutcome implements Outcome {
     this.live = live;
     this.interpreter = interpreter;
     this.parameters = parameters;
+    this.grammar = grammar;
+    interpreter.statements.stream()
+        .map(Parser::source)
+        .distinct()
+        .forEach(source -> ofVariables.putAll(source.secrets()));
     effects = interpreter.tracker.close();
     masked =
         Suppliers.memoize(
             () -> {
               ScriptSecrets secrets =
                   new ScriptSecrets(
-                      grammar, interpreter.statements, KnownSecrets.declaredBy(live.objects()));
+                      grammar,
+                      interpreter.statements,
+                      KnownSecrets.declaredBy(live.objects()).withValues(ofVariables));
               return Maps.toMap(
                   interpreter.statements,
                   each -> secrets.mask(each, BareStatement.keyOf(each).name().toString()));
@@ -116,6 +130,9 @@ public final class ReplayOutcome implements Outcome {
         .flatMap(
             each ->
                 each.getValue().removed().stream()
+                    .filter(
+                        secret ->
+                            !ofVariables.containsKey(secret.in(each.getKey().source().text())))
                     .limit(1)
                     .map(secret -> each.getKey().source().locate(secret.start())))
         .toList();
@@ -166,7 +183,9 @@ public final class ReplayOutcome implements Outcome {
         .filter(object -> !touched.contains(object.key()))
         .map(RenameHints::without)
         .forEach(model::add);
-    for (SchemaObject object : catalog.objects()) {
+    KnownSecrets known = KnownSecrets.NONE.withValues(ofVariables);
+    for (SchemaObject stated : catalog.objects()) {
+      SchemaObject object = known.isEmpty() ? stated : ObjectSecrets.mask(grammar, stated, known);
       model.add(
           MigrationRenames.settle(
               object.toBuilder().renamedFrom(formerNames.get(object.key())).build(), catalog));

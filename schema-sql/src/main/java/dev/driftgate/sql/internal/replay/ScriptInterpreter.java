@@ -51,6 +51,7 @@ import java.util.stream.Stream;
  */
 public final class ScriptInterpreter extends FileInterpreter {
 
+  private final SchemaModel live;
   private final ExistenceTracker existence;
   private final RefusalCheck refusalCheck;
   private final RestoreStatements restores;
@@ -59,6 +60,7 @@ public final class ScriptInterpreter extends FileInterpreter {
   private final Set<ObjectKey> everTemporary = new HashSet<>();
   private final boolean trusting;
 
+  private Optional<AssumedObjects> assumed = Optional.empty();
   private boolean fromPast;
   private int depth;
 
@@ -81,10 +83,27 @@ public final class ScriptInterpreter extends FileInterpreter {
     placeholders = new PlaceholderNames(live);
     copies = new CopyLog(tracker);
     this.trusting = trusting;
+    this.live = live;
     catalog.watch(grants, tracker);
     existence = new ExistenceTracker(live, catalog, trusting, temporary::has, refusals::add);
     refusalCheck = new RefusalCheck(catalog, tracker, existence, referee);
     restores = new RestoreStatements(catalog, tracker, grants, refusalCheck);
+  }
+
+  /**
+   * From now on, takes an object that the source lacks to be new if it is created, and to exist if
+   * it is changed.
+   */
+  public AssumedObjects assumeObjects() {
+    takeUnknownAsNew();
+    assumed = Optional.of(new AssumedObjects(live, catalog));
+    return assumed.get();
+  }
+
+  /** From now on, takes an object that the source lacks to be new. */
+  public void takeUnknownAsNew() {
+    tracker.losesPartial = true;
+    existence.takeUnknownAsNew();
   }
 
   /** The refusals so far, as a view. */
@@ -123,7 +142,7 @@ public final class ScriptInterpreter extends FileInterpreter {
         gap(Gap.onText(label, texts.of(reading), PlaceholderNames.REASON, location));
       }
     } catch (RefusedStatement e) {
-      refusals.add(new Refusal(reading.subject(), requireNonNull(e.getMessage()), location));
+      refuse(reading, requireNonNull(e.getMessage()), location);
     } catch (Unreadable e) {
       gap(reading, requireNonNull(e.getMessage()));
     } catch (SchemaException e) {
@@ -133,10 +152,27 @@ public final class ScriptInterpreter extends FileInterpreter {
           || reading.subject().isEmpty()) {
         throw e;
       }
-      refusals.add(
-          new Refusal(reading.subject(), problem.cause() + "; " + problem.remedy(), location));
+      refuse(reading, problem.cause() + "; " + problem.remedy(), location);
     } finally {
       depth--;
+    }
+  }
+
+  /** Refuses a statement, unless the cause may lie in what is not known of its object. */
+  private void refuse(Parser statement, String reason, Location location) {
+    boolean unknown =
+        statement.token(0).is("ALTER")
+            && statement
+                .subject()
+                .flatMap(catalog::find)
+                .filter(object -> object.isPartial() && object.kind().is(Kind.Trait.HAS_COLUMNS))
+                .isPresent();
+    if (tracker.losesPartial && unknown) {
+      gap(
+          statement,
+          "no migration creates it, and what this does depends on its definition; add a baseline, or accept this gap");
+    } else {
+      refusals.add(new Refusal(statement.subject(), reason, location));
     }
   }
 
@@ -163,6 +199,13 @@ public final class ScriptInterpreter extends FileInterpreter {
       reason =
           Optional.of("it writes through a temporary view, which is not followed; name the table");
     }
+    assumed.ifPresent(
+        those ->
+            data.writes().stream()
+                .filter(write -> write.action() != RowWrite.Action.APPEND)
+                .map(RowWrite::table)
+                .filter(table -> !temporary.has(table))
+                .forEach(table -> those.assume(table, tableKind(), tracker.location)));
     try {
       new ScriptWrites(context(), temporary::has).follow(data, temporary.resolve(data.sources()));
       data.writes().stream()
@@ -178,6 +221,13 @@ public final class ScriptInterpreter extends FileInterpreter {
         .map(why -> texts.gap(statement, data.sort, why))
         .ifPresent(data.changesColumns() ? this::gap : gaps::add);
     skip(data.sort, tracker.location);
+  }
+
+  private Kind tableKind() {
+    return catalog.platform().kinds().stream()
+        .filter(kind -> kind.is(Kind.Trait.BASE_TABLE))
+        .findFirst()
+        .orElseThrow();
   }
 
   /** A script runs once, so its queries do not go on using anything. */
@@ -199,6 +249,7 @@ public final class ScriptInterpreter extends FileInterpreter {
 
   @Override
   public void create(SchemaObject object, CreateReader.Mode mode, boolean unordered) {
+    assumed.ifPresent(those -> those.creating(object, mode));
     boolean exists = catalog.has(object.key());
     creations().create(object, mode);
     if (ObjectQueries.filling(object).isPresent()
@@ -227,6 +278,24 @@ public final class ScriptInterpreter extends FileInterpreter {
 
   @Override
   public void run(Command command) {
+    if (assumed.isEmpty() || temporary.has(command.subject()) || temporary.has(command.needs())) {
+      follow(command);
+      return;
+    }
+    if (command.action() instanceof CopyCommand copy) {
+      if (!copy.original().namespace().isContainer()) {
+        assumed.get().assume(copy.original(), copy.stated().kind(), command.location());
+      }
+      assumed.get().creating(copy.stated(), copy.mode());
+    } else {
+      assumed.get().before(command);
+    }
+    catalog.takeNewKeys();
+    follow(command);
+    assumed.get().after(command, catalog.takeNewKeys());
+  }
+
+  private void follow(Command command) {
     ObjectKey key = command.subject();
     if (command.action() instanceof CopyCommand copy) {
       if (temporary.has(copy.original())) {

@@ -159,7 +159,9 @@ record ScriptWrites(ReplayContext context, Predicate<ObjectKey> isTemporary) {
             catalog.get(table).columns(), column -> catalog.platform().columnKey(column.name()));
     List<Column> columns = new ArrayList<>();
     for (ColumnPath path : named) {
-      if (!known.isEmpty() && !known.containsKey(path.column())) {
+      if (!known.isEmpty()
+          && !known.containsKey(path.column())
+          && !catalog.get(table).isPartial()) {
         throw new RefusedStatement(
             table
                 + " has no column "

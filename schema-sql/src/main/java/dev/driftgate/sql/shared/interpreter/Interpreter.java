@@ -1,5 +1,6 @@
 package dev.driftgate.sql.shared.interpreter;
 
+import dev.driftgate.model.Gap;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.Platform;
@@ -11,8 +12,11 @@ import dev.driftgate.sql.internal.catalog.Catalog;
 import dev.driftgate.sql.internal.read.FileInterpreter;
 import dev.driftgate.sql.internal.read.FileMerger;
 import dev.driftgate.sql.shared.syntax.MigrationSource;
+import dev.driftgate.sql.shared.syntax.SetAside;
 import dev.driftgate.sql.shared.syntax.WordCache;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /**
@@ -26,12 +30,23 @@ public final class Interpreter {
 
   private final WordCache wordCache = new WordCache();
   private final FileMerger merger;
+  private Optional<SetAside> aside = Optional.empty();
 
   public Interpreter(Platform platform, Grammar grammar) {
     this.platform = platform;
     this.grammar = grammar;
 
     this.merger = new FileMerger(platform, grammar);
+  }
+
+  /** From now on, makes a gap of each statement that is in error by itself. */
+  public void setAside(SetAside those) {
+    aside = Optional.of(those);
+  }
+
+  /** The gaps of the migrations that were read. */
+  public Set<Gap> migrationGaps() {
+    return merger.migrationGaps();
   }
 
   /** Reads a source. Its problems are reported, with the others', by {@link #finish}. */
@@ -66,6 +81,7 @@ public final class Interpreter {
     }
     FileInterpreter file = new FileInterpreter(grammar, new Catalog(platform), wordCache);
     file.catalog.rememberRenames(migrations);
+    aside.ifPresent(file::setAside);
     reading.accept(file);
     merger.add(file, migrations);
   }

@@ -9,6 +9,7 @@ import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.shared.MigrationFile;
 import dev.driftgate.sql.Grammar;
 import dev.driftgate.sql.Source;
+import dev.driftgate.sql.internal.replay.AssumedObjects;
 import dev.driftgate.sql.internal.replay.ReplayOutcome;
 import dev.driftgate.sql.internal.replay.RestoreStatements;
 import dev.driftgate.sql.internal.replay.ScriptInterpreter;
@@ -19,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.MatchResult;
+import java.util.stream.Stream;
 
 /** Runs SQL on a model as the platform would. Use one instance for one script, on one thread. */
 public final class Replayer {
@@ -40,31 +42,55 @@ public final class Replayer {
     return new Replayer(grammar, referee, live, true);
   }
 
+  /** A replayer for a hand-written script. */
+  public static Replayer ofScript(Grammar grammar, Referee referee, SchemaModel live) {
+    return new Replayer(grammar, referee, live, false);
+  }
+
   /**
-   * A replayer for a hand-written script. It starts as if it had said USE for each of {@code
-   * defaults}.
+   * A replayer for migrations, which may change objects that predate the first of them.
+   *
+   * @param live what {@link #withAssumedObjects} gave for these migrations
    */
-  public static Replayer ofScript(
-      Grammar grammar, Referee referee, SchemaModel live, List<ObjectKey> defaults) {
+  public static Replayer ofMigrations(Grammar grammar, Referee referee, SchemaModel live) {
     Replayer replay = new Replayer(grammar, referee, live, false);
-    replay.interpreter.startSession(defaults);
+    replay.interpreter.takeUnknownAsNew();
     return replay;
+  }
+
+  /**
+   * The model, with a partial definition of each object that the migrations change and it lacks.
+   */
+  public static SchemaModel withAssumedObjects(
+      Grammar grammar, Referee referee, SchemaModel live, List<MigrationFile.Text> migrations) {
+    Replayer trial = new Replayer(grammar, referee, live, false);
+    AssumedObjects assumed = trial.interpreter.assumeObjects();
+    migrations.forEach(trial::run);
+    return assumed.all().isEmpty() ? live : live.with(assumed.all(), List.of());
+  }
+
+  /** Starts a new session, as if it said USE for each of {@code defaults}, and runs statements. */
+  public void run(Source source, List<ObjectKey> defaults) {
+    interpreter.startSession(defaults);
+    run(source);
   }
 
   /** Runs a migration, in a session of its own. */
   public void run(MigrationFile.Text migration) {
-    interpreter.startSession(migration.defaults());
-    run(Source.derived(migration.sql(), migration::locate));
+    run(
+        Source.derived(migration.sql(), migration::locate).withSecrets(migration.secrets()),
+        migration.defaults());
   }
 
   /** Runs more statements in the same session. */
   public void run(Source source) {
-    RestoreStatements.PARAMETER
-        .matcher(source.text())
-        .results()
-        .map(MatchResult::group)
-        .forEach(parameters::add);
+    parametersIn(source).forEach(parameters::add);
     interpreter.interpret(RestoreStatements.filled(source));
+  }
+
+  /** The placeholders that a deploy fills in a rollback, such as a table's version. */
+  public static Stream<String> parametersIn(Source source) {
+    return RestoreStatements.PARAMETER.matcher(source.text()).results().map(MatchResult::group);
   }
 
   /**

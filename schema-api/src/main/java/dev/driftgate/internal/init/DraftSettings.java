@@ -1,0 +1,144 @@
+package dev.driftgate.internal.init;
+
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
+import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import com.google.common.collect.Sets;
+import dev.driftgate.Dialect;
+import dev.driftgate.ReadOptions;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+
+/** The settings of a manifest that is being drafted, and their text. Not thread-safe. */
+public final class DraftSettings {
+  private static final Pattern PLAIN = Pattern.compile("[A-Za-z_][\\w./-]*");
+  private static final Pattern GLOB_SIGN = Pattern.compile("[*?\\[\\]{}\\\\]");
+  private static final int LONGEST_REASON = 160;
+
+  final Dialect dialect;
+  Optional<String> target = Optional.empty();
+  final Map<String, String> standIns = new TreeMap<>();
+  final Set<String> migrationFolders = new TreeSet<>();
+
+  /** The variable that gives each of these folders a schema of its own. */
+  final Map<String, String> ownSchemas = new TreeMap<>();
+
+  /** The reason for each path that is ignored. A folder's path ends in a slash. */
+  final NavigableMap<String, String> ignored = new TreeMap<>();
+
+  private final ReadOptions given;
+
+  DraftSettings(Dialect dialect, ReadOptions given) {
+    this.dialect = dialect;
+    this.given = given;
+  }
+
+  public Dialect dialect() {
+    return dialect;
+  }
+
+  public Map<String, String> standIns() {
+    return standIns;
+  }
+
+  public Map<String, String> ignored() {
+    return ignored;
+  }
+
+  void ignore(String path, String reason) {
+    if (path.endsWith("/")) {
+      ignored.keySet().removeIf(other -> other.startsWith(path));
+    }
+    ignored.putIfAbsent(
+        path,
+        Ascii.truncate(
+            CharMatcher.javaIsoControl().or(CharMatcher.whitespace()).collapseFrom(reason, ' '),
+            LONGEST_REASON,
+            "..."));
+  }
+
+  /** The manifest. It has the target and default names that were given, but no given variable. */
+  public String text() {
+    StringBuilder out = new StringBuilder("# Driftgate's manifest. Every key is optional.\n");
+    out.append("dialect: ").append(dialect.name()).append('\n');
+    given.database().ifPresent(name -> out.append("database: ").append(quoted(name)).append('\n'));
+    given.schema().ifPresent(name -> out.append("schema: ").append(quoted(name)).append('\n'));
+    target.ifPresent(name -> out.append("default_target: ").append(quoted(name)).append('\n'));
+    if (!standIns.isEmpty()) {
+      out.append(
+          """
+
+          # Nothing in the folder gives these variables a value. A stand-in will do for a review.
+          # Before `plan`, give each its real value under `variables:`, or with --var.
+          stand_ins:
+          """);
+      nested(out, standIns, "  ");
+    }
+    if (!migrationFolders.isEmpty() || !ownSchemas.isEmpty()) {
+      out.append("\n# Folders with an order, or a default schema, of their own.\nroots:\n");
+      for (String path : new TreeSet<>(Sets.union(migrationFolders, ownSchemas.keySet()))) {
+        out.append("  - path: ").append(quoted(path.isEmpty() ? "." : path)).append('\n');
+        if (migrationFolders.contains(path)) {
+          out.append("    migrations: true\n");
+        }
+        if (ownSchemas.containsKey(path)) {
+          out.append("    schema: ${").append(ownSchemas.get(path)).append("}\n");
+        }
+      }
+    }
+    if (!ignored.isEmpty()) {
+      out.append(
+          "\n# These are not read. A review lists a change to one, and does not judge it.\n");
+      out.append("ignore:\n");
+      ignored.forEach(
+          (path, reason) ->
+              out.append("  - ")
+                  .append(quoted(glob(path)))
+                  .append("  # ")
+                  .append(reason)
+                  .append('\n'));
+    }
+    return out.toString();
+  }
+
+  /** Writes dotted names as mappings, which is how Jinja reaches them. */
+  private static void nested(StringBuilder out, Map<String, String> values, String indent) {
+    Map<String, Map<String, String>> inner = new TreeMap<>();
+    values.forEach(
+        (name, value) -> {
+          int dot = name.indexOf('.');
+          if (dot > 0 && dot < name.length() - 1) {
+            inner
+                .computeIfAbsent(name.substring(0, dot), any -> new TreeMap<>())
+                .put(name.substring(dot + 1), value);
+          }
+        });
+    values.forEach(
+        (name, value) -> {
+          if (!inner.containsKey(Splitter.on('.').splitToList(name).get(0))) {
+            out.append(indent).append(quoted(name)).append(": ").append(value).append('\n');
+          }
+        });
+    inner.forEach(
+        (name, entries) -> {
+          out.append(indent).append(quoted(name)).append(":\n");
+          nested(out, entries, indent + "  ");
+        });
+  }
+
+  private static String glob(String path) {
+    return GLOB_SIGN.matcher(path).replaceAll("\\\\$0") + (path.endsWith("/") ? "**" : "");
+  }
+
+  private static String quoted(String text) {
+    return PLAIN.matcher(text).matches()
+        ? text
+        : '"' + new String(JsonStringEncoder.getInstance().quoteAsString(text)) + '"';
+  }
+}

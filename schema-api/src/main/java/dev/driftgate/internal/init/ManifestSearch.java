@@ -1,0 +1,126 @@
+package dev.driftgate.internal.init;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Multimaps;
+import dev.driftgate.Dialect;
+import dev.driftgate.ReadOptions;
+import dev.driftgate.internal.project.Manifests;
+import dev.driftgate.internal.project.Reading;
+import dev.driftgate.model.Problem;
+import dev.driftgate.model.SchemaException;
+import dev.driftgate.model.SchemaModel;
+import dev.driftgate.shared.io.SourceFiles;
+import dev.driftgate.shared.layout.MigrationOrder;
+import dev.driftgate.shared.layout.SqlUnit;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** Adds settings to an empty manifest until a folder reads under it. Not thread-safe. */
+public final class ManifestSearch {
+  private static final Pattern MIGRATIONS = Pattern.compile("(?i)migrat");
+
+  private final TrialReader reader;
+  private final DraftSettings draft;
+  private final StandIns standIns;
+
+  public ManifestSearch(Dialect dialect, Path folder, ReadOptions options) {
+    reader = new TrialReader(folder, options);
+    draft = new DraftSettings(dialect, options);
+    standIns = new StandIns(reader, draft);
+    draft.target = options.target();
+  }
+
+  public DraftSettings draft() {
+    return draft;
+  }
+
+  Reading withStandIns() {
+    try {
+      return standIns.complete();
+    } catch (SchemaException e) {
+      if (e.problems().get(0).code() != Problem.Code.UNKNOWN_TARGET || draft.target.isPresent()) {
+        throw e;
+      }
+      draft.target = new Manifests(reader.folder()).targets().stream().findFirst();
+      return standIns.complete();
+    }
+  }
+
+  /** Completes the {@link #draft}, and gives the model that the folder has under it. */
+  public SchemaModel run() {
+    Reading reading = withStandIns();
+    if (findMigrationFolders(reading) | new NotSchema(reader, draft).ignore(reading)) {
+      reading = standIns.complete();
+    }
+    reading = standIns.improve(reading);
+    while (!reading.errors().isEmpty()) {
+      List<Problem> problems = TrialReader.problems(reading);
+      if (!ignoreInvalid(problems, false)
+          && !new Conflicts(reader, draft, reading).resolve(problems)
+          && !ignoreInvalid(problems, true)) {
+        throw new SchemaException(problems);
+      }
+      reading = standIns.complete();
+    }
+    return withoutUnusedStandIns(reading).model();
+  }
+
+  /** Finds the folders of numbered files whose path says that they are migrations. */
+  private boolean findMigrationFolders(Reading reading) {
+    Multimaps.index(
+            Lists.transform(reading.project().layout().declarations(), SqlUnit::file),
+            file -> TrialReader.parent(reader.relative(file)))
+        .asMap()
+        .forEach(
+            (folder, files) -> {
+              if (MIGRATIONS.matcher(folder).find()
+                  && files.stream()
+                      .allMatch(
+                          file -> SourceFiles.isSql(file) && MigrationOrder.isNumbered(file))) {
+                draft.migrationFolders.add(folder);
+              }
+            });
+    return !draft.migrationFolders.isEmpty();
+  }
+
+  /**
+   * Ignores the files that are in error by themselves, or if {@code any}, in whatever way. It says
+   * whether there were some.
+   */
+  private boolean ignoreInvalid(List<Problem> problems, boolean any) {
+    int known = draft.ignored.size();
+    for (Problem problem : problems) {
+      if (any
+          || (problem.code() != Problem.Code.DUPLICATE_OBJECT
+              && problem.code() != Problem.Code.MISSING_OBJECT)) {
+        int line = problem.location().line();
+        draft.ignore(
+            reader.pathOf(problem.location()),
+            (line > 0 ? "line " + line + ": " : "")
+                + problem
+                    .cause()
+                    .replace(reader.folder() + reader.folder().getFileSystem().getSeparator(), ""));
+      }
+    }
+    return draft.ignored.size() > known;
+  }
+
+  /** Leaves out the stand-ins that only ignored files use. */
+  private Reading withoutUnusedStandIns(Reading reading) {
+    if (draft.ignored.isEmpty() || draft.standIns.isEmpty()) {
+      return reading;
+    }
+    Map<String, String> all = Map.copyOf(draft.standIns);
+    draft.standIns.keySet().retainAll(draft.ownSchemas.values());
+    standIns.complete();
+    draft.standIns.replaceAll((name, value) -> all.getOrDefault(name, value));
+    Reading fewer = standIns.complete();
+    if (fewer.errors().isEmpty()) {
+      return fewer;
+    }
+    draft.standIns.putAll(all);
+    return reading;
+  }
+}

@@ -1,0 +1,90 @@
+package dev.driftgate.internal.init;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Multimaps;
+import dev.driftgate.internal.project.Reading;
+import dev.driftgate.internal.template.text.Variables;
+import dev.driftgate.model.Problem;
+import dev.driftgate.shared.io.SourceFiles;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Gives each undefined variable a value under which its files read. */
+record StandIns(TrialReader reader, DraftSettings draft) {
+  /** What a variable may stand for if a name does not read: a number, a flag, a list, nothing. */
+  private static final ImmutableList<String> OTHER_VALUES =
+      ImmutableList.of("1", "true", "[]", "''");
+
+  /** The most variables for which other values are tried, since each try reads the folder. */
+  private static final int MOST_TRIED = 12;
+
+  /** Adds stand-ins until no variable is undefined, and gives the last reading. */
+  Reading complete() {
+    while (true) {
+      Reading reading = reader.read(draft);
+      int known = draft.standIns.size();
+      TrialReader.problems(reading).stream()
+          .flatMap(problem -> Variables.undefinedName(problem).stream())
+          .map(name -> name.replaceFirst("^ctx\\.env\\.", ""))
+          .filter(name -> draft.standIns.keySet().stream().noneMatch(name::equals))
+          .forEach(name -> draft.standIns.put(name, nameFor(name)));
+      if (draft.standIns.size() == known) {
+        return reading;
+      }
+    }
+  }
+
+  /** A value that is a name on every platform, and no keyword. */
+  static String nameFor(String variable) {
+    return "my_" + Ascii.toLowerCase(variable).replaceAll("[^a-z0-9]+", "_");
+  }
+
+  /** Tries other values for the variables on the lines that are in error. */
+  Reading improve(Reading start) {
+    Reading best = start;
+    for (String name : suspects(start)) {
+      String kept = requireNonNull(draft.standIns.get(name));
+      for (String value : OTHER_VALUES) {
+        draft.standIns.put(name, value);
+        Reading trial = reader.read(draft);
+        if (trial.errors().size() < best.errors().size()
+            && trial.model().objects().size() >= best.model().objects().size()) {
+          best = trial;
+          kept = value;
+          break;
+        }
+      }
+      draft.standIns.put(name, kept);
+    }
+    return best;
+  }
+
+  private List<String> suspects(Reading reading) {
+    Set<String> words = new HashSet<>();
+    Multimaps.index(TrialReader.problems(reading), problem -> problem.location().file())
+        .asMap()
+        .forEach(
+            (file, problems) -> {
+              List<String> lines =
+                  SourceFiles.leniently(reader.folder().getFileSystem().getPath(file))
+                      .lines()
+                      .toList();
+              problems.stream()
+                  .filter(problem -> problem.code() != Problem.Code.DUPLICATE_OBJECT)
+                  .map(problem -> problem.location().line() - 1)
+                  .filter(line -> line >= 0 && line < lines.size())
+                  .forEach(
+                      line ->
+                          Splitter.onPattern("\\W+").split(lines.get(line)).forEach(words::add));
+            });
+    return draft.standIns.keySet().stream()
+        .filter(name -> words.contains(name.replaceFirst(".*\\W", "")))
+        .limit(MOST_TRIED)
+        .toList();
+  }
+}

@@ -1,0 +1,41 @@
+package dev.driftgate.internal.init;
+
+import com.google.common.base.Joiner;
+import dev.driftgate.ReadOptions;
+import dev.driftgate.internal.project.Reading;
+import dev.driftgate.internal.project.SourceLoader;
+import dev.driftgate.model.Location;
+import dev.driftgate.model.Problem;
+import dev.driftgate.sql.Source;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads a folder under a manifest that is not yet written. */
+record TrialReader(Path folder, ReadOptions options) {
+  Reading read(DraftSettings draft) {
+    return new SourceLoader(draft.dialect, options)
+        .leniently(
+            folder,
+            Optional.of(Source.of(folder.resolve("driftgate.yml").toString(), draft.text())));
+  }
+
+  static List<Problem> problems(Reading reading) {
+    return reading.errors().values().stream().flatMap(List::stream).toList();
+  }
+
+  /** The path below the folder of the file that a location is in. */
+  String pathOf(Location location) {
+    return relative(folder.getFileSystem().getPath(location.file()));
+  }
+
+  String relative(Path file) {
+    return Joiner.on('/')
+        .join(folder.toAbsolutePath().normalize().relativize(file.toAbsolutePath().normalize()));
+  }
+
+  /** The path of the folder that holds a file; empty at the top. */
+  static String parent(String path) {
+    return path.substring(0, Math.max(0, path.lastIndexOf('/')));
+  }
+}

@@ -1,0 +1,237 @@
+package dev.driftgate.internal.project;
+
+import static com.google.common.collect.ImmutableMap.toImmutableMap;
+import static com.google.common.collect.ImmutableMultiset.toImmutableMultiset;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+import com.google.common.base.Suppliers;
+import com.google.common.collect.Multiset;
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
+import dev.driftgate.Dialect;
+import dev.driftgate.ReadOptions;
+import dev.driftgate.model.Gap;
+import dev.driftgate.model.Location;
+import dev.driftgate.model.ObjectKey;
+import dev.driftgate.model.Problem;
+import dev.driftgate.model.SchemaException;
+import dev.driftgate.model.SchemaModel;
+import dev.driftgate.model.shared.MigrationFile;
+import dev.driftgate.model.shared.Provenance;
+import dev.driftgate.model.shared.TextDigest;
+import dev.driftgate.shared.io.SourceFiles;
+import dev.driftgate.shared.layout.FileSettings;
+import dev.driftgate.shared.layout.Layout;
+import dev.driftgate.shared.layout.MigrationOrder;
+import dev.driftgate.shared.layout.MigrationUnit;
+import dev.driftgate.shared.layout.SqlUnit;
+import dev.driftgate.sql.Source;
+import dev.driftgate.sql.shared.interpreter.Interpreter;
+import dev.driftgate.sql.shared.syntax.MigrationSource;
+import dev.driftgate.sql.shared.syntax.SetAside;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * Reads a folder or a file of SQL once. A statement or template that is in error by itself is set
+ * aside, so that one read finds all of them. Not thread-safe.
+ */
+final class ProjectReader {
+  private final Dialect dialect;
+  private final ReadOptions options;
+  private final Project project;
+  private final Renderer renderer;
+  private final Interpreter interpreter;
+  private final SetAside aside;
+
+  /** The path in the project of each file, by the name that locations give it. */
+  private final Supplier<Map<String, String>> names = Suppliers.memoize(this::listNames);
+
+  private final List<Gap> unrendered = new ArrayList<>();
+  private final Map<FileSettings, List<ObjectKey>> defaults = new HashMap<>();
+  private final Hasher declarations = Hashing.sha256().newHasher();
+  private final List<MigrationSource> migrations = new ArrayList<>();
+
+  /** {@code late} are the problems that an earlier read found once it had merged the files. */
+  ProjectReader(
+      Dialect dialect,
+      ReadOptions options,
+      Project project,
+      Function<Path, String> texts,
+      Collection<Problem> late) {
+    this.dialect = dialect;
+    this.options = options;
+    this.project = project;
+    renderer = project.renderer(texts);
+    aside = new SetAside(this::nameOf, renderer::withoutValues, late);
+    interpreter = new Interpreter(dialect, dialect.grammar());
+    interpreter.setAside(aside);
+  }
+
+  private String nameOf(String file) {
+    return names.get().getOrDefault(file, file);
+  }
+
+  private Map<String, String> listNames() {
+    Layout layout = project.layout();
+    return Files.isDirectory(layout.root())
+        ? layout.filesIn(layout.root()).stream()
+            .collect(toImmutableMap(Path::toString, layout::relative))
+        : Map.of(layout.root().toString(), String.valueOf(layout.root().getFileName()));
+  }
+
+  /** The problems of what has been set aside so far. */
+  List<Problem> problems() {
+    return aside.found().values().stream().flatMap(List::stream).toList();
+  }
+
+  /**
+   * Reads the source.
+   *
+   * @throws SchemaException with the problems that no single statement or template is to blame for
+   */
+  Reading read() {
+    Layout layout = project.layout();
+    List<List<MigrationUnit>> sequences = layout.sequences();
+    Multiset<String> repeats =
+        sequences.stream()
+            .flatMap(List::stream)
+            .map(MigrationUnit::name)
+            .collect(toImmutableMultiset());
+    for (int i = 0; i < sequences.size(); i++) {
+      int start = migrations.size();
+      for (MigrationUnit each : sequences.get(i)) {
+        migrations.add(migration(each, i, repeats.count(each.name()) > 1));
+      }
+      interpreter.replay(migrations.subList(start, migrations.size()));
+    }
+    readDeclarations(layout.declarations());
+    SchemaModel model;
+    try {
+      model =
+          project.withMandate(
+              renderer.withSecretsFromVariables(
+                  interpreter.finish(Location.of(layout.root().toString()))),
+              new DefaultContainers(dialect, options).keys(project::defaultContainer));
+    } catch (SchemaException e) {
+      throw new SchemaException(e.problems().stream().map(renderer::withoutValues).toList());
+    }
+    model = model.withUnread(unrendered, List.of());
+    return new Reading(
+        (Files.isDirectory(layout.root())
+                ? project.withOtherFiles(model, renderer, options.consumerFiles())
+                : model.withFiles(List.of(layout.root())))
+            .withProvenance(provenance(model)),
+        aside.found(),
+        project);
+  }
+
+  private MigrationSource migration(MigrationUnit migration, int sequence, boolean nameRepeats) {
+    SqlUnit unit = migration.sql();
+    String path = project.layout().relative(unit.file());
+    Optional<Source> sql = render(unit);
+    return new MigrationSource(
+        nameRepeats ? path : migration.name(),
+        migration.type(),
+        new MigrationFile.Identity(
+            sequence,
+            migration.name(),
+            path,
+            TextDigest.of(written(unit).text().strip()),
+            migration.mayComeLate()),
+        migration.replaced(),
+        sql.orElseGet(() -> Source.of(unit.file().toString(), "")),
+        defaultsOf(unit));
+  }
+
+  private void readDeclarations(List<SqlUnit> units) {
+    // A model is far larger than its text, so once templates have expanded a lot, parsing waits
+    // until every file has rendered within the limits.
+    Queue<Runnable> waiting = new ArrayDeque<>();
+    for (SqlUnit unit : units) {
+      Optional<Source> sql = render(unit);
+      if (sql.isEmpty()) {
+        continue;
+      }
+      if (!migrations.isEmpty()) {
+        declarations.putUnencodedChars(defaultsOf(unit) + sql.get().text() + '\0');
+      }
+      Runnable reading = () -> interpreter.read(sql.get(), defaultsOf(unit));
+      if (renderer.hasMultiplied()) {
+        waiting.add(reading);
+      } else {
+        reading.run();
+      }
+    }
+    while (!waiting.isEmpty()) {
+      waiting.remove().run();
+    }
+  }
+
+  /** The unit's SQL; empty if it is set aside. */
+  private Optional<Source> render(SqlUnit unit) {
+    try {
+      return Optional.of(renderer.render(unit));
+    } catch (SchemaException e) {
+      if (e.problems().get(0).code() == Problem.Code.LIMIT_EXCEEDED) {
+        throw e;
+      }
+      unrendered.add(aside.addAll(e.problems(), written(unit), dialect.grammar().lexicon()));
+      return Optional.empty();
+    }
+  }
+
+  /** The unit's text, or what identifies it if it cannot be read as text. */
+  private Source written(SqlUnit unit) {
+    try {
+      return renderer.written(unit);
+    } catch (SchemaException e) {
+      return Source.of(unit.file().toString(), SourceFiles.leniently(unit.file()));
+    }
+  }
+
+  private List<ObjectKey> defaultsOf(SqlUnit unit) {
+    return defaults.computeIfAbsent(
+        unit.settings(),
+        settings -> new DefaultContainers(dialect, options).keys(project, settings));
+  }
+
+  private Provenance provenance(SchemaModel model) {
+    if (migrations.isEmpty()) {
+      return new Provenance(Set.of(), "", Set.of(), project.standIns());
+    }
+    Set<String> withGaps =
+        model.gaps().stream()
+            .filter(gap -> gap.key().isEmpty())
+            .map(gap -> gap.location().file())
+            .collect(toImmutableSet());
+    return new Provenance(
+        interpreter.migrationGaps(),
+        declarations.hash().toString(),
+        UnreadTables.in(
+            Stream.concat(
+                project.ignored().stream()
+                    .filter(
+                        file ->
+                            MigrationOrder.isMigration(file)
+                                || (SourceFiles.isSql(file) && MigrationOrder.isNumbered(file))),
+                project.layout().sequences().stream()
+                    .flatMap(List::stream)
+                    .map(each -> each.sql().file())
+                    .distinct()
+                    .filter(file -> withGaps.contains(file.toString())))),
+        project.standIns());
+  }
+}

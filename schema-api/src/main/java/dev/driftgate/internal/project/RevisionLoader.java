@@ -1,0 +1,166 @@
+package dev.driftgate.internal.project;
+
+import static com.google.common.collect.ImmutableMap.toImmutableMap;
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.supplyAsync;
+
+import com.google.common.base.Throwables;
+import com.google.common.collect.Sets;
+import dev.driftgate.Dialect;
+import dev.driftgate.ReadOptions;
+import dev.driftgate.diff.UnchangedGaps;
+import dev.driftgate.internal.unread.UnreadFiles;
+import dev.driftgate.model.Gap;
+import dev.driftgate.model.Location;
+import dev.driftgate.model.Problem;
+import dev.driftgate.model.SchemaException;
+import dev.driftgate.model.SchemaModel;
+import dev.driftgate.shared.io.SourceFiles;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.function.Predicate;
+
+/**
+ * Reads two versions of a project, so that an error which the change did not make stops nothing.
+ */
+public final class RevisionLoader {
+  private static final String IGNORED =
+      "the manifest ignores this file, so its change is not reviewed";
+
+  private final SchemaModel project;
+  private final SchemaModel base;
+
+  /** The base is read on {@code executor}, while this thread reads the project. */
+  public RevisionLoader(
+      Dialect dialect, Path newer, Path older, ReadOptions options, Executor executor) {
+    SourceLoader loader = new SourceLoader(dialect, options);
+    if (!SourceLoader.isSql(newer) || !SourceLoader.isSql(older)) {
+      CompletableFuture<SchemaModel> other = supplyAsync(() -> loader.load(older), executor);
+      project = loader.load(newer);
+      base = join(other);
+      return;
+    }
+    CompletableFuture<Reading> other = supplyAsync(() -> readBase(loader, older, newer), executor);
+    Reading ours = loader.leniently(newer, Optional.empty());
+    Reading theirs;
+    try {
+      theirs = join(other);
+    } catch (SchemaException e) {
+      requireOnlyOldErrors(ours, gap -> false);
+      throw e;
+    }
+    requireOnlyOldErrors(ours, new UnchangedGaps(ours.model(), theirs.model())::contains);
+    List<Gap> ignored = ignoredChanges(ours.project(), theirs.project());
+    project =
+        ours.project()
+            .withConsumers(ours.model().withUnread(ignored, List.of()), options.consumerFiles());
+    base =
+        theirs
+            .project()
+            .withConsumers(theirs.model().withUnread(ignored, List.of()), options.consumerFiles());
+  }
+
+  private static <T> T join(CompletableFuture<T> reading) {
+    try {
+      return reading.join();
+    } catch (CompletionException e) {
+      Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
+      throw e;
+    }
+  }
+
+  public SchemaModel project() {
+    return project;
+  }
+
+  public SchemaModel base() {
+    return base;
+  }
+
+  /** Reads the base, under the project's manifest if its own is in error. */
+  private static Reading readBase(SourceLoader loader, Path base, Path project) {
+    try {
+      return loader.leniently(base, Optional.empty());
+    } catch (SchemaException e) {
+      Problem first = e.problems().get(0);
+      if (!first.location().file().matches("(?is).*driftgate\\.ya?ml")
+          || first.code() != Problem.Code.INVALID_MANIFEST
+          || !Manifests.existsIn(project)) {
+        throw e;
+      }
+      Reading reading =
+          loader.leniently(
+              base, Optional.of(SourceFiles.settings(new Manifests(project).paths.get(0))));
+      Gap gap =
+          Gap.named(
+              "driftgate.yml",
+              "the base is read under the project's manifest, since its own cannot be: "
+                  + first.cause(),
+              first.location());
+      return new Reading(
+          reading.model().withUnread(List.of(gap), List.of()), reading.errors(), reading.project());
+    }
+  }
+
+  /** Fails on the errors that the base lacks. A variable that nobody set is always an error. */
+  private static void requireOnlyOldErrors(Reading project, Predicate<Gap> isOld) {
+    List<Problem> problems = new ArrayList<>();
+    project
+        .errors()
+        .forEach(
+            (gap, its) ->
+                its.stream()
+                    .filter(
+                        problem ->
+                            problem.code() == Problem.Code.UNDEFINED_VARIABLE || !isOld.test(gap))
+                    .forEach(problems::add));
+    if (!problems.isEmpty()) {
+      Predicate<Problem> mayFollow = problem -> problem.code() == Problem.Code.MISSING_OBJECT;
+      throw SourceLoader.together(
+          problems.stream().filter(mayFollow.negate()).toList(),
+          problems.stream().filter(mayFollow).toList());
+    }
+  }
+
+  /**
+   * A gap for each ignored file of SQL or code that differs. Both sides get it, so it is listed and
+   * holds nothing up.
+   */
+  private static List<Gap> ignoredChanges(Project project, Project base) {
+    Map<String, Path> ours = ignored(project);
+    Map<String, Path> theirs = ignored(base);
+    List<Gap> gaps = new ArrayList<>();
+    for (String name : new TreeSet<>(Sets.union(ours.keySet(), theirs.keySet()))) {
+      Path now = project.layout().root().resolve(name);
+      Path before = base.layout().root().resolve(name);
+      // A file that the change stops ignoring is read, and so reviewed.
+      if ((ours.containsKey(name) || !Files.exists(now)) && !text(now).equals(text(before))) {
+        gaps.add(
+            Gap.onText(
+                name, name, IGNORED, Location.of((Files.exists(now) ? now : before).toString())));
+      }
+    }
+    return gaps;
+  }
+
+  private static Map<String, Path> ignored(Project project) {
+    return project.ignored().stream()
+        .filter(
+            file ->
+                UnreadFiles.isSqlOrItsCopy(file.toString())
+                    || UnreadFiles.isProgram(file.toString()))
+        .collect(toImmutableMap(project.layout()::relative, file -> file));
+  }
+
+  private static Optional<String> text(Path file) {
+    return Optional.of(file).filter(Files::isRegularFile).map(SourceFiles::leniently);
+  }
+}

@@ -1,0 +1,75 @@
+package dev.driftgate.internal.project;
+
+import static com.google.common.collect.ImmutableMap.toImmutableMap;
+
+import dev.driftgate.Dialect;
+import dev.driftgate.Migration;
+import dev.driftgate.ReadOptions;
+import dev.driftgate.internal.review.ScriptContext;
+import dev.driftgate.model.ObjectKey;
+import dev.driftgate.model.Problem;
+import dev.driftgate.model.SchemaException;
+import dev.driftgate.model.SchemaModel;
+import dev.driftgate.shared.io.FileLimit;
+import dev.driftgate.shared.io.SourceFiles;
+import dev.driftgate.shared.layout.SqlUnit;
+import dev.driftgate.sql.Source;
+import dev.driftgate.sql.shared.interpreter.Replayer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Renders hand-written scripts as a project's files, and replays them in order on a model. */
+public record ScriptLoader(Dialect dialect, ReadOptions options) {
+  /** Replays a string, which is never a template. */
+  public Migration check(String sql, SchemaModel against) {
+    return replay(List.of(Source.of("<string>", sql)), against, List.of());
+  }
+
+  /** Replays files with the variables and defaults of {@code settings}, a project or any file. */
+  public Migration check(List<Path> scripts, SchemaModel against, Path settings) {
+    Project project = SourceLoader.open(dialect, settings, options);
+    Renderer renderer = project.renderer(file -> SourceFiles.read(file, FileLimit.SQL));
+    List<Source> rendered = new ArrayList<>();
+    List<Problem> problems = new ArrayList<>();
+    for (Path script : scripts) {
+      try {
+        SqlUnit unit = project.unit(script);
+        Source written = renderer.written(unit);
+        rendered.add(
+            renderer.render(
+                SqlUnit.of(script, unit.settings().withVariables(placeholders(written)), written)));
+      } catch (SchemaException e) {
+        problems.addAll(e.problems());
+      }
+    }
+    if (!problems.isEmpty()) {
+      throw SourceLoader.together(problems, List.of());
+    }
+    try {
+      return replay(
+          rendered,
+          against,
+          new DefaultContainers(dialect, options).keys(project::defaultContainer));
+    } catch (SchemaException e) {
+      throw new SchemaException(e.problems().stream().map(renderer::withoutValues).toList());
+    }
+  }
+
+  /** A rollback's placeholders, each of which stands for itself. */
+  private static Map<String, String> placeholders(Source script) {
+    return Replayer.parametersIn(script)
+        .distinct()
+        .collect(toImmutableMap(each -> each.substring(2, each.length() - 1), each -> each));
+  }
+
+  private Migration replay(List<Source> scripts, SchemaModel against, List<ObjectKey> defaults) {
+    Replayer replayer = Replayer.ofScript(dialect.grammar(), dialect.referee(), against);
+    scripts.forEach(script -> replayer.run(script, defaults));
+    if (!replayer.problems().isEmpty()) {
+      throw new SchemaException(replayer.problems());
+    }
+    return new Migration(dialect, against, replayer.finish(), ScriptContext.of(against));
+  }
+}

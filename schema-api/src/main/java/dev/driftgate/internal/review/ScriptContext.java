@@ -1,0 +1,26 @@
+package dev.driftgate.internal.review;
+
+import dev.driftgate.model.Gap;
+import dev.driftgate.model.SchemaModel;
+import dev.driftgate.plan.Effect;
+import dev.driftgate.safety.SafetyRule;
+import java.util.List;
+
+/**
+ * What the review of a replayed script takes into account, beside the script itself.
+ *
+ * @param project gives the consumers, and the files and variables that the script came from
+ * @param gaps what holds the script up, although the script did not cause it
+ * @param effects effects that the replay cannot observe
+ */
+public record ScriptContext(
+    SchemaModel project,
+    List<Gap> gaps,
+    ReviewNotes notes,
+    List<Effect> effects,
+    List<SafetyRule> rules) {
+  /** The context of a script that is checked on its own: every gap of its source counts. */
+  public static ScriptContext of(SchemaModel source) {
+    return new ScriptContext(source, source.gaps(), ReviewNotes.NONE, List.of(), List.of());
+  }
+}

@@ -1,0 +1,105 @@
+package dev.driftgate.sql.shared.syntax;
+
+import com.google.common.collect.Iterables;
+import dev.driftgate.model.Gap;
+import dev.driftgate.model.Location;
+import dev.driftgate.model.ObjectKey;
+import dev.driftgate.model.Problem;
+import dev.driftgate.sql.Lexicon;
+import dev.driftgate.sql.Source;
+import dev.driftgate.sql.Statement;
+import dev.driftgate.sql.shared.secrets.KnownSecrets;
+import dev.driftgate.sql.shared.secrets.SecretFinder;
+import dev.driftgate.sql.shared.secrets.TextKind;
+import dev.driftgate.sql.shared.secrets.TextLanguage;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+
+/**
+ * The statements that a read leaves out because they are in error. Each becomes a gap on its file,
+ * so that the rest can be read. Not thread-safe.
+ */
+public final class SetAside {
+  private static final Comparator<Location> ORDER =
+      Comparator.comparingInt(Location::line).thenComparingInt(Location::column);
+
+  private final UnaryOperator<String> fileNames;
+  private final UnaryOperator<Problem> masking;
+  private final Map<String, NavigableMap<Location, Problem>> late = new HashMap<>();
+  private final Map<Gap, List<Problem>> found = new LinkedHashMap<>();
+
+  /**
+   * @param fileNames gives the name of a file's gap from its location
+   * @param masking removes from a problem what must not be shown
+   * @param known the problems that an earlier read found only once it had merged the files
+   */
+  public SetAside(
+      UnaryOperator<String> fileNames, UnaryOperator<Problem> masking, Collection<Problem> known) {
+    this.fileNames = fileNames;
+    this.masking = masking;
+    for (Problem problem : known) {
+      late.computeIfAbsent(problem.location().file(), file -> new TreeMap<>(ORDER))
+          .putIfAbsent(problem.location(), problem);
+    }
+  }
+
+  /** The known problems that lie within a statement. */
+  public List<Problem> within(Statement statement) {
+    if (late.isEmpty() || statement.tokens().isEmpty()) {
+      return List.of();
+    }
+    Location first = statement.source().locate(statement.tokens().get(0).start());
+    Location last = statement.source().locate(Iterables.getLast(statement.tokens()).start());
+    return late.containsKey(first.file()) && ORDER.compare(first, last) <= 0
+        ? List.copyOf(late.get(first.file()).subMap(first, true, last, true).values())
+        : List.of();
+  }
+
+  /**
+   * Makes the gap that stands for some problems.
+   *
+   * @param text what is left out, with its secrets masked
+   * @param subject the object that it would have defined or changed
+   */
+  public Gap add(List<Problem> problems, String text, Optional<ObjectKey> subject) {
+    List<Problem> shown = problems.stream().map(masking).toList();
+    Problem first = shown.get(0);
+    Gap gap =
+        new Gap(
+                fileNames.apply(first.location().file()),
+                "it cannot be read: " + first.cause(),
+                subject,
+                first.location(),
+                Optional.empty(),
+                Optional.empty())
+            .tiedTo(text);
+    found.put(gap, shown);
+    return gap;
+  }
+
+  /** As {@link #add}, for a whole text that may hold secrets. */
+  public Gap addAll(List<Problem> problems, Source source, Lexicon lexicon) {
+    return add(
+        problems,
+        SecretFinder.redact(
+            source.text(),
+            TextKind.CLAUSES,
+            TextLanguage.sql(lexicon),
+            KnownSecrets.NONE.withValues(source.secrets())),
+        Optional.empty());
+  }
+
+  /** Each gap, with the problems that it stands for. */
+  public Map<Gap, List<Problem>> found() {
+    return Collections.unmodifiableMap(found);
+  }
+}
