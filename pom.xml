@@ -369,6 +369,8 @@
                         <include>com.google.errorprone:error_prone_annotations</include>
                         <include>com.google.j2objc:j2objc-annotations</include>
                         <include>com.fasterxml.jackson.core</include>
+                        <include>com.fasterxml.jackson.dataformat:jackson-dataformat-csv</include>
+                        <include>com.fasterxml.jackson.dataformat:jackson-dataformat-toml</include>
                         <include>com.github.jsqlparser:jsqlparser</include>
                         <include>io.github.java-diff-utils:java-diff-utils</include>
                         <include>org.yaml:snakeyaml</include>

@@ -18,6 +18,7 @@ import dev.driftgate.model.SqlText;
 import dev.driftgate.plan.Planner;
 import dev.driftgate.safety.SafetyRule;
 import dev.driftgate.shared.layout.ProjectTool;
+import dev.driftgate.shared.layout.ToolDialect;
 import dev.driftgate.sql.DdlWriter;
 import dev.driftgate.sql.Grammar;
 import dev.driftgate.sql.Session;
@@ -80,6 +81,12 @@ public interface Dialect extends Platform, QueryLanguage {
   @Internal
   default List<ProjectTool> projectTools() {
     return List.of();
+  }
+
+  /** How Flyway and Liquibase address this platform. */
+  @Internal
+  default ToolDialect toolDialect() {
+    return new ToolDialect() {};
   }
 
   /** The dialects on the class path, sorted by name. */

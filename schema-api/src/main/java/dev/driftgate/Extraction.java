@@ -9,6 +9,7 @@ import com.google.common.collect.Maps;
 import dev.driftgate.diff.Change;
 import dev.driftgate.diff.Diff;
 import dev.driftgate.diff.shared.BackupNames;
+import dev.driftgate.diff.shared.HistoryTables;
 import dev.driftgate.diff.shared.RecordTableNames;
 import dev.driftgate.internal.extract.ExtractedFile;
 import dev.driftgate.internal.extract.FolderWriter;
@@ -86,11 +87,13 @@ public final class Extraction {
   Extraction(Dialect dialect, SchemaModel model) {
     Set<ObjectKey> foreign = builtByOthers(model);
     this.dialect = dialect;
+    Set<ObjectKey> history = HistoryTables.in(model, model);
     inputs = model.files();
     written =
         key ->
             model.covers(key)
                 && !foreign.contains(key)
+                && !history.contains(key)
                 && !BackupNames.isReserved(key)
                 && !RecordTableNames.isTable(key);
     ProjectText text = new ProjectText(dialect, model, written);

@@ -15,6 +15,7 @@ import dev.driftgate.databricks.internal.plan.DeltaRows;
 import dev.driftgate.databricks.internal.replay.DatabricksReferee;
 import dev.driftgate.databricks.internal.syntax.DatabricksGrammar;
 import dev.driftgate.databricks.internal.syntax.DatabricksQueries;
+import dev.driftgate.databricks.internal.syntax.DatabricksToolDialect;
 import dev.driftgate.databricks.internal.syntax.DatabricksWriter;
 import dev.driftgate.databricks.internal.syntax.PipelineDatasets;
 import dev.driftgate.databricks.internal.values.AllUsers;
@@ -26,12 +27,14 @@ import dev.driftgate.live.LiveReader;
 import dev.driftgate.model.Attachment;
 import dev.driftgate.model.Fact;
 import dev.driftgate.model.Grant;
+import dev.driftgate.model.Internal;
 import dev.driftgate.model.Kind;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.model.Scope;
 import dev.driftgate.plan.Planner;
+import dev.driftgate.shared.layout.ToolDialect;
 import dev.driftgate.sql.DdlWriter;
 import dev.driftgate.sql.Grammar;
 import dev.driftgate.sql.plan.RowSql;
@@ -143,6 +146,12 @@ public final class Databricks implements Dialect {
   @Override
   public Optional<DeploySql> deploySql() {
     return Optional.of(new DatabricksDeploySql(WRITER));
+  }
+
+  @Internal
+  @Override
+  public ToolDialect toolDialect() {
+    return new DatabricksToolDialect();
   }
 
   @Override

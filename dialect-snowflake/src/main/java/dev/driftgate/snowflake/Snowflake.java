@@ -11,6 +11,7 @@ import dev.driftgate.live.LiveReader;
 import dev.driftgate.model.Attachment;
 import dev.driftgate.model.Fact;
 import dev.driftgate.model.Grant;
+import dev.driftgate.model.Internal;
 import dev.driftgate.model.Kind;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.SchemaModel;
@@ -18,6 +19,8 @@ import dev.driftgate.model.SchemaObject;
 import dev.driftgate.model.Scope;
 import dev.driftgate.plan.Planner;
 import dev.driftgate.safety.SafetyRule;
+import dev.driftgate.shared.layout.ProjectTool;
+import dev.driftgate.shared.layout.ToolDialect;
 import dev.driftgate.snowflake.internal.access.SnowflakeAccess;
 import dev.driftgate.snowflake.internal.align.SchemaEvolution;
 import dev.driftgate.snowflake.internal.align.SnowflakeAlignment;
@@ -31,6 +34,8 @@ import dev.driftgate.snowflake.internal.replay.SnowflakeReferee;
 import dev.driftgate.snowflake.internal.syntax.SnowflakeGrammar;
 import dev.driftgate.snowflake.internal.syntax.SnowflakeQueries;
 import dev.driftgate.snowflake.internal.syntax.SnowflakeWriter;
+import dev.driftgate.snowflake.internal.tools.SnowflakeCli;
+import dev.driftgate.snowflake.internal.tools.SnowflakeToolDialect;
 import dev.driftgate.snowflake.internal.values.PublicRole;
 import dev.driftgate.snowflake.internal.values.SnowflakeFacts;
 import dev.driftgate.sql.DdlWriter;
@@ -68,6 +73,18 @@ public final class Snowflake implements Dialect {
   @Override
   public List<String> projectFormats() {
     return List.of("dcm", "schemachange");
+  }
+
+  @Internal
+  @Override
+  public List<ProjectTool> projectTools() {
+    return List.of(new SnowflakeCli());
+  }
+
+  @Internal
+  @Override
+  public ToolDialect toolDialect() {
+    return new SnowflakeToolDialect();
   }
 
   @Override

@@ -4,6 +4,7 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.common.base.Suppliers;
 import dev.driftgate.diff.shared.BackupNames;
+import dev.driftgate.diff.shared.HistoryTables;
 import dev.driftgate.diff.shared.RecordTableNames;
 import dev.driftgate.model.Gap;
 import dev.driftgate.model.Grant;
@@ -31,12 +32,21 @@ final class ManagedScope {
   private final Supplier<Set<ObjectKey>> awaitingGrants;
   private final boolean readAsAsked;
 
+  /** The history tables of migration tools, and their containers. */
+  private final Supplier<Set<ObjectKey>> history;
+
   /** The objects that another tool builds, and their containers. */
   private final QualifiedNameIndex<Namespace> owned = new QualifiedNameIndex<>();
 
   ManagedScope(SchemaModel project, SchemaModel live) {
     this.project = project;
     mandate = project.mandate();
+    history =
+        Suppliers.memoize(
+            () ->
+                HistoryTables.in(live, project).stream()
+                    .flatMap(table -> Stream.concat(Stream.of(table), table.containers().stream()))
+                    .collect(toImmutableSet()));
     awaitingGrants = Suppliers.memoize(() -> awaitingGrants(project, live));
     // A live read, or a project that manages some schemas, sees an account that others use too.
     partOfAccount =
@@ -88,10 +98,16 @@ final class ManagedScope {
         && owned.matching(key.name()).contains(key.namespace());
   }
 
+  /** Whether the object is a migration tool's history table, or holds one. */
+  boolean keepsHistory(ObjectKey key) {
+    return history.get().contains(key);
+  }
+
   /** Whether an object that the project does not declare may belong to someone else. */
   boolean leavesToOthers(ObjectKey key, String kind) {
     return shares(key)
         || RecordTableNames.isSchema(key)
+        || keepsHistory(key)
         || isBuiltByOthers(key)
         || (readAsAsked
             && Stream.concat(Stream.of(key), key.container().stream())

@@ -199,6 +199,7 @@ final class UnappliedDiff {
         || differ.isUnreadInProject(key)
         || BackupNames.isReserved(key)
         || RecordTableNames.isSchema(key)
+        || differ.managedScope.keepsHistory(key)
         || differ.managedScope.isBuiltByOthers(key)) {
       return;
     }

@@ -25,5 +25,8 @@ public final class Facts {
   /** The other schemas that the read saw, outside its scope. */
   public static final Fact<List<String>> SIBLINGS = Fact.texts("siblingSchemas", "\n");
 
+  /** The names that a project's settings give the history tables of its migration tools. */
+  public static final Fact<List<String>> HISTORY_TABLES = Fact.texts("historyTables", "\n");
+
   private Facts() {}
 }

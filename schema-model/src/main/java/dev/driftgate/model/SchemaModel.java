@@ -314,8 +314,22 @@ public final class SchemaModel {
     return new SchemaModel(copy.build(), mandate, consumers, files, provenance);
   }
 
+  /** A copy with these {@link Facts#HISTORY_TABLES}. */
+  @Internal
+  public SchemaModel withHistoryTables(List<String> names) {
+    return names.isEmpty()
+        ? this
+        : new SchemaModel(
+            copyWith(List.of()).fact(Facts.HISTORY_TABLES, names).build(),
+            mandate,
+            consumers,
+            files,
+            provenance);
+  }
+
   private SchemaModel with(
       Collection<SchemaObject> others, List<Gap> moreGaps, List<Skipped> moreSkipped) {
+
     Builder copy = copyWith(others);
     copy.gaps.addAll(moreGaps);
     copy.skipped.addAll(moreSkipped);

@@ -103,8 +103,26 @@ public final class Manifests {
     Optional<ManifestTargets> ours = own.map(Manifest::targets);
     Optional<String> wanted = asked.or(() -> ours.flatMap(ManifestTargets::declaredDefault));
     List<String> theirs = toolTargets(topFiles);
-    if (theirs.isEmpty()) {
-      return ours.flatMap(targets -> targets.choose(wanted)).or(() -> wanted);
+    // Flyway's environments are connections, so a manifest may have other targets.
+    boolean binding =
+        ProjectTools.onlyFor(dialect).stream()
+            .anyMatch(
+                tool ->
+                    topFiles.stream()
+                        .anyMatch(file -> tool.isSettings(file) && !tool.targets(file).isEmpty()));
+    if (!binding) {
+      Optional<String> chosen = ours.flatMap(targets -> targets.choose(wanted));
+      if (chosen.isEmpty()
+          && !theirs.isEmpty()
+          && wanted.isPresent()
+          && theirs.stream().noneMatch(wanted.get()::equalsIgnoreCase)) {
+        throw new SchemaException(
+            Problem.Code.UNKNOWN_TARGET,
+            Location.of(root.toString()),
+            "there is no target named " + wanted.get(),
+            "pass --target with one of: " + String.join(", ", theirs));
+      }
+      return chosen.or(() -> wanted);
     }
     for (String name : ours.map(ManifestTargets::names).orElse(List.of())) {
       if (theirs.stream().noneMatch(name::equalsIgnoreCase)) {

@@ -39,7 +39,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -279,8 +278,7 @@ public final class Project {
         Stream.concat(renderer.included().stream(), consumers.values().stream())
             .map(files::relative)
             .collect(toImmutableSet());
-    Optional<Path> dbt =
-        Optional.ofNullable(consumers.get(Consumers.Origin.DBT)).flatMap(this::dbtFolder);
+
     OtherFiles others = new OtherFiles(dialect, files.units(), renderer);
     files
         .skipped()
@@ -291,32 +289,15 @@ public final class Project {
               }
             });
     for (Path file : files.others()) {
-      if (!known.contains(files.relative(file)) && dbt.filter(below(file)::startsWith).isEmpty()) {
+      if (!known.contains(files.relative(file))) {
         others.add(file, files.relative(file));
       }
     }
     return others
-        .addTo(model.withUnread(files.gaps(), List.of()))
+        .addTo(model.withUnread(files.gaps(), List.of()).withHistoryTables(files.historyTables()))
         .withUnread(PastRevision.of(root).map(PastRevision::gaps).orElse(List.of()), List.of())
         .withFiles(Lists.transform(files.units(), SqlUnit::file))
         .withFiles(files.settingsFiles())
         .withFiles(renderer.included());
-  }
-
-  /** The dbt project that a dbt manifest lies in, if that is a subfolder of this project. */
-  private Optional<Path> dbtFolder(Path manifest) {
-    return Stream.iterate(manifest.toAbsolutePath().normalize(), Objects::nonNull, Path::getParent)
-        .takeWhile(folder -> isIn(root, folder))
-        .filter(folder -> Files.exists(folder.resolve("dbt_project.yml")))
-        .findFirst()
-        .map(this::below);
-  }
-
-  private static boolean isIn(Path folder, Path file) {
-    return file.toAbsolutePath().normalize().startsWith(folder.toAbsolutePath().normalize());
-  }
-
-  private Path below(Path file) {
-    return root.toAbsolutePath().normalize().relativize(file.toAbsolutePath().normalize());
   }
 }

@@ -15,7 +15,6 @@ import dev.driftgate.shared.layout.MigrationUnit;
 import dev.driftgate.shared.layout.SqlUnit;
 import dev.driftgate.shared.yaml.YamlNames;
 import dev.driftgate.shared.yaml.YamlValue;
-import java.math.BigInteger;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -72,7 +71,7 @@ record ProjectRoots(List<YamlValue> roots, Dialect dialect, Variables variables)
         .sorted(
             Comparator.comparing(
                     MigrationOrder::number,
-                    Comparators.lexicographical(Comparator.<BigInteger>naturalOrder()))
+                    Comparators.lexicographical(Comparator.<String>naturalOrder()))
                 .thenComparing(ProjectRoots::name))
         .map(
             file ->

@@ -1,6 +1,8 @@
 package dev.driftgate.internal.tools;
 
+import com.google.common.collect.ImmutableList;
 import dev.driftgate.Dialect;
+import dev.driftgate.internal.tools.liquibase.Liquibase;
 import dev.driftgate.shared.layout.ProjectTool;
 import java.util.List;
 import java.util.stream.Stream;
@@ -20,6 +22,10 @@ public final class ProjectTools {
 
   /** Every tool for a dialect, in the order in which they take files. */
   public static List<ProjectTool> of(Dialect dialect) {
-    return onlyFor(dialect);
+    return ImmutableList.<ProjectTool>builder()
+        .add(new Dbt())
+        .addAll(onlyFor(dialect))
+        .add(new Liquibase(), new Flyway())
+        .build();
   }
 }

@@ -46,6 +46,7 @@ public final class Layout {
   private final Set<Path> settingsFiles = new LinkedHashSet<>();
   private final Map<Path, String> skipped = new LinkedHashMap<>();
   private final List<Gap> gaps = new ArrayList<>();
+  private final Set<String> historyTables = new LinkedHashSet<>();
 
   /** {@code given} are the variables of the manifest and the caller. */
   public Layout(
@@ -164,6 +165,15 @@ public final class Layout {
   /** Notes something in a file that is not read. Tie the gap to its text. */
   public void gap(Gap gap) {
     gaps.add(gap);
+  }
+
+  /** Notes the name that a tool's settings give the table of its history. */
+  public void historyTable(String name) {
+    historyTables.add(name);
+  }
+
+  public List<String> historyTables() {
+    return List.copyOf(historyTables);
   }
 
   /** Takes SQL that has no order among the other files. One file may be declared several times. */

@@ -2,8 +2,6 @@ package dev.driftgate.shared.layout;
 
 import static java.util.stream.Collectors.partitioningBy;
 
-import com.google.common.base.Ascii;
-import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.Multimaps;
@@ -12,7 +10,6 @@ import dev.driftgate.model.Location;
 import dev.driftgate.model.Problem;
 import dev.driftgate.model.SchemaException;
 import dev.driftgate.model.shared.MigrationFile;
-import java.math.BigInteger;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -22,14 +19,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.regex.Matcher;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Puts files in the order of Flyway's and schemachange's naming rules. */
 public final class MigrationOrder {
-  private static final Pattern MIGRATION =
-      Pattern.compile("(?is)(?:([VUB])(\\d+(?:[._]\\d+)*)|([RA]))__(.*)\\.sql(?:\\.jinja)?");
   private static final Pattern NEAR_MISS = Pattern.compile("(?s)V\\d+[._-].*|[vV]\\d.*__.*");
   private static final Pattern NUMBER = Pattern.compile("[vV]?(\\d+(?:[._]\\d+)*+)");
   private static final Pattern CALLBACK =
@@ -38,17 +33,27 @@ public final class MigrationOrder {
               + "|Repeatables|Versioned|Connect|CreateSchema)\\w*\\..*");
   private static final Comparator<Entry> BY_VERSION =
       Comparator.comparing(
-          Entry::version, Comparators.lexicographical(Comparator.<BigInteger>naturalOrder()));
+          Entry::version, Comparators.lexicographical(Comparator.<String>naturalOrder()));
   private static final Comparator<Entry> BY_DESCRIPTION = Comparator.comparing(Entry::description);
 
-  /** {@code type} is the letter that the name starts with by default: V, U, B, R or A. */
-  public record Entry(Path file, char type, List<BigInteger> version, String description) {}
+  /**
+   * A migration's place. Its version and description are keys to sort by.
+   *
+   * @param type the letter that the name starts with by default: V, U, B, R or A
+   */
+  public record Entry(Path file, char type, List<String> version, String description) {}
 
   private final Layout layout;
   private final boolean outOfOrder;
+  private final MigrationNaming naming;
 
   /** {@code outOfOrder} tells whether the tool runs a version below one that has already run. */
   public MigrationOrder(Layout layout, boolean outOfOrder) {
+    this(layout, outOfOrder, MigrationNaming.DEFAULT);
+  }
+
+  public MigrationOrder(Layout layout, boolean outOfOrder, MigrationNaming naming) {
+    this.naming = naming;
     this.layout = layout;
     this.outOfOrder = outOfOrder;
   }
@@ -58,10 +63,15 @@ public final class MigrationOrder {
    * have the same version.
    */
   public void arrange(List<Path> files) {
+    arrange(files, file -> SqlUnit.of(file, layout.settingsOf(file)));
+  }
+
+  /** As {@link #arrange(List)}, with {@code sql} giving the SQL of each migration. */
+  public void arrange(List<Path> files, Function<Path, SqlUnit> sql) {
     List<Entry> entries = new ArrayList<>();
     List<Path> others = new ArrayList<>();
     for (Path file : files) {
-      entry(file).ifPresentOrElse(entries::add, () -> others.add(file));
+      naming.entry(file).ifPresentOrElse(entries::add, () -> others.add(file));
     }
     // Among plain files, a name such as a__b.sql is a coincidence.
     if (!others.isEmpty() && entries.stream().allMatch(entry -> entry.version().isEmpty())) {
@@ -74,22 +84,22 @@ public final class MigrationOrder {
         rejectNearMiss(other);
       }
     }
-    split(entries, 0);
+    split(entries, 0, sql);
   }
 
   /** Splits by the folders at this depth, until no two files of a sequence share a place. */
-  private void split(List<Entry> entries, int depth) {
+  private void split(List<Entry> entries, int depth, Function<Path, SqlUnit> sql) {
     boolean oneFolder =
         entries.stream().map(entry -> entry.file().getParent()).distinct().count() < 2;
     if (oneFolder
         || entries.stream().map(MigrationOrder::place).distinct().count() == entries.size()) {
-      sequence(entries);
+      sequence(entries, sql);
       return;
     }
     Multimaps.index(entries, entry -> folderAt(entry.file(), depth))
         .asMap()
         .values()
-        .forEach(part -> split(List.copyOf(part), depth + 1));
+        .forEach(part -> split(List.copyOf(part), depth + 1, sql));
   }
 
   private static List<Object> place(Entry entry) {
@@ -105,7 +115,7 @@ public final class MigrationOrder {
    * Gives the layout one sequence. The latest baseline replaces every version up to its own. Undo
    * scripts never run.
    */
-  public void sequence(List<Entry> entries) {
+  private void sequence(List<Entry> entries, Function<Path, SqlUnit> sql) {
     Optional<Entry> baseline = sorted(entries, 'B', BY_VERSION).stream().max(BY_VERSION);
     Map<Boolean, List<Entry>> runs =
         sorted(entries, 'V', BY_VERSION).stream()
@@ -115,13 +125,13 @@ public final class MigrationOrder {
     Set<Entry> replaced = new LinkedHashSet<>(runs.getOrDefault(false, List.of()));
     layout.migrate(
         Stream.concat(
-                replaced.stream().map(this::unit).map(MigrationUnit::asReplaced),
+                replaced.stream().map(entry -> unit(entry, sql)).map(MigrationUnit::asReplaced),
                 Streams.concat(
                         baseline.stream(),
                         runs.getOrDefault(true, List.of()).stream(),
                         sorted(entries, 'R', BY_DESCRIPTION).stream(),
                         sorted(entries, 'A', BY_DESCRIPTION).stream())
-                    .map(this::unit))
+                    .map(entry -> unit(entry, sql)))
             .toList());
     entries.stream()
         .filter(entry -> replaced.contains(entry) || layout.isFree(entry.file()))
@@ -129,44 +139,30 @@ public final class MigrationOrder {
         .forEach(file -> layout.skip(file, "an undo script or a version before the baseline"));
   }
 
-  private MigrationUnit unit(Entry entry) {
+  private MigrationUnit unit(Entry entry, Function<Path, SqlUnit> sql) {
     MigrationFile.Type type =
         switch (entry.type()) {
           case 'B' -> MigrationFile.Type.BASELINE;
           case 'V' -> MigrationFile.Type.VERSIONED;
           default -> MigrationFile.Type.REPEATABLE;
         };
-    Path file = entry.file();
-    return new MigrationUnit(
-        name(file), type, outOfOrder, SqlUnit.of(file, layout.settingsOf(file)));
+    return new MigrationUnit(name(entry.file()), type, outOfOrder, sql.apply(entry.file()));
   }
 
   /** Whether a file of this name could be taken for a migration, or for a mistake in one. */
   public static boolean isSpecial(String name) {
-    return Stream.of(MIGRATION, NEAR_MISS, CALLBACK).anyMatch(form -> form.matcher(name).matches());
+    return MigrationNaming.DEFAULT.parse(name, Path.of("")).isPresent()
+        || Stream.of(NEAR_MISS, CALLBACK).anyMatch(form -> form.matcher(name).matches());
   }
 
   /**
    * Whether a file's name marks it as a migration whatever other files are there, unlike a__b.sql.
    */
   public static boolean isMigration(Path file) {
-    return entry(file)
+    return MigrationNaming.DEFAULT
+        .entry(file)
         .filter(entry -> !entry.version().isEmpty() || name(file).charAt(0) == entry.type())
         .isPresent();
-  }
-
-  /** What a file's name says of its place, if it is named as a migration. */
-  public static Optional<Entry> entry(Path file) {
-    Matcher name = MIGRATION.matcher(name(file));
-    if (!name.matches()) {
-      return Optional.empty();
-    }
-    return Optional.of(
-        new Entry(
-            file,
-            Ascii.toUpperCase(name.group().charAt(0)),
-            name.group(2) == null ? List.of() : version(name.group(2)),
-            name.group(4).replace('_', ' ')));
   }
 
   /** Whether a file's name starts with a number, which may give its place among migrations. */
@@ -174,20 +170,10 @@ public final class MigrationOrder {
     return NUMBER.matcher(name(file)).lookingAt();
   }
 
-  /** The number that the name of such a file starts with. */
-  public static List<BigInteger> number(Path file) {
-    return version(NUMBER.matcher(name(file)).results().findFirst().orElseThrow().group(1));
-  }
-
-  /** Parses numbers between dots or underscores. 1, 1.0 and 01 are equal. */
-  public static List<BigInteger> version(String text) {
-    List<BigInteger> parts =
-        Splitter.on(CharMatcher.anyOf("._")).splitToStream(text).map(BigInteger::new).toList();
-    int length = parts.size();
-    while (length > 1 && parts.get(length - 1).signum() == 0) {
-      length--;
-    }
-    return parts.subList(0, length);
+  /** The number that the name of such a file starts with, as keys to sort by. */
+  public static List<String> number(Path file) {
+    return MigrationNaming.version(
+        NUMBER.matcher(name(file)).results().findFirst().orElseThrow().group(1));
   }
 
   private static Set<Entry> sorted(List<Entry> entries, char type, Comparator<Entry> order) {

@@ -103,6 +103,11 @@ public final class YamlFile {
         .replaceAll(found -> found.group(1) != null ? "$1" : " ");
   }
 
+  int offset(Mark mark) {
+    int line = lineStarts[Math.min(mark.getLine(), lineStarts.length - 1)];
+    return Math.min(line + mark.getColumn(), source.text().length());
+  }
+
   Location locate(Mark mark) {
     Location start = source.locate(lineStarts[Math.min(mark.getLine(), lineStarts.length - 1)]);
     return new Location(start.file(), start.line(), mark.getColumn() + 1);

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.yaml.snakeyaml.nodes.MappingNode;
@@ -45,6 +46,38 @@ public final class YamlValue {
 
   private boolean isNull() {
     return node.getTag().equals(Tag.NULL);
+  }
+
+  public boolean isList() {
+    return node instanceof SequenceNode;
+  }
+
+  public boolean isMapping() {
+    return node instanceof MappingNode;
+  }
+
+  /** The value of a {@link #fields field}; empty if it has none, or if this is no mapping. */
+  public Optional<YamlValue> find(String field) {
+    return isMapping()
+        ? Optional.ofNullable(fields().get(field)).filter(YamlValue::hasValue)
+        : Optional.empty();
+  }
+
+  /** One value, which may be blank; empty for a list, a mapping or null. */
+  public Optional<String> scalar() {
+    return node instanceof ScalarNode scalar && hasValue()
+        ? Optional.of(scalar.getValue())
+        : Optional.empty();
+  }
+
+  /** The offset in the file at which the value starts. */
+  public int start() {
+    return file.offset(node.getStartMark());
+  }
+
+  /** The offset in the file at which the value ends. */
+  public int end() {
+    return file.offset(node.getEndMark());
   }
 
   /** One value, as it was written. */

@@ -144,7 +144,7 @@ class OtherFilesTest {
   }
 
   @Test
-  void aDbtProjectIsNoGapOnceTheManifestNamesIt() throws IOException {
+  void aDbtProjectIsNoGap() throws IOException {
     write("dbt/dbt_project.yml", "on-run-end:\n  - GRANT SELECT ON TABLE t TO ROLE r\n");
     write(
         "dbt/target/manifest.json",
@@ -152,9 +152,7 @@ class OtherFilesTest {
         {"metadata": {"dbt_schema_version": "https://schemas.getdbt.com/dbt/manifest/v12.json", "adapter_type": "databricks"}, "nodes": {}}
         """);
     write("tidy.py", JOB);
-    assertThat(gaps()).extracting(Gap::object).containsExactly("dbt/dbt_project.yml", "tidy.py");
 
-    write("driftgate.yml", "dbt_manifest: dbt/target/manifest.json");
     assertThat(gaps()).extracting(Gap::object).containsExactly("tidy.py");
   }
 

@@ -7,6 +7,10 @@ import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.dataformat.csv.CsvMapper;
+import com.fasterxml.jackson.dataformat.csv.CsvParser;
+import com.fasterxml.jackson.dataformat.csv.CsvSchema;
+import com.fasterxml.jackson.dataformat.toml.TomlMapper;
 import java.io.IOException;
 
 /**
@@ -41,6 +45,19 @@ public final class JsonTrees {
                     .maxStringLength(longestString)
                     .build())
             .build());
+  }
+
+  /** A reader of TOML. */
+  public static ObjectReader toml() {
+    return new TomlMapper().reader();
+  }
+
+  /** A reader whose values are the rows of a CSV text, each a list of strings. */
+  public static ObjectReader csv(char separator, char quote) {
+    return new CsvMapper()
+        .readerForListOf(String.class)
+        .withFeatures(CsvParser.Feature.WRAP_AS_ARRAY, CsvParser.Feature.SKIP_EMPTY_LINES)
+        .with(CsvSchema.emptySchema().withColumnSeparator(separator).withQuoteChar(quote));
   }
 
   /** Writes a tree as the next value of a document. */
