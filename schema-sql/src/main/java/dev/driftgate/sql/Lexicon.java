@@ -58,7 +58,11 @@ public record Lexicon(char nameQuote, Set<Feature> features, Map<Character, Stri
     /** In {@code column:key.key}, the keys keep their letter case. */
     CASE_SENSITIVE_PATHS,
     /** A notebook's cell boundary ends a statement, and its SQL magic cells hold SQL. */
-    NOTEBOOK_CELLS
+    NOTEBOOK_CELLS,
+    /** {@code :name} is a parameter, and a notebook fills {@code $name} from its widgets. */
+    NAMED_PARAMETERS,
+    /** The platform's client fills {@code &name}, and {@code $name} is a session's variable. */
+    CLIENT_VARIABLES
   }
 
   /** The character pairs that start a template tag or a secret's placeholder. */

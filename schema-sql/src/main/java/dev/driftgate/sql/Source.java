@@ -1,10 +1,14 @@
 package dev.driftgate.sql;
 
 import com.google.common.collect.ImmutableMap;
+import dev.driftgate.model.Gap;
+import dev.driftgate.model.Internal;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.Problem;
 import dev.driftgate.model.SchemaException;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.IntFunction;
 
 /** SQL text, with a mapping from its offsets to locations in the user's file. */
@@ -12,8 +16,14 @@ public final class Source {
   private final String text;
   private final IntFunction<Location> origin;
   private final ImmutableMap<String, String> secrets;
+  private final Optional<List<Gap>> unreadCode;
 
-  private Source(String text, IntFunction<Location> origin, Map<String, String> secrets) {
+  private Source(
+      String text,
+      IntFunction<Location> origin,
+      Map<String, String> secrets,
+      Optional<List<Gap>> unreadCode) {
+    this.unreadCode = unreadCode;
     this.secrets = ImmutableMap.copyOf(secrets);
     this.text = text;
     this.origin = origin;
@@ -26,14 +36,14 @@ public final class Source {
   public static Source of(String file, String content) {
     String bare = content.startsWith("\uFEFF") ? content.substring(1) : content;
     String text = bare.indexOf('\r') < 0 ? bare : bare.replace("\r\n", "\n");
-    return new Source(text, new LineIndex(file, text), Map.of());
+    return new Source(text, new LineIndex(file, text), Map.of(), Optional.empty());
   }
 
   /**
    * Text made from something else, such as a template or a string, which {@code origin} locates.
    */
   public static Source derived(String text, IntFunction<Location> origin) {
-    return new Source(text, origin, Map.of());
+    return new Source(text, origin, Map.of(), Optional.empty());
   }
 
   /**
@@ -41,7 +51,19 @@ public final class Source {
    * each secret to its variable's name.
    */
   public Source withSecrets(Map<String, String> values) {
-    return new Source(text, origin, values);
+    return new Source(text, origin, values, unreadCode);
+  }
+
+  /** A copy that is the SQL of a notebook or program, whose other code has these gaps. */
+  @Internal
+  public Source ofNotebook(List<Gap> gaps) {
+    return new Source(text, origin, secrets, Optional.of(List.copyOf(gaps)));
+  }
+
+  /** The gaps of the code around the SQL. Empty if the SQL is not a notebook's or a program's. */
+  @Internal
+  public Optional<List<Gap>> unreadCode() {
+    return unreadCode;
   }
 
   /** The secrets that template variables put in the text, each with its variable's name. */

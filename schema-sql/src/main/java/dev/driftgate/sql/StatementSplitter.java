@@ -66,8 +66,9 @@ public final class StatementSplitter {
 
   private StatementSplitter(
       Lexicon lexicon, boolean declareOpensBlock, Source source, WordCache wordCache) {
+    source.unreadCode().ifPresent(unreadCells::addAll);
     this.source =
-        lexicon.has(Lexicon.Feature.NOTEBOOK_CELLS)
+        lexicon.has(Lexicon.Feature.NOTEBOOK_CELLS) && source.unreadCode().isEmpty()
             ? NotebookCells.unwrap(source, unreadCells::add)
             : source;
     this.lexer = new Lexer(lexicon, this.source, 0, this.source.text().length(), wordCache);

@@ -7,6 +7,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import dev.driftgate.DeploySettings;
 import dev.driftgate.Dialect;
+import dev.driftgate.internal.notebook.Notebooks;
 import dev.driftgate.internal.template.text.Variables;
 import dev.driftgate.internal.tools.ProjectTools;
 import dev.driftgate.live.Endpoint;
@@ -154,6 +155,7 @@ public final class Project {
     found.freeIn(root).stream()
         .filter(SourceFiles::isSql)
         .forEach(file -> found.declare(SqlUnit.of(file, found.settingsOf(file))));
+    Notebooks.arrange(found);
     return found;
   }
 
@@ -175,7 +177,7 @@ public final class Project {
 
   /** A renderer for the units. {@code texts} reads a file. */
   public Renderer renderer(Function<Path, String> texts) {
-    return new Renderer(dialect, root, ours, texts);
+    return new Renderer(dialect, root, ours, texts, layout);
   }
 
   public DeploySettings deploySettings() {

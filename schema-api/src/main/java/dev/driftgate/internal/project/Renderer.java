@@ -1,12 +1,15 @@
 package dev.driftgate.internal.project;
 
+import com.google.common.base.Suppliers;
 import dev.driftgate.Dialect;
+import dev.driftgate.internal.notebook.Notebooks;
 import dev.driftgate.internal.template.Templates;
 import dev.driftgate.internal.template.text.RenderBudget;
 import dev.driftgate.internal.template.text.Variables;
 import dev.driftgate.model.Problem;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.shared.io.SourceFiles;
+import dev.driftgate.shared.layout.Layout;
 import dev.driftgate.shared.layout.SqlUnit;
 import dev.driftgate.shared.layout.Templating;
 import dev.driftgate.sql.Source;
@@ -19,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Turns each unit of one project into SQL. Use one instance for one read, on one thread. */
 public final class Renderer {
@@ -26,12 +30,19 @@ public final class Renderer {
   private final Path root;
   private final Map<String, Object> given;
   private final Function<Path, String> texts;
+  private final Supplier<Notebooks> notebooks;
   private final RenderBudget budget = new RenderBudget();
   private final Map<Templating, Templates> templates = new LinkedHashMap<>();
   private final Set<Path> included = new LinkedHashSet<>();
 
   /** The variables {@code given} win over a unit's own. {@code texts} reads a file. */
-  Renderer(Dialect dialect, Path root, Map<String, Object> given, Function<Path, String> texts) {
+  Renderer(
+      Dialect dialect,
+      Path root,
+      Map<String, Object> given,
+      Function<Path, String> texts,
+      Supplier<Layout> layout) {
+    notebooks = Suppliers.memoize(() -> new Notebooks(dialect, layout));
     this.dialect = dialect;
     this.root = root;
     this.given = given;
@@ -46,6 +57,9 @@ public final class Renderer {
   /** The unit's SQL with its markers filled in. */
   public Source render(SqlUnit unit) {
     Source written = written(unit);
+    if (Notebooks.isNotebook(unit, written, dialect.grammar().lexicon())) {
+      return notebooks.get().read(unit, written, templatesFor(unit));
+    }
     return unit.settings().templating().markers() == Templating.Markers.NONE
         ? written
         : templatesFor(unit).render(written);

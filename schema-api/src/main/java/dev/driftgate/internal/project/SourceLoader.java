@@ -10,6 +10,7 @@ import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
 import dev.driftgate.Dialect;
 import dev.driftgate.ReadOptions;
+import dev.driftgate.internal.notebook.Notebooks;
 import dev.driftgate.model.Gap;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.Problem;
@@ -249,6 +250,9 @@ public final class SourceLoader {
   private static boolean isSnapshot(Path file, String text) {
     int first = CharMatcher.whitespace().negate().indexIn(text);
     return SourceFiles.hasExtension(file, ".json")
-        || (!SourceFiles.isSql(file) && first >= 0 && text.charAt(first) == '{');
+        || (!SourceFiles.isSql(file)
+            && !Notebooks.isProgram(file)
+            && first >= 0
+            && text.charAt(first) == '{');
   }
 }

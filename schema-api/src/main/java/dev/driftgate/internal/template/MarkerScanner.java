@@ -12,6 +12,7 @@ import dev.driftgate.sql.Source;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -39,6 +40,8 @@ final class MarkerScanner {
   private final SqlContext sql;
   private final Variables variables;
   private final boolean jinjaOnly;
+  private final boolean hasJinja;
+  private final ParameterScanner parameters;
   private final Set<String> declared;
   private final List<TemplatePiece> pieces = new ArrayList<>();
   private int textStart;
@@ -46,26 +49,26 @@ final class MarkerScanner {
   /**
    * Prepares a scan of one file.
    *
-   * @param jinjaOnly whether the file belongs to a tool that runs Jinja, and nothing else, over it
    * @param declared the names that templates have declared; the file's own are added
    */
   MarkerScanner(
-      Source source,
-      Lexicon lexicon,
-      Variables variables,
-      boolean jinjaOnly,
-      Set<String> declared) {
+      Source source, Lexicon lexicon, Variables variables, Syntax syntax, Set<String> declared) {
     this.source = source;
     this.text = source.text();
     this.sql = new SqlContext(lexicon, text);
     this.variables = variables;
-    this.jinjaOnly = jinjaOnly;
+    this.jinjaOnly = syntax == Syntax.JINJA;
+    this.hasJinja = syntax != Syntax.STRING;
+    this.parameters = new ParameterScanner(source, lexicon, sql, variables, syntax);
     this.declared = declared;
   }
 
   List<TemplatePiece> scan() {
     for (int at = 0; at < text.length(); ) {
       int end = marker(at);
+      if (end > at) {
+        sql.passValue();
+      }
       at = end > at ? end : sql.advance(at);
     }
     text(text.length(), false);
@@ -75,12 +78,28 @@ final class MarkerScanner {
   /** Reads the marker at {@code at} and gives its end, or gives {@code at} if there is none. */
   private int marker(int at) {
     char c = text.charAt(at);
-    if (c == '{') {
-      return text.startsWith("{{", at)
-          ? expression(at)
-          : text.startsWith("{%", at) ? tag(at) : text.startsWith("{#", at) ? comment(at) : at;
+    if (c == '{' && hasJinja && at + 1 < text.length()) {
+      char next = text.charAt(at + 1);
+      if (next == '{' || next == '%' || next == '#') {
+        return next == '{' ? expression(at) : next == '%' ? tag(at) : comment(at);
+      }
     }
-    return !jinjaOnly && (c == '$' || c == '&' || c == '<' || c == '\\') ? placeholder(at) : at;
+    if (jinjaOnly) {
+      return at;
+    }
+    int end = c == '$' || c == '&' || c == '<' || c == '\\' ? placeholder(at) : at;
+    return end == at && (c == ':' || c == '$' || c == '&' || c == '{') ? parameter(at) : end;
+  }
+
+  private int parameter(int at) {
+    Optional<ParameterScanner.Found> found = parameters.at(at);
+    if (found.isEmpty()) {
+      return at;
+    }
+    text(at, false);
+    pieces.add(found.get().piece());
+    textStart = found.get().end();
+    return textStart;
   }
 
   private int placeholder(int at) {
@@ -123,7 +142,12 @@ final class MarkerScanner {
     if (sql.region() != Region.CODE && !isExpression(body)) {
       return at;
     }
-    pass(at, close, new TemplatePiece(TemplatePiece.Type.EXPRESSION, body, source, at));
+    pass(
+        at,
+        close,
+        parameters
+            .jobParameter(body, at)
+            .orElseGet(() -> new TemplatePiece(TemplatePiece.Type.EXPRESSION, body, source, at)));
     return close + 2;
   }
 

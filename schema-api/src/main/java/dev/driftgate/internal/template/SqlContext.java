@@ -4,6 +4,8 @@ import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableSet;
 import dev.driftgate.sql.Lexicon;
 import dev.driftgate.sql.Lexicon.Feature;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * Follows a template's SQL just far enough to tell whether a marker is in code, a string or a
@@ -34,6 +36,15 @@ final class SqlContext {
   private boolean foreign;
   private String lastWord = "";
 
+  /** The last token of code: a word in upper case, a symbol, or a quote that ended a string. */
+  private String lastToken = "";
+
+  /** The first words of the statement, in upper case. */
+  private final List<String> opening = new ArrayList<>();
+
+  /** How many brackets are open within {@code IDENTIFIER(...)}. */
+  private int identifierDepth;
+
   SqlContext(Lexicon lexicon, String text) {
     this.lexicon = lexicon;
     this.text = text;
@@ -41,6 +52,33 @@ final class SqlContext {
 
   Region region() {
     return region;
+  }
+
+  String lastToken() {
+    return lastToken;
+  }
+
+  String opening() {
+    return String.join(" ", opening);
+  }
+
+  boolean inIdentifier() {
+    return identifierDepth > 0;
+  }
+
+  boolean inQuotedName() {
+    return closer.equals(String.valueOf(lexicon.nameQuote()));
+  }
+
+  boolean inRoutineBody() {
+    return inSqlBody;
+  }
+
+  /** Notes a marker, which stands for a name or a value. */
+  void passValue() {
+    if (region == Region.CODE) {
+      lastToken = "_";
+    }
   }
 
   /**
@@ -89,6 +127,9 @@ final class SqlContext {
     if (text.startsWith("/*", at)) {
       return enter(Region.COMMENT, "*/", at + 2);
     }
+    if (!Character.isWhitespace(c) && !Character.isLetter(c)) {
+      symbol(c);
+    }
     if (c == lexicon.nameQuote()) {
       return enter(Region.STRING, String.valueOf(c), at + 1);
     }
@@ -107,6 +148,18 @@ final class SqlContext {
     return Character.isLetter(c) ? word(at) : at + 1;
   }
 
+  private void symbol(char c) {
+    if (c == '(' && (inIdentifier() || lastToken.equals("IDENTIFIER"))) {
+      identifierDepth++;
+    } else if (c == ')' && inIdentifier()) {
+      identifierDepth--;
+    } else if (c == ';' && !inSqlBody) {
+      identifierDepth = 0;
+      opening.clear();
+    }
+    lastToken = String.valueOf(c);
+  }
+
   /** The lines of a notebook's {@code %sql} cell look like comments, but are run. */
   private boolean inSqlCell(int at) {
     int first = text.indexOf("-- MAGIC", text.lastIndexOf("-- COMMAND -", at));
@@ -122,6 +175,12 @@ final class SqlContext {
     String word = Ascii.toUpperCase(text.substring(start, end));
     foreign |= lastWord.equals("LANGUAGE") && FOREIGN_LANGUAGES.contains(word);
     lastWord = word;
+    // A struct's field may be named as a keyword is.
+    lastToken =
+        lastToken.equals("<") || (lastToken.equals(",") && !word.equals("IDENTIFIER")) ? "_" : word;
+    if (opening.size() < 5) {
+      opening.add(word);
+    }
     return end;
   }
 

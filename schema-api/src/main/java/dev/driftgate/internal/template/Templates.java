@@ -1,5 +1,6 @@
 package dev.driftgate.internal.template;
 
+import com.google.common.collect.ImmutableList;
 import dev.driftgate.internal.template.jinja.Jinja;
 import dev.driftgate.internal.template.text.ExpressionTokens;
 import dev.driftgate.internal.template.text.RenderBudget;
@@ -7,6 +8,7 @@ import dev.driftgate.internal.template.text.RenderedText;
 import dev.driftgate.internal.template.text.TemplatePiece;
 import dev.driftgate.internal.template.text.Variables;
 import dev.driftgate.model.Problem;
+import dev.driftgate.model.SchemaException;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.sql.Grammar;
 import dev.driftgate.sql.Lexicon;
@@ -14,6 +16,7 @@ import dev.driftgate.sql.Source;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,7 +29,13 @@ import org.jspecify.annotations.Nullable;
 public final class Templates {
   private static final Pattern QUOTED_WORD = Pattern.compile("'(\\w[^']*)'");
 
+  private static final ImmutableList<String> SIGNS = ImmutableList.of("{", "<%", ":", "$", "&");
   private static final Pattern MARKER = Pattern.compile("[$&]\\{(?!secret:)|\\{[{%#]|<%");
+
+  private static final Pattern VARIABLE = Pattern.compile("(?!(?i:true|false|none)$)[a-zA-Z]\\w*+");
+
+  /** The most times that Jinja runs on one file, in search of undefined variables. */
+  private static final int MOST_RUNS = 40;
 
   private final Lexicon lexicon;
   private final Variables variables;
@@ -94,38 +103,122 @@ public final class Templates {
 
   /** The file with its markers filled in, and with locations that still point into it. */
   public Source render(Source file) {
-    if (file.text().indexOf('{') < 0 && !file.text().contains("<%")) {
+    if (SIGNS.stream().noneMatch(file.text()::contains)) {
       return file;
     }
     Set<String> declared = new HashSet<>(sharedMacros.keySet());
     List<TemplatePiece> pieces = scan(file, declared);
-    if (pieces.size() == 1 && pieces.get(0).text().length() == file.text().length()) {
+    if (isPlain(file, pieces)) {
       return file;
     }
-    Source rendered = render(file, pieces, declared);
+    return secrets.withTrackedSecrets(file, pieces, render(file, pieces, variables, declared));
+  }
+
+  /** The variables that fill the markers. */
+  public Variables variables() {
+    return variables;
+  }
+
+  /**
+   * One statement of a notebook or program, with its markers filled in. Pass what the statements
+   * make together to {@link #withSecrets}.
+   */
+  public Source fill(Source statement, Syntax syntax, Variables known) {
+    Set<String> declared = new HashSet<>(sharedMacros.keySet());
+    List<TemplatePiece> pieces =
+        new MarkerScanner(statement, lexicon, known, syntax, declared).scan();
+    return isPlain(statement, pieces) ? statement : render(statement, pieces, known, declared);
+  }
+
+  /** The SQL of a file, with the secrets that it has from the variables or from {@code own}. */
+  public Source withSecrets(Source file, Source sql, Variables own) {
+    templated.put(file.locate(0).file(), file);
+    return secrets.withTrackedSecrets(file, own.secrets(), sql);
+  }
+
+  private static boolean isPlain(Source file, List<TemplatePiece> pieces) {
+    return file.text().isEmpty()
+        || (pieces.size() == 1
+            && pieces.get(0).type() == TemplatePiece.Type.TEXT
+            && pieces.get(0).text().length() == file.text().length());
+  }
+
+  private Source render(
+      Source file, List<TemplatePiece> pieces, Variables known, Set<String> declared) {
+    Source rendered =
+        pieces.stream().allMatch(piece -> isSimple(piece, known))
+            ? substitute(file, pieces, known)
+            : evaluate(file, pieces, known, declared);
     if (!pieces.isEmpty()) {
       budget.add(pieces.get(0), rendered.text().length() - file.text().length());
     }
-    return secrets.withTrackedSecrets(file, pieces, rendered);
+    return rendered;
   }
 
-  private Source render(Source file, List<TemplatePiece> pieces, Set<String> declared) {
-    if (!pieces.stream().allMatch(this::isSimple)) {
-      if (jinja == null) {
-        jinja = new Jinja(variables, macroFiles, budget);
-      }
-      return jinja.render(
-          file, pieces, name -> includes.apply(name).map(included -> scan(included, declared)));
-    }
+  private static Source substitute(Source file, List<TemplatePiece> pieces, Variables known) {
     RenderedText output = new RenderedText(file.text().length());
+    Map<String, Problem> undefined = new LinkedHashMap<>();
     for (TemplatePiece piece : pieces) {
-      output.append(
-          piece,
-          piece.type() == TemplatePiece.Type.TEXT
-              ? piece.text()
-              : variables.text(piece.text(), piece.location()));
+      String name = piece.text();
+      if (piece.type() == TemplatePiece.Type.TEXT || piece.type() == TemplatePiece.Type.LITERAL) {
+        output.append(piece, piece.text());
+      } else if (isUndefined(piece, known)) {
+        undefined.computeIfAbsent(name, any -> undefined(piece));
+      } else {
+        output.append(piece, known.text(name, piece.location()));
+      }
+    }
+    if (!undefined.isEmpty()) {
+      throw new SchemaException(List.copyOf(undefined.values()));
     }
     return output.toSource(file);
+  }
+
+  private static boolean isUndefined(TemplatePiece piece, Variables known) {
+    return piece.type() == TemplatePiece.Type.PLACEHOLDER
+        ? known.findPlaceholder(piece.text()).isEmpty()
+        : known.find(piece.text()).isEmpty();
+  }
+
+  private static Problem undefined(TemplatePiece piece) {
+    return Variables.undefined(piece.text(), piece.location()).problems().get(0);
+  }
+
+  /**
+   * Runs Jinja, which stops at an undefined variable. To find the others, it runs again with a
+   * stand-in for each, until it ends or fails for another reason.
+   */
+  private Source evaluate(
+      Source file, List<TemplatePiece> pieces, Variables known, Set<String> declared) {
+    if (jinja == null) {
+      jinja = new Jinja(macroFiles, budget);
+    }
+    Map<String, String> standIns = new HashMap<>();
+    List<Problem> undefined = new ArrayList<>();
+    while (undefined.size() < MOST_RUNS) {
+      try {
+        Source rendered =
+            jinja.render(
+                file,
+                standIns.isEmpty() ? known : known.withDefaults(standIns),
+                pieces,
+                name -> includes.apply(name).map(included -> scan(included, declared)));
+        if (undefined.isEmpty()) {
+          return rendered;
+        }
+        break;
+      } catch (SchemaException e) {
+        Optional<String> name = Variables.undefinedName(e.problems().get(0));
+        if (name.isEmpty() && undefined.isEmpty()) {
+          throw e;
+        }
+        if (name.isEmpty() || standIns.put(name.get(), "x") != null) {
+          break;
+        }
+        undefined.add(e.problems().get(0));
+      }
+    }
+    throw new SchemaException(undefined);
   }
 
   /** The file with its markers blanked out. Nothing is evaluated. */
@@ -144,7 +237,9 @@ public final class Templates {
 
   private List<TemplatePiece> scan(Source file, Set<String> declared) {
     List<TemplatePiece> pieces =
-        new MarkerScanner(file, lexicon, variables, jinjaOnly, declared).scan();
+        new MarkerScanner(
+                file, lexicon, variables, jinjaOnly ? Syntax.JINJA : Syntax.FILE, declared)
+            .scan();
     if (pieces.stream().anyMatch(piece -> piece.type() != TemplatePiece.Type.TEXT)) {
       templated.put(file.locate(0).file(), file);
     }
@@ -152,14 +247,17 @@ public final class Templates {
   }
 
   /** Whether the piece can be filled in without starting the Jinja engine. */
-  private boolean isSimple(TemplatePiece piece) {
+  private boolean isSimple(TemplatePiece piece, Variables known) {
     return switch (piece.type()) {
-      case TEXT, PLACEHOLDER -> true;
+      case TEXT, PLACEHOLDER, LITERAL -> true;
       case EXPRESSION ->
-          variables
+          known
               .find(piece.text())
-              .filter(value -> value instanceof String || value instanceof Number)
-              .isPresent();
+              .map(value -> value instanceof String || value instanceof Number)
+              .orElseGet(
+                  () ->
+                      VARIABLE.matcher(piece.text()).matches()
+                          && !sharedMacros.containsKey(piece.text()));
       case TAG -> false;
     };
   }

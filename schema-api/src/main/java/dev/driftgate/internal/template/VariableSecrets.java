@@ -45,13 +45,22 @@ final class VariableSecrets {
 
   /** A rendered file, with the secrets that came into it from variables and {@code set} tags. */
   Source withTrackedSecrets(Source template, List<TemplatePiece> pieces, Source rendered) {
-    Map<String, String> values = new LinkedHashMap<>(ofVariables.get());
+    Map<String, String> values = new LinkedHashMap<>();
     for (TemplatePiece piece : pieces) {
       if (piece.type() == TemplatePiece.Type.TAG && piece.keyword().equals("set")) {
         SecretFinder.literals(piece.text(), TextKind.CODE)
             .forEach(secret -> values.putIfAbsent(secret.in(piece.text()), secret.key()));
       }
     }
+    return withTrackedSecrets(template, values, rendered);
+  }
+
+  /**
+   * A rendered file, with the secrets that came into it from variables and from its {@code own}.
+   */
+  Source withTrackedSecrets(Source template, Map<String, String> own, Source rendered) {
+    Map<String, String> values = new LinkedHashMap<>(ofVariables.get());
+    own.forEach(values::putIfAbsent);
     KnownSecrets known = KnownSecrets.NONE.withValues(values);
     values.keySet().retainAll(known.valuesIn(rendered.text()));
     // A word that the file itself uses has another meaning there.

@@ -5,6 +5,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
 import dev.driftgate.model.Platform;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,15 +14,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Finds, in a program or a notebook's source, what may change a schema or lose rows. */
-final class CodeScanner {
-  /** A notebook that is saved as source has this line between its cells. */
-  static final String NEXT_CELL = "\n# COMMAND ----------\n";
-
-  private static final Pattern CELL_START = Pattern.compile("(?m)^(?=(?:#|//|--) COMMAND -)");
-  private static final Pattern MAGIC = Pattern.compile("(?m)^(?:#|//|--) MAGIC\\b");
+/** Finds, in a program, what may change a schema or lose rows. */
+public final class CodeScanner {
   private static final Pattern COMMENT = Pattern.compile("(?m)^\\h*+(?:#|//|-- |/?\\*+\\s).*+");
-  private static final Pattern CELL_TYPE = Pattern.compile("\\s*+%%?+([\\w-]++)");
 
   /**
    * A call that changes something. It is searched for only in a program that contains one of the
@@ -105,35 +100,36 @@ final class CodeScanner {
   private final SqlScanner sql;
   private final String platform;
 
-  CodeScanner(Platform platform, SqlScanner sql) {
+  public CodeScanner(Platform platform, SqlScanner sql) {
     this.sql = sql;
     this.platform = platform.name();
   }
 
   Optional<DdlEvidence> in(String source) {
-    StringBuilder program = new StringBuilder();
-    for (String saved : Splitter.on(CELL_START).split(source)) {
-      String cell = blank(COMMENT, blank(MAGIC, saved));
-      Matcher type = CELL_TYPE.matcher(cell);
-      String language = type.lookingAt() ? type.group(1) : "";
-      if (language.equalsIgnoreCase("sql")) {
-        Optional<DdlEvidence> found = sql.inSql(cell.substring(type.end()));
-        if (found.isPresent()) {
-          return Optional.of(
-              new DdlEvidence(
-                  found.get().what(), program.length() + type.end() + found.get().offset()));
-        }
-      }
-      program.append(
-          language.matches("(?i)sql|md.*|markdown|skip") ? " ".repeat(cell.length()) : cell);
-    }
-    String code = program.toString();
+    return all(source, false).stream().findFirst();
+  }
+
+  /**
+   * All that the code shows: its calls, then its statements, then what else it sends.
+   *
+   * @param inNotebook whether the code runs in a notebook, where a session is at hand
+   */
+  public List<DdlEvidence> all(String source, boolean inNotebook) {
+    String code = blank(COMMENT, source);
     boolean connected =
-        Stream.concat(Stream.of(platform), CLIENTS.stream())
-            .anyMatch(Ascii.toLowerCase(source)::contains);
-    return call(code)
-        .or(() -> sql.inText(code, connected))
-        .or(() -> connected ? sent(code) : Optional.empty());
+        inNotebook
+            || Stream.concat(Stream.of(platform), CLIENTS.stream())
+                .anyMatch(Ascii.toLowerCase(source)::contains);
+    List<DdlEvidence> found = new ArrayList<>(calls(code));
+    for (Optional<DdlEvidence> next = sql.inText(code, connected);
+        next.isPresent();
+        next = sql.inText(code, connected, next.get().offset() + 1)) {
+      found.add(next.get());
+    }
+    if (connected) {
+      found.addAll(sent(code));
+    }
+    return found;
   }
 
   /** Replaces each match with spaces, so that offsets stay the same. */
@@ -141,12 +137,12 @@ final class CodeScanner {
     return pattern.matcher(text).replaceAll(found -> " ".repeat(found.group().length()));
   }
 
-  private static Optional<DdlEvidence> call(String code) {
+  private static List<DdlEvidence> calls(String code) {
     return CALLS.stream()
         .filter(call -> call.clues().stream().anyMatch(code::contains))
-        .flatMap(call -> call.pattern().matcher(code).results().limit(1))
-        .findFirst()
-        .map(found -> new DdlEvidence("uses " + name(found.group()), found.end()));
+        .flatMap(call -> call.pattern().matcher(code).results())
+        .map(found -> DdlEvidence.ofCall(name(found.group()), found.end() - 1))
+        .toList();
   }
 
   /** The call's name for a message, without any of the user's arguments. */
@@ -156,13 +152,14 @@ final class CodeScanner {
   }
 
   /**
-   * Finds a call that sends SQL, unless the SQL's text is in the program and is known to be
+   * Finds each call that sends SQL, unless the SQL's text is in the program and is known to be
    * harmless.
    */
-  private Optional<DdlEvidence> sent(String code) {
+  private List<DdlEvidence> sent(String code) {
     Matcher sends = SENDS.matcher(code);
+    List<DdlEvidence> found = new ArrayList<>();
     if (!sends.find()) {
-      return Optional.empty();
+      return found;
     }
     Map<String, Boolean> harmless = new HashMap<>();
     ASSIGNMENT
@@ -177,15 +174,14 @@ final class CodeScanner {
       if (variable.lookingAt()
           ? !harmless.getOrDefault(variable.group(1), false)
           : !isHarmlessText(code, sends.end())) {
-        return Optional.of(
-            new DdlEvidence("sends SQL that is not known to be harmless", sends.start()));
+        found.add(DdlEvidence.ofSend(sends.start()));
       }
     } while (sends.find());
-    return Optional.empty();
+    return found;
   }
 
   /** Whether a string starts here, and holds only harmless statements. */
-  private boolean isHarmlessText(String code, int at) {
+  public boolean isHarmlessText(String code, int at) {
     Matcher quote = QUOTE.matcher(code).region(at, code.length());
     int end = quote.lookingAt() ? code.indexOf(quote.group(1), quote.end()) : -1;
     if (end < 0) {

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  * program, a template or another engine's dialect. In a program the SQL is inside strings of
  * another language, so it looks for the shape of a statement and does not split tokens.
  */
-final class SqlScanner {
+public final class SqlScanner {
   private static final ImmutableSet<String> VERBS =
       ImmutableSet.of(
           "CREATE",
@@ -88,7 +88,7 @@ final class SqlScanner {
 
   private final Pattern statement;
 
-  SqlScanner(Platform platform) {
+  public SqlScanner(Platform platform) {
     String kind =
         Stream.concat(platform.kinds().stream().map(Kind::keyword), Stream.of(MODIFIERS))
             .flatMap(Splitter.on(' ')::splitToStream)
@@ -116,9 +116,14 @@ final class SqlScanner {
    * @param likely whether the text has to do with a database, so that {@code drop table x} is SQL
    */
   Optional<DdlEvidence> inText(String text, boolean likely) {
+    return inText(text, likely, 0);
+  }
+
+  /** As {@link #inText(String, boolean)}, from an offset on. */
+  Optional<DdlEvidence> inText(String text, boolean likely, int from) {
     Matcher found = statement.matcher(text);
     // Trying the pattern only at its verbs is many times faster than searching with it.
-    for (int start = WORD.indexIn(text); start >= 0; ) {
+    for (int start = WORD.indexIn(text, from); start >= 0; ) {
       boolean escape = start > 0 && text.charAt(start - 1) == '\\';
       int end = escape ? start + 1 : NOT_WORD.indexIn(text, start);
       if (end < 0) {
@@ -151,7 +156,7 @@ final class SqlScanner {
   }
 
   /** Searches pure SQL for any statement that is not known to be harmless. */
-  Optional<DdlEvidence> inSql(String sql) {
+  public Optional<DdlEvidence> inSql(String sql) {
     String code = LenientTokens.codeOnly(sql);
     int offset = 0;
     for (String each : Splitter.on(';').split(code)) {

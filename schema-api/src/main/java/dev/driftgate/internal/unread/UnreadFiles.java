@@ -11,6 +11,7 @@ import com.google.common.io.MoreFiles;
 import dev.driftgate.model.Gap;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.Platform;
+import dev.driftgate.shared.io.FileLimit;
 import dev.driftgate.sql.shared.secrets.KnownSecrets;
 import dev.driftgate.sql.shared.secrets.SecretFinder;
 import dev.driftgate.sql.shared.secrets.TextKind;
@@ -30,8 +31,11 @@ public final class UnreadFiles {
   private static final String REMEDY =
       ", and this file is not read; write it as SQL, list it under the manifest's ignore, or accept this gap";
 
+  private static final String CODE_REMEDY =
+      ", and no code is run; write this as plain SQL, list the file under the manifest's ignore, or accept this gap";
+
   /** The most bytes that are read of a program or of SQL. */
-  private static final int MOST_CODE = 4 << 20;
+  private static final int MOST_CODE = FileLimit.PROGRAM.bytes();
 
   /** The most bytes that are read of any other file, which is more likely to be data. */
   private static final int MOST_OTHER = 256 << 10;
@@ -108,7 +112,21 @@ public final class UnreadFiles {
 
   /** Whether this gap is about an unread file. */
   public static boolean isAboutFile(Gap gap) {
-    return gap.reason().endsWith(REMEDY);
+    return gap.reason().endsWith(REMEDY) || gap.reason().endsWith(CODE_REMEDY);
+  }
+
+  /**
+   * A gap on some code in a file whose SQL is read.
+   *
+   * @param what goes on from "it", as in "holds a DROP statement"
+   */
+  public static Gap inCode(String name, String text, String what, Location location) {
+    return Gap.onText(name, text, "it " + what + CODE_REMEDY, location);
+  }
+
+  /** Whether a file of this name belongs to an installed library. */
+  public static boolean isLibrary(String name) {
+    return Type.of(name) == Type.LIBRARY;
   }
 
   /** Whether a file of this name is a program, a notebook or a template. */
@@ -139,13 +157,13 @@ public final class UnreadFiles {
     Location whole = Location.of(file.toString());
     try {
       if (type == Type.NOTEBOOK && Files.size(file) > 0) {
-        String cells = JupyterNotebook.code(file);
-        return code.get()
-            .in(cells)
-            .map(
-                found ->
-                    Gap.onText(
-                        name, withoutSecrets(name, cells), "it " + found.what() + REMEDY, whole));
+        // A notebook that can be opened is read, and does not come here.
+        return Optional.of(
+            Gap.onText(
+                name,
+                withoutSecrets(name, head(file, FileLimit.SQL.bytes())),
+                "it is damaged" + REMEDY,
+                whole));
       }
       boolean isCode = type == Type.SQL || type == Type.TEMPLATE || type == Type.PROGRAM;
       int most = isCode ? MOST_CODE : MOST_OTHER;

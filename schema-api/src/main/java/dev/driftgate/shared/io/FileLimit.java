@@ -8,6 +8,7 @@ import java.nio.file.Path;
 /** The largest file of each sort that is read. */
 public enum FileLimit {
   SQL(512, "split it into several files"),
+  PROGRAM(4, "split it into several files"),
   SNAPSHOT(1000, "take snapshots of fewer schemas at a time"),
   PLAN(1000, "plan fewer schemas at a time"),
   APPROVAL(1, "check the path: an approval or a key has only a few lines"),

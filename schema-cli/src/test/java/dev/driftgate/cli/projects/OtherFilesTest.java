@@ -31,7 +31,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** A file that is not read is a gap if it may change a schema or lose rows, and not otherwise. */
 class OtherFilesTest {
   private static final String TABLE = "CREATE TABLE d.s.t (a INT);\n";
-  private static final String JOB = "spark.sql('DROP TABLE d.s.t')\n";
+  private static final String JOB = "spark.sql('DROP TABLE ' + table)\n";
 
   @TempDir Path root;
   private Path project;
@@ -72,7 +72,8 @@ class OtherFilesTest {
       throws IOException {
     write(name, text);
     List<Gap> clean = gaps();
-    assertThat(clean).extracting(Gap::object).isEqualTo(isGap ? List.of(name) : List.of());
+    assertThat(clean.stream().map(Gap::object).distinct().toList())
+        .isEqualTo(isGap ? List.of(name) : List.of());
 
     if (!text.isEmpty() && !name.matches(".*\\.(dbc|gz)")) {
       write(name, "\uFEFF" + text.replace("\n", "\r\n"));
@@ -85,7 +86,7 @@ class OtherFilesTest {
     Path job =
         write(
             "jobs/tidy.py",
-            "import x\nspark.sql(\"ALTER TABLE t SET TBLPROPERTIES ('key' = 'hunter2')\")");
+            "import x\nspark.sql(\"ALTER TABLE t SET TBLPROPERTIES ('key' = 'hunter2')\" + rest)");
 
     assertThat(
             Cli.run("compare", project, project.resolve("t.sql"), "--dialect=databricks")
@@ -125,7 +126,7 @@ class OtherFilesTest {
   @Test
   void runningANotebookIsNoEditOfIt() throws IOException {
     String notebook =
-        "{\"cells\": [{\"cell_type\": \"code\", \"source\": \"%%sql DROP TABLE t\", \"outputs\": [\"%s\"]}]}";
+        "{\"cells\": [{\"cell_type\": \"code\", \"source\": \"df.write.saveAsTable('t')\", \"outputs\": [\"%s\"]}]}";
     write("n.ipynb", notebook.formatted(""));
     String name = gaps().get(0).name();
 

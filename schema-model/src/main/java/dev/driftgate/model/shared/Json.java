@@ -34,6 +34,11 @@ public final class Json {
     return FACTORY.createParser(in);
   }
 
+  /** As {@link #parser(InputStream)}, with offsets that count the text's characters. */
+  public static JsonParser parser(String text) throws IOException {
+    return FACTORY.createParser(text.toCharArray());
+  }
+
   public static void write(Writer out, Item<JsonGenerator> document) throws IOException {
     DefaultIndenter indenter = new DefaultIndenter("  ", "\n");
     Separators separators =

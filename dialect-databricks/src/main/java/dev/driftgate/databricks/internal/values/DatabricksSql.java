@@ -33,7 +33,8 @@ public final class DatabricksSql {
               Feature.FILE_RELATIONS,
               Feature.OPTIONAL_CTE_AS,
               Feature.CASE_SENSITIVE_PATHS,
-              Feature.NOTEBOOK_CELLS),
+              Feature.NOTEBOOK_CELLS,
+              Feature.NAMED_PARAMETERS),
           Map.of(
               '0', "\0", 'b', "\b", 'n', "\n", 'r', "\r", 't', "\t", 'Z', "\u001A", '%', "\\%", '_',
               "\\_"));

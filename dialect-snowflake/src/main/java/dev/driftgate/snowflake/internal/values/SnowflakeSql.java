@@ -28,7 +28,8 @@ public final class SnowflakeSql {
               Feature.SLASH_COMMENTS,
               Feature.HEX_ESCAPES,
               Feature.STAGE_PATHS,
-              Feature.CASE_SENSITIVE_PATHS),
+              Feature.CASE_SENSITIVE_PATHS,
+              Feature.CLIENT_VARIABLES),
           Map.of('b', "\b", 'f', "\f", 'n', "\n", 'r', "\r", 't', "\t", '0', "\0"));
   public static final Fragments FRAGMENTS = new Fragments(LEXICON, PUBLIC);
 

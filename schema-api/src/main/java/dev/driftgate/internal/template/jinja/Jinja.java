@@ -26,7 +26,6 @@ public final class Jinja {
   /** The most entries in a list, a mapping or a range. */
   static final int MOST_ITEMS = 100_000;
 
-  private final Variables variables;
   private final RenderBudget budget;
   private final List<List<TemplatePiece>> macroFiles;
   private final JinjavaProgram program = new JinjavaProgram();
@@ -35,9 +34,8 @@ public final class Jinja {
   private final Map<Context.Library, Set<String>> disabled;
 
   /** Sets up the engine. Every file can call the macros of {@code macroFiles}. */
-  public Jinja(Variables variables, List<List<TemplatePiece>> macroFiles, RenderBudget budget) {
+  public Jinja(List<List<TemplatePiece>> macroFiles, RenderBudget budget) {
     this.budget = budget;
-    this.variables = variables;
     this.macroFiles = macroFiles;
     engine = new Jinjava(config());
     engine.setResourceLocator((name, charset, interpreter) -> RenderState.current().include(name));
@@ -79,6 +77,7 @@ public final class Jinja {
    */
   public Source render(
       Source file,
+      Variables variables,
       List<TemplatePiece> pieces,
       Function<String, Optional<List<TemplatePiece>>> includes) {
     RenderState state = new RenderState(program, variables, includes, pieces.get(0));

@@ -60,7 +60,7 @@ final class ProgramTags {
     TemplatePiece piece = enter(node, interpreter);
     RenderState state = interpreter.state;
     return switch (piece.type()) {
-      case TEXT -> state.print(piece.text());
+      case TEXT, LITERAL -> state.print(piece.text());
       case PLACEHOLDER -> state.print(state.variables.text(piece.text(), piece.location()));
       case EXPRESSION, TAG -> print(piece.text(), interpreter);
     };

@@ -17,6 +17,8 @@ public record TemplatePiece(Type type, String text, Source source, int offset) {
   public enum Type {
     TEXT,
     PLACEHOLDER,
+    /** A parameter that is bound already. Its text is the SQL literal. */
+    LITERAL,
     EXPRESSION,
     TAG
   }

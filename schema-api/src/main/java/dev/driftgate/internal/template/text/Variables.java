@@ -31,9 +31,20 @@ public final class Variables {
   }
 
   private final ImmutableMap<String, Object> values;
+  private final Map<String, String> defaults;
 
   public Variables(Map<String, Object> values) {
+    this(values, Map.of());
+  }
+
+  private Variables(Map<String, Object> values, Map<String, String> defaults) {
     this.values = ImmutableMap.copyOf(values);
+    this.defaults = defaults;
+  }
+
+  /** These variables, with a value for some of the names that they lack. The map is not copied. */
+  public Variables withDefaults(Map<String, String> others) {
+    return new Variables(values, others);
   }
 
   /**
@@ -56,6 +67,10 @@ public final class Variables {
 
   /** The variable of exactly this name, or the value that a dotted path leads to. */
   public Optional<Object> find(String name) {
+    return given(name).or(() -> Optional.ofNullable(defaults.get(name)));
+  }
+
+  private Optional<Object> given(String name) {
     Object value = values.get(name);
     if (value == null) {
       value = values;
@@ -69,13 +84,14 @@ public final class Variables {
   /** As {@link #find}, but in any letter case, as Flyway and SnowSQL look placeholders up. */
   public Optional<Object> findPlaceholder(String name) {
     String bare = name.startsWith(CLI_CONTEXT) ? name.substring(CLI_CONTEXT.length()) : name;
-    return find(name)
-        .or(() -> find(bare))
+    return given(name)
+        .or(() -> given(bare))
         .or(
             () -> {
               List<String> alike = values.keySet().stream().filter(bare::equalsIgnoreCase).toList();
-              return alike.size() == 1 ? find(alike.get(0)) : Optional.empty();
-            });
+              return alike.size() == 1 ? given(alike.get(0)) : Optional.empty();
+            })
+        .or(() -> find(name));
   }
 
   /** Maps each secret in the variables to its variable's name. */

@@ -28,6 +28,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -58,6 +59,9 @@ final class CrossFileCommands {
 
   /** See {@link FileInterpreter#ifPredated}. */
   final Map<Command, Gap> ifPredated = new IdentityHashMap<>();
+
+  /** The files in which a statement may be about an object that unread code creates. */
+  final Set<String> notebooks = new HashSet<>();
 
   CrossFileCommands(Catalog catalog, List<Gap> gaps, List<Skipped> skipped) {
     this.catalog = catalog;
@@ -150,6 +154,7 @@ final class CrossFileCommands {
         skipped.add(
             new Skipped("a statement on " + missing + ", which no file creates", first.location()));
       } else if (unread.contains(missing)
+          || notebooks.contains(first.location().file())
           || copies.contains(missing)
           || missing.namespace().depth() < 3
           || !populated.contains(missing.container())) {
@@ -292,10 +297,19 @@ final class CrossFileCommands {
         queues.put(key, queue);
         continue;
       }
+      Optional<SchemaObject> tornDown = tornDownBy(command);
+      if (tornDown.isPresent() && notebooks.contains(command.location().file())) {
+        gaps.add(
+            gap(
+                key,
+                "a notebook or program drops it, though another file declares it; remove one of the two, or accept this gap",
+                queue));
+        continue;
+      }
       queue.removeFirst();
       collecting(
           () -> {
-            rejectTeardown(command);
+            tornDown.ifPresent(declared -> rejectTeardown(command, declared));
             perform(command);
           });
       file(queue);
@@ -303,26 +317,24 @@ final class CrossFileCommands {
     ready.addAll(Sets.intersection(catalog.takeNewKeys(), queues.keySet()));
   }
 
-  /**
-   * Rejects a DROP of an object that another file declares. Files have no order, so it is unclear
-   * whether the object is wanted.
-   */
-  private void rejectTeardown(Command command) {
+  /** An object that the command drops, and that another file declares. */
+  private Optional<SchemaObject> tornDownBy(Command command) {
     ObjectKey key = command.subject();
-    Optional<SchemaObject> declared =
-        command.verb() == Command.Verb.DROP
-            ? Stream.concat(catalog.find(key).stream(), catalog.contents(key).stream())
-                .filter(object -> !object.isPartial())
-                .filter(object -> !object.location().file().equals(command.location().file()))
-                .findFirst()
-            : Optional.empty();
-    if (declared.isPresent()) {
-      throw new SchemaException(
-          Problem.Code.DUPLICATE_OBJECT,
-          command.location(),
-          "this drops " + declared.get() + ", which is declared at " + declared.get().location(),
-          "remove one of the two, or list the file that tears down under the manifest's ignore");
-    }
+    return command.verb() == Command.Verb.DROP
+        ? Stream.concat(catalog.find(key).stream(), catalog.contents(key).stream())
+            .filter(object -> !object.isPartial())
+            .filter(object -> !object.location().file().equals(command.location().file()))
+            .findFirst()
+        : Optional.empty();
+  }
+
+  /** Files have no order, so it is unclear whether the object is wanted. */
+  private static void rejectTeardown(Command command, SchemaObject declared) {
+    throw new SchemaException(
+        Problem.Code.DUPLICATE_OBJECT,
+        command.location(),
+        "this drops " + declared + ", which is declared at " + declared.location(),
+        "remove one of the two, or list the file that tears down under the manifest's ignore");
   }
 
   private void perform(Command command) {

@@ -65,6 +65,9 @@ public class FileInterpreter {
    */
   final Set<ObjectKey> precautions = new HashSet<>();
 
+  /** The files among the sources that are notebooks or programs. */
+  final Set<String> notebooks = new HashSet<>();
+
   protected final List<Gap> gaps = new ArrayList<>();
   public final SkippedLog skipped;
   public final FileStatements consumers = new FileStatements(this);
@@ -110,6 +113,7 @@ public class FileInterpreter {
    */
   public void interpret(Source source) {
     texts.readFrom(source);
+    source.unreadCode().ifPresent(any -> notebooks.add(source.locate(0).file()));
     StatementSplitter splitter = new StatementSplitter(grammar, source, wordCache);
     splitter.unreadCells().forEach(this::gap);
     try {

@@ -69,6 +69,7 @@ public final class FileMerger {
     problems.addAll(file.problems);
     fileFailed |= !file.problems.isEmpty();
     gaps.addAll(file.gaps);
+    crossFile.notebooks.addAll(file.notebooks);
     skipped.addAll(file.skipped.finish());
     statements.addAll(file.consumers.finish());
     for (SchemaObject object : file.catalog.objects()) {

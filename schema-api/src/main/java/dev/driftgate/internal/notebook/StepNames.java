@@ -1,0 +1,248 @@
+package dev.driftgate.internal.notebook;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
+import dev.driftgate.sql.LenientTokens;
+import java.util.LinkedHashSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+
+/**
+ * The names that one step sets and uses. Beside Python's own, a name may be {@code .x} for any
+ * object's attribute, or {@code sql:x} for a widget, variable or temporary object of the session.
+ */
+final class StepNames {
+  /** Stands for the session's current schema and settings. */
+  static final String SESSION = "<session>";
+
+  /** Stands for whether the notebook or function goes on. */
+  static final String EXIT = "<exit>";
+
+  static final String IN_SQL = "sql:";
+
+  private static final Pattern WORD = Pattern.compile("[\\p{L}_][\\p{L}\\w]*+");
+  private static final Pattern FIELD = Pattern.compile("\\{[^{}]*+");
+  private static final Pattern DECLARED =
+      Pattern.compile(
+          "(?i)\\b(?:TEMP(?:ORARY)?\\s++(?:(?:STREAMING|LIVE)\\s++){0,2}+\\w++(?:\\s++IF\\s++NOT\\s++EXISTS)?|WIDGET\\s++\\w++"
+              + "|(?:DECLARE(?:\\s++OR\\s++REPLACE)?|^SET)(?:\\s++VAR(?:IABLE)?\\b)?)\\s++[`\"]?+(\\w++)");
+  private static final Pattern SETS_SESSION =
+      Pattern.compile(
+          "(?i)(?:USE|SET\\s++[\\w`]++\\s*+\\.|SET\\s++CATALOG|ALTER\\s++SESSION)(?:\\b|\\s)");
+  private static final Pattern SWITCHES =
+      Pattern.compile("(?i)USE\\s++(?!(?:ROLE|WAREHOUSE|SECONDARY)\\s)|SET\\s++CATALOG\\s");
+  private static final Pattern SWITCHING_CALL =
+      Pattern.compile("setCurrent(?:Catalog|Database)|use_(?:database|schema)");
+  private static final Pattern TEMPORARY_CALL =
+      Pattern.compile("create\\w*Temp\\w*|registerTempTable|create_\\w*temp_view");
+  private static final Pattern ASSIGNS = Pattern.compile("(?:\\*\\*|//|<<|>>|[-+*/%&|^])?=");
+
+  /** The names that the step binds anew. */
+  final Set<String> bound = new LinkedHashSet<>();
+
+  /** The names whose values the step may alter. */
+  final Set<String> altered = new LinkedHashSet<>();
+
+  /** The names that are local to the function that the step defines. */
+  final Set<String> parameters = new LinkedHashSet<>();
+
+  final Set<String> used = new LinkedHashSet<>();
+
+  /** The temporary objects and SQL variables that the step makes, in lower case. */
+  final Set<String> temporary = new LinkedHashSet<>();
+
+  /** Whether the step may switch to another database or schema. */
+  boolean switchesSchema;
+
+  /** The index at which the assigned expression starts, or 0. */
+  int expression;
+
+  private final CodeStep step;
+
+  StepNames(CodeStep step) {
+    this.step = step;
+    if (step.is(Cell.SQL)) {
+      sql(words(step.code.text()));
+      WORD.matcher(step.code.text())
+          .results()
+          .forEach(word -> used.add(IN_SQL + Ascii.toLowerCase(word.group())));
+      fields(step.code.text());
+      bound.add("_sqldf");
+    } else if (step.is(Cell.PYTHON)) {
+      python();
+    } else if (!step.is(Cell.RUN)) {
+      // Only SQL and Python are parsed, so a cell depends on every earlier one in its language.
+      WORD.matcher(step.code.text())
+          .results()
+          .forEach(word -> used.add(IN_SQL + Ascii.toLowerCase(word.group())));
+      if (step.is("scala") || step.is("r")) {
+        used.add("%" + step.language);
+        altered.add("%" + step.language);
+      }
+    }
+  }
+
+  /** SQL without its comments and layout. */
+  static String words(String sql) {
+    return LenientTokens.in(sql).stream().map(LenientTokens.Word::text).collect(joining(" "));
+  }
+
+  private void sql(String sql) {
+    for (MatchResult declared : DECLARED.matcher(sql).results().toList()) {
+      String name = Ascii.toLowerCase(declared.group(1));
+      altered.add(IN_SQL + name);
+      if (!Ascii.toUpperCase(declared.group()).startsWith("WIDGET")) {
+        temporary.add(name);
+      }
+    }
+    if (SETS_SESSION.matcher(sql).lookingAt()) {
+      altered.add(SESSION);
+    }
+    switchesSchema |= SWITCHES.matcher(sql).lookingAt();
+  }
+
+  private void fields(String text) {
+    FIELD
+        .matcher(text)
+        .results()
+        .forEach(
+            field ->
+                WORD.matcher(field.group())
+                    .results()
+                    .forEach(
+                        word -> {
+                          used.add(word.group());
+                          used.add("." + word.group());
+                        }));
+  }
+
+  private void python() {
+    if (step.isImport()) {
+      boolean whole = step.has(0, "import") && !step.has(step.tokens.size() - 2, "as");
+      bound.add(step.token(whole ? 1 : step.tokens.size() - 1).text());
+      return;
+    }
+    targets();
+    int depth = 0;
+    for (int i = 0; i < step.tokens.size(); i++) {
+      PythonToken token = step.token(i);
+      depth += token.nesting();
+      if (token.isString()) {
+        string(i);
+      } else if (token.isName() && step.has(i - 1, ".")) {
+        attribute(i, depth);
+      } else if (token.isName()) {
+        name(i, depth);
+      } else if (token.text().length() > 2) {
+        WORD.matcher(token.text()).results().forEach(word -> used.add(word.group()));
+      }
+    }
+    if (step.keyword().matches("return|raise|break|continue")
+        || step.tokens.stream().anyMatch(token -> token.is("exit"))) {
+      altered.add(EXIT);
+    } else if (step.isDefinition()) {
+      bound.add(step.definedName());
+    }
+    if (step.scope != null && step.scope.keyword().equals("class")) {
+      bound.forEach(name -> altered.add("." + name));
+    }
+    if (step.isInert()) {
+      altered.removeIf(name -> !name.startsWith(IN_SQL) && !name.equals(SESSION));
+    }
+  }
+
+  /** Finds where the targets of an assignment or a loop end. */
+  private void targets() {
+    boolean isLoop = step.keyword().equals("for");
+    int depth = 0;
+    for (int i = 0; i < step.tokens.size() && !step.isDefinition() && !step.has(i, "lambda"); i++) {
+      depth += step.token(i).nesting();
+      if (depth == 0
+          && (isLoop
+              ? step.has(i, "in") && expression == 0
+              : ASSIGNS.matcher(step.token(i).text()).matches())) {
+        expression = i + 1;
+      }
+    }
+  }
+
+  private void name(int at, int depth) {
+    String name = step.token(at).text();
+    boolean whole = !step.has(at + 1, ".") && !step.has(at + 1, "[");
+    boolean isTarget =
+        at < expression - 1
+            && !step.has(at - 1, ":")
+            && (depth == 0 || step.token(0).nesting() > 0 || step.keyword().equals("for"));
+    if ((isTarget && whole) || step.has(at - 1, "as") || step.has(at + 1, ":=")) {
+      bound.add(name);
+      if (!isTarget || step.has(expression - 1, "=") || step.has(expression - 1, "in")) {
+        return;
+      }
+    } else if (step.keyword().equals("def")
+        && depth == 1
+        && step.token(at - 1).text().matches("[(,*]")) {
+      parameters.add(name);
+    } else if (depth > 0 && step.has(at + 1, "=")) {
+      return;
+    } else if ((isTarget || mayAlter(at, depth)) && !name.matches("self|spark|session|dbutils")) {
+      altered.add(name);
+    }
+    if (!step.isDefinition() || !name.equals(step.definedName())) {
+      used.add(name);
+    }
+  }
+
+  /** Whether a call that is made for its effect gets this name, as its receiver or an argument. */
+  private boolean mayAlter(int at, int depth) {
+    if (expression > 0
+        || step.has(step.tokens.size() - 1, ":")
+        || step.has(0, "return")
+        || step.has(at + 1, "(")) {
+      return false;
+    }
+    boolean isFunction = step.has(1, "(") || step.has(0, "del");
+    return at == 0 || (isFunction && depth <= 1 && !step.has(at + 1, "."));
+  }
+
+  private void attribute(int at, int depth) {
+    String name = step.token(at).text();
+    boolean isTarget = at < expression - 1 && depth == 0;
+    if (isTarget || (at == 2 && expression == 0 && step.has(0, "self") && step.has(3, "."))) {
+      altered.add("." + name);
+    }
+    used.add("." + name);
+    boolean switches = SWITCHING_CALL.matcher(name).matches();
+    switchesSchema |= switches;
+    if (switches || step.has(at - 2, "conf", ".", "set")) {
+      altered.add(SESSION);
+    }
+    boolean isTemporary = TEMPORARY_CALL.matcher(name).matches();
+    if (isTemporary
+        || (step.has(at - 2, "widgets") && name.matches("text|dropdown|combobox|multiselect"))) {
+      Optional<String> made =
+          PythonStrings.constant(step.token(at + 2), step.code).map(Ascii::toLowerCase);
+      altered.add(made.map(IN_SQL::concat).orElse(SESSION));
+      made.filter(any -> isTemporary).ifPresent(temporary::add);
+    }
+  }
+
+  private void string(int at) {
+    PythonToken string = step.token(at);
+    String text = string.text().substring(string.prefix().length()).replace("\\n", " ");
+    WORD.matcher(text)
+        .results()
+        .forEach(word -> used.add(IN_SQL + Ascii.toLowerCase(word.group())));
+    if (string.prefix().contains("f")) {
+      fields(text);
+    }
+    if (step.has(at - 2, "sql", "(") || step.has(at - 1, "=")) {
+      boolean switched = switchesSchema;
+      sql(CharMatcher.anyOf("'\" \t\n").trimLeadingFrom(text));
+      switchesSchema = step.has(at - 1, "=") ? switched : switchesSchema;
+    }
+  }
+}
