@@ -77,6 +77,11 @@ public interface Dialect extends Platform, QueryLanguage {
     return List.of();
   }
 
+  /** Words that SQL for this platform often has, and SQL for another seldom does. */
+  default List<String> distinctiveWords() {
+    return List.of();
+  }
+
   /** The readers of settings that only this platform's tools have. */
   @Internal
   default List<ProjectTool> projectTools() {

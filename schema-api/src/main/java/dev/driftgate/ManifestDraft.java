@@ -22,6 +22,7 @@ public final class ManifestDraft {
   private final String text;
   private final ImmutableMap<String, String> standIns;
   private final ImmutableMap<String, String> ignored;
+  private final ImmutableMap<String, String> partlyRead;
   private final SchemaModel model;
 
   private ManifestDraft(Dialect dialect, Path folder, ReadOptions options) {
@@ -31,6 +32,7 @@ public final class ManifestDraft {
     text = search.draft().text();
     standIns = ImmutableMap.copyOf(search.draft().standIns());
     ignored = ImmutableMap.copyOf(search.draft().ignored());
+    partlyRead = ImmutableMap.copyOf(search.draft().partlyRead());
     if (model.objects().isEmpty() && model.migrations().isEmpty()) {
       throw new SchemaException(
           Problem.Code.EMPTY_PROJECT,
@@ -54,7 +56,7 @@ public final class ManifestDraft {
    *     show its dialect
    */
   public static ManifestDraft of(Path folder, ReadOptions options) {
-    return new ManifestDraft(DialectGuess.of(checked(folder), options), folder, options);
+    return new ManifestDraft(DialectGuess.of(checked(folder)), folder, options);
   }
 
   /** As {@link #of(Path, ReadOptions)}, for a dialect that is known. */
@@ -93,6 +95,11 @@ public final class ManifestDraft {
   /** Each variable that nothing defines, with its stand-in value as YAML. */
   public Map<String, String> standIns() {
     return standIns;
+  }
+
+  /** The path of each file whose errors are gaps, with the first of them. */
+  public Map<String, String> partlyRead() {
+    return partlyRead;
   }
 
   /** The path of each ignored file or folder, with the reason. A folder's ends in a slash. */

@@ -83,6 +83,28 @@ public final class Databricks implements Dialect {
   }
 
   @Override
+  public List<String> distinctiveWords() {
+    return List.of(
+        "USING DELTA",
+        "TBLPROPERTIES",
+        "USE CATALOG",
+        "CREATE CATALOG",
+        "PARTITIONED BY",
+        "OR REFRESH",
+        "STREAMING TABLE",
+        "LIVE TABLE",
+        "CREATE VOLUME",
+        "CREATE WIDGET",
+        "ZORDER",
+        "STRUCT<",
+        "ARRAY<",
+        "MAP<",
+        "dbutils",
+        "spark.sql",
+        "notebook source");
+  }
+
+  @Override
   public Planner planner() {
     return (diff, changes) -> new DatabricksPlanner(diff, WRITER).plan(changes);
   }

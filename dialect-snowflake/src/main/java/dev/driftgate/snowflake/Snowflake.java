@@ -71,6 +71,32 @@ public final class Snowflake implements Dialect {
   }
 
   @Override
+  public List<String> distinctiveWords() {
+    return List.of(
+        "NUMBER(",
+        "NUMBER,",
+        "NUMBER)",
+        "NUMBER NOT",
+        "AUTOINCREMENT",
+        "TIMESTAMP_LTZ",
+        "TIMESTAMP_TZ",
+        "USE ROLE",
+        "TO ROLE",
+        "USE WAREHOUSE",
+        "WAREHOUSE_SIZE",
+        "TRANSIENT",
+        "FILE FORMAT",
+        "REPLACE STAGE",
+        "CREATE STAGE",
+        "DYNAMIC TABLE",
+        "SECURE VIEW",
+        "DATA_RETENTION_TIME_IN_DAYS",
+        "EXECUTE AS",
+        "LANGUAGE JAVASCRIPT",
+        "LATERAL FLATTEN");
+  }
+
+  @Override
   public List<String> projectFormats() {
     return List.of("dcm", "schemachange");
   }

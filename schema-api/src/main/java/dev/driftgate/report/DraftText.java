@@ -3,6 +3,7 @@ package dev.driftgate.report;
 import dev.driftgate.ManifestDraft;
 import dev.driftgate.model.SchemaModel;
 import java.nio.file.Path;
+import java.util.Map;
 
 /** Says what a drafted manifest reads, and what it sets aside. */
 final class DraftText extends TextLayout {
@@ -15,16 +16,9 @@ final class DraftText extends TextLayout {
 
   String write(Path file) {
     SchemaModel model = draft.model();
-    if (!draft.standIns().isEmpty()) {
-      line("", "Stand-ins, to be set before `plan`");
-      draft.standIns().forEach((name, value) -> line("", "  " + name + " = " + value));
-      out.append('\n');
-    }
-    if (!draft.ignored().isEmpty()) {
-      line("", "Ignored, so a change to one is listed and not judged");
-      draft.ignored().forEach((path, reason) -> line("", "  " + path + ": " + reason));
-      out.append('\n');
-    }
+    list("Stand-ins, to be set before `plan`", draft.standIns());
+    list("Read, except for the statements in error", draft.partlyRead());
+    list("Ignored, so a change to one is listed and not judged", draft.ignored());
     line(
         "",
         "Wrote %s for %s: %s%s, %s."
@@ -37,5 +31,13 @@ final class DraftText extends TextLayout {
                     : " from " + count(model.migrations().size(), "migration"),
                 count(model.gaps().size(), "gap")));
     return out.toString();
+  }
+
+  private void list(String heading, Map<String, String> entries) {
+    if (!entries.isEmpty()) {
+      line("", heading);
+      entries.forEach((name, value) -> line("", "  " + name + ": " + value));
+      out.append('\n');
+    }
   }
 }

@@ -1,6 +1,9 @@
 package dev.driftgate.report;
 
 import com.google.common.base.Strings;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.MultimapBuilder;
+import com.google.common.collect.Multimaps;
 import dev.driftgate.safety.Finding;
 import dev.driftgate.safety.Gate;
 import java.util.List;
@@ -59,6 +62,23 @@ final class FindingGroup {
   /** The closed gates if the findings are blocked, else the open gates that allow them. */
   List<Gate> gates() {
     return first.blocked() ? first.closedGates() : first.gates();
+  }
+
+  /**
+   * The findings, with those that have one cause together. Many definitions may lack the same
+   * source, which one edit then gives them all.
+   */
+  static List<List<Finding>> byCause(List<Finding> findings) {
+    ListMultimap<Object, Finding> causes =
+        MultimapBuilder.linkedHashKeys().arrayListValues().build();
+    for (Finding finding : findings) {
+      causes.put(
+          finding.gates().contains(Gate.MISSING_SOURCE)
+              ? List.of(finding.code(), finding.reason(), finding.closedGates())
+              : new Object(),
+          finding);
+    }
+    return List.copyOf(Multimaps.asMap(causes).values());
   }
 
   static String sentence(String clause) {

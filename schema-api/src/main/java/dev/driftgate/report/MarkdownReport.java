@@ -144,7 +144,7 @@ final class MarkdownReport {
           .append('.');
     }
     out.append("\n\n");
-    list(group.findings, "", finding -> finding(group, finding));
+    list(FindingGroup.byCause(group.findings), "", alike -> finding(group, alike));
     out.append('\n');
     group.remedy.ifPresent(remedy -> advice("Remedy", remedy));
     if (first.blocked() && !outline.alternatives(group).isEmpty()) {
@@ -160,11 +160,13 @@ final class MarkdownReport {
     out.append("> **").append(label).append(":** ").append(prose(text)).append(".  \n");
   }
 
-  private void finding(FindingGroup group, Finding finding) {
+  private void finding(FindingGroup group, List<Finding> alike) {
+    Finding finding = alike.get(0);
     String own = group.own(finding);
     item(
         "",
         code(finding.subject())
+            + (alike.size() > 1 ? " and " + (alike.size() - 1) + " more" : "")
             + (own.isEmpty() ? "" : ": " + prose(own))
             + place(outline.place(finding)));
     outline.losses(finding).forEach(loss -> item("  ", "Counted " + prose(loss)));

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
 import com.google.common.collect.MultimapBuilder;
 import dev.driftgate.diff.Action;
 import dev.driftgate.diff.Change;
@@ -59,10 +60,14 @@ abstract class TextLayout {
   void objects(List<Change> changes, Function<Change, ?> labels, List<Finding> all) {
     ListMultimap<Subject, Finding> findings =
         MultimapBuilder.linkedHashKeys().arrayListValues().build();
-    all.forEach(
-        finding ->
-            findings.put(
-                new Subject(finding.kind(), finding.object() + finding.signature()), finding));
+    List<List<Finding>> causes = FindingGroup.byCause(all);
+    causes.stream()
+        .filter(alike -> alike.size() == 1)
+        .map(alike -> alike.get(0))
+        .forEach(
+            finding ->
+                findings.put(
+                    new Subject(finding.kind(), finding.object() + finding.signature()), finding));
     for (Change change : changes) {
       line(
           BOLD + ";" + tint(change.action()),
@@ -88,6 +93,15 @@ abstract class TextLayout {
                   its.iterator().next().location());
               findings(its);
             });
+    for (List<Finding> alike : causes) {
+      if (alike.size() > 1) {
+        line(
+            BOLD,
+            "! " + Explanation.abbreviated(Lists.transform(alike, Finding::subject)),
+            alike.get(0).location());
+        findings(alike.subList(0, 1));
+      }
+    }
   }
 
   void detail(Detail detail) {

@@ -1,15 +1,15 @@
 package dev.driftgate.internal.init;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
 import dev.driftgate.Dialect;
-import dev.driftgate.ReadOptions;
 import dev.driftgate.internal.tools.ProjectTools;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.Problem;
 import dev.driftgate.model.SchemaException;
-import dev.driftgate.model.SchemaModel;
 import dev.driftgate.shared.io.SourceFiles;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -19,21 +19,25 @@ import java.util.regex.Pattern;
 
 /** Tells which platform a folder's SQL is written for. */
 public final class DialectGuess {
+  private static final Pattern CODE = Pattern.compile("(?i)\\.(?:sql|jinja|py|ipynb)$");
+  private static final Pattern CODE_OR_PROSE =
+      Pattern.compile("(?i)\\.(?:sql|jinja|py|ipynb|md|ya?ml|toml|conf|properties|xml)$");
+
   private DialectGuess() {}
 
   /**
-   * The dialect that a tool's settings imply, else the one that reads the most, else the one that
-   * the files name most often.
+   * The dialect that a tool's settings imply, else the one whose words the most files use, else the
+   * one that the most files name.
    *
    * @throws SchemaException if nothing tells them apart
    */
-  public static Dialect of(Path folder, ReadOptions options) {
+  public static Dialect of(Path folder) {
     List<Path> files = SourceFiles.files(folder, file -> true);
     List<Dialect> left = Dialect.available();
     left = best(left, dialect -> hasOwnTool(dialect, SourceFiles.filesAt(folder)) ? 1 : 0);
-    left = best(left, dialect -> fit(dialect, folder, options));
+    left = best(left, dialect -> filesWith(dialect.distinctiveWords(), CODE, folder, files));
     left = best(left, dialect -> hasOwnTool(dialect, files) ? 1 : 0);
-    left = best(left, dialect -> mentions(dialect, folder, files));
+    left = best(left, dialect -> filesWith(List.of(dialect.name()), CODE_OR_PROSE, folder, files));
     if (left.size() != 1) {
       throw new SchemaException(
           Problem.Code.DIALECT_MISMATCH,
@@ -57,28 +61,18 @@ public final class DialectGuess {
         .anyMatch(tool -> files.stream().anyMatch(tool::isSettings));
   }
 
-  /** The objects that are read in full, less the statements that are not. */
-  private static int fit(Dialect dialect, Path folder, ReadOptions options) {
-    try {
-      SchemaModel model = new ManifestSearch(dialect, folder, options).withStandIns().model();
-      return (int) model.objects().stream().filter(each -> each.unknownClauses().isEmpty()).count()
-          - model.gaps().size();
-    } catch (SchemaException e) {
-      return Integer.MIN_VALUE;
-    }
-  }
-
-  private static int mentions(Dialect dialect, Path folder, List<Path> files) {
-    Pattern name = Pattern.compile(Pattern.quote(dialect.name()), Pattern.CASE_INSENSITIVE);
-    return (int)
-        files.stream()
-            .filter(
-                file ->
-                    Pattern.matches(
-                        "(?is).*\\.(?:sql|md|ya?ml|toml|conf|properties|xml|py|ipynb)",
-                        file.toString()))
-            .filter(
-                file -> name.matcher(folder.relativize(file) + SourceFiles.leniently(file)).find())
-            .count();
+  private static int filesWith(List<String> words, Pattern names, Path folder, List<Path> files) {
+    Pattern any =
+        Pattern.compile(
+            words.stream().map(Pattern::quote).collect(joining("|", "\\b(?:", ")")),
+            Pattern.CASE_INSENSITIVE);
+    return words.isEmpty()
+        ? 0
+        : (int)
+            files.stream()
+                .filter(file -> names.matcher(file.toString()).find())
+                .map(file -> folder.relativize(file) + "\n" + SourceFiles.leniently(file))
+                .filter(text -> any.matcher(text).find())
+                .count();
   }
 }

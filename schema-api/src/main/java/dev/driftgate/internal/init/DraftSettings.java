@@ -4,7 +4,6 @@ import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
-import com.google.common.collect.Sets;
 import dev.driftgate.Dialect;
 import dev.driftgate.ReadOptions;
 import java.util.Map;
@@ -25,6 +24,10 @@ public final class DraftSettings {
   Optional<String> target = Optional.empty();
   final Map<String, String> standIns = new TreeMap<>();
   final Set<String> migrationFolders = new TreeSet<>();
+  final Set<String> orderedFolders = new TreeSet<>();
+
+  /** The first error of each file that is read although it has some. */
+  final Map<String, String> partlyRead = new TreeMap<>();
 
   /** The variable that gives each of these folders a schema of its own. */
   final Map<String, String> ownSchemas = new TreeMap<>();
@@ -47,6 +50,10 @@ public final class DraftSettings {
     return standIns;
   }
 
+  public Map<String, String> partlyRead() {
+    return partlyRead;
+  }
+
   public Map<String, String> ignored() {
     return ignored;
   }
@@ -55,12 +62,26 @@ public final class DraftSettings {
     if (path.endsWith("/")) {
       ignored.keySet().removeIf(other -> other.startsWith(path));
     }
-    ignored.putIfAbsent(
-        path,
-        Ascii.truncate(
-            CharMatcher.javaIsoControl().or(CharMatcher.whitespace()).collapseFrom(reason, ' '),
-            LONGEST_REASON,
-            "..."));
+    ignored.putIfAbsent(path, oneLine(reason));
+    partlyRead.remove(path);
+  }
+
+  void readPartly(String path, String reason) {
+    if (!ignored.containsKey(path)) {
+      partlyRead.putIfAbsent(path, oneLine(reason));
+    }
+  }
+
+  /** A number that grows with each file or folder that gets a setting. */
+  int progress() {
+    return 2 * ignored.size() + partlyRead.size() + ownSchemas.size() + orderedFolders.size();
+  }
+
+  private static String oneLine(String reason) {
+    return Ascii.truncate(
+        CharMatcher.javaIsoControl().or(CharMatcher.whitespace()).collapseFrom(reason, ' '),
+        LONGEST_REASON,
+        "...");
   }
 
   /** The manifest. It has the target and default names that were given, but no given variable. */
@@ -80,31 +101,44 @@ public final class DraftSettings {
           """);
       nested(out, standIns, "  ");
     }
-    if (!migrationFolders.isEmpty() || !ownSchemas.isEmpty()) {
+    Set<String> roots = new TreeSet<>(migrationFolders);
+    roots.addAll(orderedFolders);
+    roots.addAll(ownSchemas.keySet());
+    if (!roots.isEmpty()) {
       out.append("\n# Folders with an order, or a default schema, of their own.\nroots:\n");
-      for (String path : new TreeSet<>(Sets.union(migrationFolders, ownSchemas.keySet()))) {
+      for (String path : roots) {
         out.append("  - path: ").append(quoted(path.isEmpty() ? "." : path)).append('\n');
         if (migrationFolders.contains(path)) {
           out.append("    migrations: true\n");
+        }
+        if (orderedFolders.contains(path)) {
+          out.append("    in_order: true\n");
         }
         if (ownSchemas.containsKey(path)) {
           out.append("    schema: ${").append(ownSchemas.get(path)).append("}\n");
         }
       }
     }
-    if (!ignored.isEmpty()) {
-      out.append(
-          "\n# These are not read. A review lists a change to one, and does not judge it.\n");
-      out.append("ignore:\n");
-      ignored.forEach(
-          (path, reason) ->
-              out.append("  - ")
-                  .append(quoted(glob(path)))
-                  .append("  # ")
-                  .append(reason)
-                  .append('\n'));
-    }
+    list(
+        out,
+        "ignore_errors",
+        "These are read, and each statement that is in error is a gap.",
+        partlyRead);
+    list(
+        out,
+        "ignore",
+        "These are not read. A review lists a change to one, and does not judge it.",
+        ignored);
     return out.toString();
+  }
+
+  private static void list(
+      StringBuilder out, String key, String comment, Map<String, String> reasons) {
+    if (!reasons.isEmpty()) {
+      out.append("\n# %s\n%s:\n".formatted(comment, key));
+      reasons.forEach(
+          (path, reason) -> out.append("  - %s  # %s\n".formatted(quoted(glob(path)), reason)));
+    }
   }
 
   /** Writes dotted names as mappings, which is how Jinja reaches them. */

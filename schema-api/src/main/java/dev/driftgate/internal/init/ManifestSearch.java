@@ -13,7 +13,6 @@ import dev.driftgate.shared.io.SourceFiles;
 import dev.driftgate.shared.layout.MigrationOrder;
 import dev.driftgate.shared.layout.SqlUnit;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
@@ -36,7 +35,7 @@ public final class ManifestSearch {
     return draft;
   }
 
-  Reading withStandIns() {
+  private Reading withStandIns() {
     try {
       return standIns.complete();
     } catch (SchemaException e) {
@@ -51,17 +50,15 @@ public final class ManifestSearch {
   /** Completes the {@link #draft}, and gives the model that the folder has under it. */
   public SchemaModel run() {
     Reading reading = withStandIns();
-    if (findMigrationFolders(reading) | new NotSchema(reader, draft).ignore(reading)) {
+    if (findMigrationFolders(reading)) {
+      reading = standIns.complete();
+    }
+    if (new NotSchema(reader, draft).ignore(reading)) {
       reading = standIns.complete();
     }
     reading = standIns.improve(reading);
     while (!reading.errors().isEmpty()) {
-      List<Problem> problems = TrialReader.problems(reading);
-      if (!ignoreInvalid(problems, false)
-          && !new Conflicts(reader, draft, reading).resolve(problems)
-          && !ignoreInvalid(problems, true)) {
-        throw new SchemaException(problems);
-      }
+      new ErrorTriage(reader, draft, reading).settleSome();
       reading = standIns.complete();
     }
     return withoutUnusedStandIns(reading).model();
@@ -83,28 +80,6 @@ public final class ManifestSearch {
               }
             });
     return !draft.migrationFolders.isEmpty();
-  }
-
-  /**
-   * Ignores the files that are in error by themselves, or if {@code any}, in whatever way. It says
-   * whether there were some.
-   */
-  private boolean ignoreInvalid(List<Problem> problems, boolean any) {
-    int known = draft.ignored.size();
-    for (Problem problem : problems) {
-      if (any
-          || (problem.code() != Problem.Code.DUPLICATE_OBJECT
-              && problem.code() != Problem.Code.MISSING_OBJECT)) {
-        int line = problem.location().line();
-        draft.ignore(
-            reader.pathOf(problem.location()),
-            (line > 0 ? "line " + line + ": " : "")
-                + problem
-                    .cause()
-                    .replace(reader.folder() + reader.folder().getFileSystem().getSeparator(), ""));
-      }
-    }
-    return draft.ignored.size() > known;
   }
 
   /** Leaves out the stand-ins that only ignored files use. */

@@ -3,7 +3,6 @@ package dev.driftgate.internal.init;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.common.base.Ascii;
-import com.google.common.collect.HashMultiset;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Multisets;
@@ -11,7 +10,6 @@ import dev.driftgate.internal.project.Reading;
 import dev.driftgate.shared.io.SourceFiles;
 import dev.driftgate.shared.layout.Layout;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -49,17 +47,8 @@ record NotSchema(TrialReader reader, DraftSettings draft) {
   boolean ignore(Reading reading) {
     int known = draft.ignored.size();
     Layout layout = reading.project().layout();
-    Set<String> migrations =
-        layout.sequences().stream()
-            .flatMap(List::stream)
-            .map(each -> reader.relative(each.sql().file()))
-            .collect(toImmutableSet());
-    Multiset<String> declaring =
-        HashMultiset.create(
-            reading.model().objects().stream()
-                .filter(object -> !object.isPartial())
-                .map(object -> reader.pathOf(object.location()))
-                .toList());
+    Set<String> migrations = reader.migrations(reading);
+    Multiset<String> declaring = reader.declaring(reading);
     Set<String> containers =
         reading.model().objects().stream()
             .flatMap(object -> object.key().containers().stream())

@@ -13,12 +13,18 @@ import dev.driftgate.shared.io.SourceFiles;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Gives each undefined variable a value under which its files read. */
 record StandIns(TrialReader reader, DraftSettings draft) {
   /** What a variable may stand for if a name does not read: a number, a flag, a list, nothing. */
   private static final ImmutableList<String> OTHER_VALUES =
       ImmutableList.of("1", "true", "[]", "''");
+
+  private static final Pattern DOTTED =
+      Pattern.compile("(?<=\\{\\{-?\\s{0,9})(\\w++)(?:\\.\\w++(?!\\())++");
 
   /** The most variables for which other values are tried, since each try reads the folder. */
   private static final int MOST_TRIED = 12;
@@ -28,15 +34,34 @@ record StandIns(TrialReader reader, DraftSettings draft) {
     while (true) {
       Reading reading = reader.read(draft);
       int known = draft.standIns.size();
-      TrialReader.problems(reading).stream()
-          .flatMap(problem -> Variables.undefinedName(problem).stream())
+      reading.problems().stream()
+          .flatMap(
+              problem ->
+                  Variables.undefinedName(problem)
+                      .map(Stream::of)
+                      .orElseGet(() -> entries(problem)))
           .map(name -> name.replaceFirst("^ctx\\.env\\.", ""))
-          .filter(name -> draft.standIns.keySet().stream().noneMatch(name::equals))
-          .forEach(name -> draft.standIns.put(name, nameFor(name)));
+          .toList()
+          .forEach(name -> draft.standIns.putIfAbsent(name, nameFor(name)));
       if (draft.standIns.size() == known) {
         return reading;
       }
     }
+  }
+
+  /** The entries of stand-ins that a file reads, as in {@code sizes.etl}, if one is undefined. */
+  private Stream<String> entries(Problem problem) {
+    return problem.code() != Problem.Code.UNDEFINED_VARIABLE
+        ? Stream.empty()
+        : DOTTED
+            .matcher(String.join("\n", lines(problem.location().file())))
+            .results()
+            .filter(path -> draft.standIns.containsKey(path.group(1)))
+            .map(MatchResult::group);
+  }
+
+  private List<String> lines(String file) {
+    return SourceFiles.leniently(reader.folder().getFileSystem().getPath(file)).lines().toList();
   }
 
   /** A value that is a name on every platform, and no keyword. */
@@ -66,14 +91,11 @@ record StandIns(TrialReader reader, DraftSettings draft) {
 
   private List<String> suspects(Reading reading) {
     Set<String> words = new HashSet<>();
-    Multimaps.index(TrialReader.problems(reading), problem -> problem.location().file())
+    Multimaps.index(reading.problems(), problem -> problem.location().file())
         .asMap()
         .forEach(
             (file, problems) -> {
-              List<String> lines =
-                  SourceFiles.leniently(reader.folder().getFileSystem().getPath(file))
-                      .lines()
-                      .toList();
+              List<String> lines = lines(file);
               problems.stream()
                   .filter(problem -> problem.code() != Problem.Code.DUPLICATE_OBJECT)
                   .map(problem -> problem.location().line() - 1)

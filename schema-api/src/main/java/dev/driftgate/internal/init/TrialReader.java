@@ -1,15 +1,19 @@
 package dev.driftgate.internal.init;
 
+import static com.google.common.collect.ImmutableMultiset.toImmutableMultiset;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
 import com.google.common.base.Joiner;
+import com.google.common.collect.Multiset;
 import dev.driftgate.ReadOptions;
 import dev.driftgate.internal.project.Reading;
 import dev.driftgate.internal.project.SourceLoader;
 import dev.driftgate.model.Location;
-import dev.driftgate.model.Problem;
 import dev.driftgate.sql.Source;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Reads a folder under a manifest that is not yet written. */
 record TrialReader(Path folder, ReadOptions options) {
@@ -20,8 +24,20 @@ record TrialReader(Path folder, ReadOptions options) {
             Optional.of(Source.of(folder.resolve("driftgate.yml").toString(), draft.text())));
   }
 
-  static List<Problem> problems(Reading reading) {
-    return reading.errors().values().stream().flatMap(List::stream).toList();
+  /** How many objects each file defines, by its path. */
+  Multiset<String> declaring(Reading reading) {
+    return reading.model().objects().stream()
+        .filter(object -> !object.isPartial())
+        .map(object -> pathOf(object.location()))
+        .collect(toImmutableMultiset());
+  }
+
+  /** The paths of the migrations. */
+  Set<String> migrations(Reading reading) {
+    return reading.project().layout().sequences().stream()
+        .flatMap(List::stream)
+        .map(each -> relative(each.sql().file()))
+        .collect(toImmutableSet());
   }
 
   /** The path below the folder of the file that a location is in. */

@@ -22,7 +22,11 @@ final class Manifest {
                     .add("dialect", "default_target", "targets")
                     .addAll(TargetSettings.KEYS)
                     .build());
-    targets = new ManifestTargets(source, fields.get("targets"), fields.get("default_target"));
+    targets =
+        new ManifestTargets(
+            source,
+            fields.get("targets"),
+            fields.containsKey("targets") ? fields.get("default_target") : null);
     // A mistake is reported even if it is in a target that is not read today.
     settings(Optional.empty());
     targets.names().forEach(name -> settings(Optional.of(name)));
@@ -30,6 +34,11 @@ final class Manifest {
 
   Optional<YamlValue> dialect() {
     return Optional.ofNullable(fields.get("dialect"));
+  }
+
+  /** The default target of a manifest that has none of its own, and so names another tool's. */
+  Optional<YamlValue> foreignDefault() {
+    return Optional.ofNullable(fields.containsKey("targets") ? null : fields.get("default_target"));
   }
 
   ManifestTargets targets() {

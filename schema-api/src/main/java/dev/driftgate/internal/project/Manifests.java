@@ -101,7 +101,10 @@ public final class Manifests {
    */
   Optional<String> chooseTarget(Dialect dialect, Optional<String> asked) {
     Optional<ManifestTargets> ours = own.map(Manifest::targets);
-    Optional<String> wanted = asked.or(() -> ours.flatMap(ManifestTargets::declaredDefault));
+    Optional<String> wanted =
+        asked
+            .or(() -> ours.flatMap(ManifestTargets::declaredDefault))
+            .or(() -> own.flatMap(Manifest::foreignDefault).map(this::knownTarget));
     List<String> theirs = toolTargets(topFiles);
     // Flyway's environments are connections, so a manifest may have other targets.
     boolean binding =
@@ -142,6 +145,14 @@ public final class Manifests {
                             .filter(tool::isSettings)
                             .flatMap(file -> tool.defaultTarget(file).stream()))
                 .findFirst());
+  }
+
+  private String knownTarget(YamlValue name) {
+    if (targets().stream().noneMatch(name.text()::equalsIgnoreCase)) {
+      throw name.error(
+          "there is no target named " + name.text(), "name one of those under 'targets:'");
+    }
+    return name.text();
   }
 
   /** The dialect that the manifests name or imply. */

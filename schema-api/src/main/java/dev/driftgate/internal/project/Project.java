@@ -3,8 +3,10 @@ package dev.driftgate.internal.project;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import dev.driftgate.DeploySettings;
 import dev.driftgate.Dialect;
 import dev.driftgate.internal.notebook.Notebooks;
@@ -12,6 +14,7 @@ import dev.driftgate.internal.template.text.Variables;
 import dev.driftgate.internal.tools.ProjectTools;
 import dev.driftgate.live.Endpoint;
 import dev.driftgate.model.Consumers;
+import dev.driftgate.model.Gap;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.Namespace;
 import dev.driftgate.model.ObjectKey;
@@ -163,6 +166,23 @@ public final class Project {
   List<Path> ignored() {
     layout();
     return ignored;
+  }
+
+  /** Whether the manifest names files whose errors are gaps. */
+  boolean toleratesErrors() {
+    return !settings.list("ignore_errors").isEmpty();
+  }
+
+  /** The errors that the manifest does not make gaps of. It cannot excuse an undefined variable. */
+  Map<Gap, List<Problem>> untolerated(Map<Gap, List<Problem>> errors) {
+    IgnoredFiles tolerated = new IgnoredFiles(root, settings.list("ignore_errors"));
+    return ImmutableMap.copyOf(
+        Maps.filterEntries(
+            errors,
+            error ->
+                !toleratesErrors()
+                    || !tolerated.test(root.resolve(error.getKey().object()))
+                    || error.getValue().get(0).code() == Problem.Code.UNDEFINED_VARIABLE));
   }
 
   /** The variables that have only a stand-in for a value. */

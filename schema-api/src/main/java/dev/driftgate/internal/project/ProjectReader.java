@@ -37,7 +37,6 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.function.Function;
@@ -141,7 +140,6 @@ final class ProjectReader {
   private MigrationSource migration(MigrationUnit migration, int sequence, boolean nameRepeats) {
     SqlUnit unit = migration.sql();
     String path = project.layout().relative(unit.file());
-    Optional<Source> sql = render(unit);
     return new MigrationSource(
         nameRepeats ? path : migration.name(),
         migration.type(),
@@ -152,7 +150,7 @@ final class ProjectReader {
             TextDigest.of(written(unit).text().strip()),
             migration.mayComeLate()),
         migration.replaced(),
-        sql.orElseGet(() -> Source.of(unit.file().toString(), "")),
+        render(unit),
         defaultsOf(unit));
   }
 
@@ -161,14 +159,14 @@ final class ProjectReader {
     // until every file has rendered within the limits.
     Queue<Runnable> waiting = new ArrayDeque<>();
     for (SqlUnit unit : units) {
-      Optional<Source> sql = render(unit);
-      if (sql.isEmpty()) {
-        continue;
-      }
+      Source sql = render(unit);
       if (!migrations.isEmpty()) {
-        declarations.putUnencodedChars(defaultsOf(unit) + sql.get().text() + '\0');
+        declarations.putUnencodedChars(defaultsOf(unit) + sql.text() + '\0');
       }
-      Runnable reading = () -> interpreter.read(sql.get(), defaultsOf(unit));
+      Runnable reading =
+          project.layout().follows(unit)
+              ? () -> interpreter.readOn(sql, defaultsOf(unit))
+              : () -> interpreter.read(sql, defaultsOf(unit));
       if (renderer.hasMultiplied()) {
         waiting.add(reading);
       } else {
@@ -180,16 +178,16 @@ final class ProjectReader {
     }
   }
 
-  /** The unit's SQL; empty if it is set aside. */
-  private Optional<Source> render(SqlUnit unit) {
+  /** The unit's SQL, which is blank if it is set aside. */
+  private Source render(SqlUnit unit) {
     try {
-      return Optional.of(renderer.render(unit));
+      return renderer.render(unit);
     } catch (SchemaException e) {
       if (e.problems().get(0).code() == Problem.Code.LIMIT_EXCEEDED) {
         throw e;
       }
       unrendered.add(aside.addAll(e.problems(), written(unit), dialect.grammar().lexicon()));
-      return Optional.empty();
+      return Source.of(unit.file().toString(), "");
     }
   }
 

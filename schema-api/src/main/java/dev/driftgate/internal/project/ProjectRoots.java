@@ -20,22 +20,22 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The manifest's {@code roots}: folders that have defaults, or an order, of their own. */
 record ProjectRoots(List<YamlValue> roots, Dialect dialect, Variables variables) {
   private static final ImmutableList<String> KEYS =
-      ImmutableList.of("path", "database", "schema", "migrations");
+      ImmutableList.of("path", "database", "schema", "migrations", "in_order");
 
   static void check(YamlValue root) {
     root.fields(KEYS).values().forEach(YamlValue::text);
     root.required("path");
-    holdsMigrations(root);
+    flag(root, "migrations");
+    flag(root, "in_order");
   }
 
-  private static boolean holdsMigrations(YamlValue root) {
-    return Optional.ofNullable(root.fields().get("migrations"))
-        .filter(TargetSettings::flag)
-        .isPresent();
+  private static boolean flag(YamlValue root, String key) {
+    return Optional.ofNullable(root.fields().get(key)).filter(TargetSettings::flag).isPresent();
   }
 
   void configure(Layout layout) {
@@ -50,37 +50,42 @@ record ProjectRoots(List<YamlValue> roots, Dialect dialect, Variables variables)
     }
   }
 
-  /** Makes one sequence of each root that holds migrations. */
+  /** Takes the files of each root that gives them an order. */
   void arrange(Layout layout) {
     for (YamlValue root : roots) {
-      if (holdsMigrations(root)) {
-        List<Path> files =
-            layout.freeIn(path(root, layout)).stream().filter(SourceFiles::isSql).toList();
-        if (files.stream().anyMatch(MigrationOrder::isMigration)) {
-          new MigrationOrder(layout, false).arrange(files);
-        } else {
-          layout.migrate(numbered(files, layout));
-        }
+      Path folder = path(root, layout);
+      List<Path> files = layout.freeIn(folder).stream().filter(SourceFiles::isSql).toList();
+      if (flag(root, "migrations") && files.stream().anyMatch(MigrationOrder::isMigration)) {
+        new MigrationOrder(layout, false).arrange(files);
+      } else if (flag(root, "migrations")) {
+        layout.migrate(
+            numbered(files.stream(), layout)
+                .map(
+                    sql ->
+                        new MigrationUnit(
+                            name(sql.file()), MigrationFile.Type.VERSIONED, false, sql))
+                .toList());
+      } else if (flag(root, "in_order")) {
+        String path = layout.relative(folder);
+        layout.declareInOrder(
+            numbered(
+                    files.stream()
+                        .filter(file -> layout.relative(layout.folderOf(file)).equals(path)),
+                    layout)
+                .toList());
       }
     }
   }
 
-  private static List<MigrationUnit> numbered(List<Path> files, Layout layout) {
-    return files.stream()
+  private static Stream<SqlUnit> numbered(Stream<Path> files, Layout layout) {
+    return files
         .filter(MigrationOrder::isNumbered)
         .sorted(
             Comparator.comparing(
                     MigrationOrder::number,
                     Comparators.lexicographical(Comparator.<String>naturalOrder()))
                 .thenComparing(ProjectRoots::name))
-        .map(
-            file ->
-                new MigrationUnit(
-                    name(file),
-                    MigrationFile.Type.VERSIONED,
-                    false,
-                    SqlUnit.of(file, layout.settingsOf(file))))
-        .toList();
+        .map(file -> SqlUnit.of(file, layout.settingsOf(file)));
   }
 
   private static String name(Path file) {

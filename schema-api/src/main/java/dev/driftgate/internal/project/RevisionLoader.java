@@ -26,7 +26,6 @@ import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
-import java.util.function.Predicate;
 
 /**
  * Reads two versions of a project, so that an error which the change did not make stops nothing.
@@ -54,10 +53,10 @@ public final class RevisionLoader {
     try {
       theirs = join(other);
     } catch (SchemaException e) {
-      requireOnlyOldErrors(ours, gap -> false);
+      ours.requireNoErrors(gap -> false);
       throw e;
     }
-    requireOnlyOldErrors(ours, new UnchangedGaps(ours.model(), theirs.model())::contains);
+    ours.requireNoErrors(new UnchangedGaps(ours.model(), theirs.model())::contains);
     List<Gap> ignored = ignoredChanges(ours.project(), theirs.project());
     project =
         ours.project()
@@ -107,26 +106,6 @@ public final class RevisionLoader {
               first.location());
       return new Reading(
           reading.model().withUnread(List.of(gap), List.of()), reading.errors(), reading.project());
-    }
-  }
-
-  /** Fails on the errors that the base lacks. A variable that nobody set is always an error. */
-  private static void requireOnlyOldErrors(Reading project, Predicate<Gap> isOld) {
-    List<Problem> problems = new ArrayList<>();
-    project
-        .errors()
-        .forEach(
-            (gap, its) ->
-                its.stream()
-                    .filter(
-                        problem ->
-                            problem.code() == Problem.Code.UNDEFINED_VARIABLE || !isOld.test(gap))
-                    .forEach(problems::add));
-    if (!problems.isEmpty()) {
-      Predicate<Problem> mayFollow = problem -> problem.code() == Problem.Code.MISSING_OBJECT;
-      throw SourceLoader.together(
-          problems.stream().filter(mayFollow.negate()).toList(),
-          problems.stream().filter(mayFollow).toList());
     }
   }
 

@@ -74,7 +74,8 @@ public final class SourceLoader {
     Project project = open(dialect, source, options);
     Function<Path, String> texts = texts(source);
     return project.withConsumers(
-        snapshot(source, texts).orElseGet(() -> strictly(project, texts)), options.consumerFiles());
+        snapshot(source, texts).orElseGet(() -> strictly(source, project, texts)),
+        options.consumerFiles());
   }
 
   /** Reads files. A source that is one file is read only once, since it may be a pipe. */
@@ -104,7 +105,12 @@ public final class SourceLoader {
         .map(model -> model.withFiles(List.of(source)));
   }
 
-  private SchemaModel strictly(Project project, Function<Path, String> texts) {
+  private SchemaModel strictly(Path source, Project project, Function<Path, String> texts) {
+    if (project.toleratesErrors()) {
+      Reading reading = leniently(source, Optional.empty());
+      reading.requireNoErrors(gap -> false);
+      return reading.model();
+    }
     ProjectReader reader = new ProjectReader(dialect, options, project, texts, List.of());
     List<Problem> late = List.of();
     try {
@@ -211,7 +217,7 @@ public final class SourceLoader {
     errors.putAll(aside.found());
     return new Reading(
         reading.model().withUnread(List.copyOf(aside.found().keySet()), List.of()),
-        errors,
+        reading.project().untolerated(errors),
         reading.project());
   }
 

@@ -62,6 +62,7 @@ final class TargetSettings {
           "strategies",
           "dbt_manifest",
           "consumers",
+          "ignore_errors",
           "ignore");
 
   private final Map<String, YamlValue> fields = new HashMap<>();
@@ -93,6 +94,7 @@ final class TargetSettings {
           "shared_schemas",
           "managed_grantees",
           "claimed_kinds",
+          "ignore_errors",
           "ignore" ->
           value.list().forEach(YamlValue::text);
       case "connection" -> new ConnectionSettings(value);

@@ -42,6 +42,7 @@ public final class Layout {
   private final ListMultimap<String, UnaryOperator<FileSettings>> settings =
       ArrayListMultimap.create();
   private final List<SqlUnit> declarations = new ArrayList<>();
+  private final Set<SqlUnit> following = new HashSet<>();
   private final List<List<MigrationUnit>> sequences = new ArrayList<>();
   private final Set<Path> settingsFiles = new LinkedHashSet<>();
   private final Map<Path, String> skipped = new LinkedHashMap<>();
@@ -180,6 +181,17 @@ public final class Layout {
   public void declare(SqlUnit sql) {
     taken.add(sql.file());
     declarations.add(sql);
+  }
+
+  /** Takes files that apply one after the other, so that a later one may redefine an object. */
+  public void declareInOrder(List<SqlUnit> series) {
+    series.forEach(this::declare);
+    series.stream().skip(1).forEach(following::add);
+  }
+
+  /** Whether a declaration applies after the one before it. */
+  public boolean follows(SqlUnit declaration) {
+    return !following.isEmpty() && following.contains(declaration);
   }
 
   /** Takes a sequence of migrations, in the order in which they run on an empty warehouse. */

@@ -20,8 +20,8 @@ public final class ManifestTargets {
     file = Location.of(source.locate(0).file());
     byName = targets == null ? Map.of() : targets.names();
     declaredDefault = Optional.ofNullable(defaultTarget).map(YamlValue::text);
-    // With no targets of its own, a manifest may name one of another tool's.
-    if (defaultTarget != null && !byName.isEmpty() && !byName.containsKey(defaultTarget.text())) {
+
+    if (defaultTarget != null && !byName.containsKey(defaultTarget.text())) {
       throw defaultTarget.error(
           "there is no target named " + defaultTarget.text(), "name one of those under 'targets:'");
     }

@@ -105,7 +105,6 @@ public final class AssumedObjects {
       found.remove(key);
     }
     if (mode != CreateReader.Mode.PLAIN
-        && mode != CreateReader.Mode.IF_NOT_EXISTS
         && object.kind().is(Kind.Trait.HOLDS_DATA)
         && isHeardOf(key)) {
       assume(key, object.kind(), object.location());

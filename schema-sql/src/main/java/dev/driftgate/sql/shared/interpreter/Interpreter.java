@@ -17,7 +17,6 @@ import dev.driftgate.sql.shared.syntax.WordCache;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 
 /**
  * Reads SQL sources into one model. Within a source, statements apply in order; between sources
@@ -30,6 +29,7 @@ public final class Interpreter {
 
   private final WordCache wordCache = new WordCache();
   private final FileMerger merger;
+  private Optional<FileInterpreter> current = Optional.empty();
   private Optional<SetAside> aside = Optional.empty();
 
   public Interpreter(Platform platform, Grammar grammar) {
@@ -56,18 +56,26 @@ public final class Interpreter {
 
   /** As {@link #read(Source)}, as if the source began with USE for each of {@code defaults}. */
   public void read(Source source, List<ObjectKey> defaults) {
-    interpret(false, file -> run(file, source, defaults));
+    start(false);
+    readOn(source, defaults);
+  }
+
+  /** Reads a source that applies after the last one, as if the two were one file. */
+  public void readOn(Source source, List<ObjectKey> defaults) {
+    current.ifPresent(file -> run(file, source, defaults));
   }
 
   /** Applies migrations one after the other. */
   public void replay(List<MigrationSource> series) {
-    interpret(
-        true,
-        file ->
-            series.forEach(
-                each ->
-                    file.skipped.migrations.read(
-                        each, () -> run(file, each.sql(), each.defaults()))));
+    start(true);
+    current.ifPresent(
+        file -> {
+          series.forEach(
+              each ->
+                  file.skipped.migrations.read(each, () -> run(file, each.sql(), each.defaults())));
+          merger.add(file, true);
+        });
+    current = Optional.empty();
   }
 
   private void run(FileInterpreter file, Source source, List<ObjectKey> defaults) {
@@ -75,15 +83,19 @@ public final class Interpreter {
     file.interpret(source);
   }
 
-  private void interpret(boolean migrations, Consumer<FileInterpreter> reading) {
-    if (merger.hasEnoughProblems()) {
-      return;
+  private void start(boolean migrations) {
+    merge();
+    if (!merger.hasEnoughProblems()) {
+      FileInterpreter file = new FileInterpreter(grammar, new Catalog(platform), wordCache);
+      file.catalog.rememberRenames(migrations);
+      aside.ifPresent(file::setAside);
+      current = Optional.of(file);
     }
-    FileInterpreter file = new FileInterpreter(grammar, new Catalog(platform), wordCache);
-    file.catalog.rememberRenames(migrations);
-    aside.ifPresent(file::setAside);
-    reading.accept(file);
-    merger.add(file, migrations);
+  }
+
+  private void merge() {
+    current.ifPresent(file -> merger.add(file, false));
+    current = Optional.empty();
   }
 
   /**
@@ -92,6 +104,7 @@ public final class Interpreter {
    * @throws SchemaException with every problem found, up to a limit
    */
   public SchemaModel finish(Location origin) {
+    merge();
     return merger.finish(origin);
   }
 }
