@@ -164,7 +164,9 @@ final class Changes {
                 : next.stream().filter(each -> !each.isDefinition() && !each.isImport()).toList());
       }
     }
-    seen.forEach(step -> writers.putIfAbsent(step, false));
+    if (!flow.isExhausted()) {
+      seen.forEach(step -> writers.putIfAbsent(step, false));
+    }
     return false;
   }
 }

@@ -1,6 +1,7 @@
 package dev.driftgate.internal.notebook;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import dev.driftgate.model.Location;
 import dev.driftgate.sql.Source;
@@ -14,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * complete once its {@link Program} is made.
  */
 final class CodeStep {
+  private static final ImmutableSet<String> ALWAYS_RUN = ImmutableSet.of("with", "try", "finally");
+
   private static final PythonToken NONE = new PythonToken(PythonToken.Type.SYMBOL, "\0", 0);
 
   /** The statements that only show something, or do nothing. */
@@ -95,7 +98,7 @@ final class CodeStep {
   }
 
   private boolean alwaysRunsItsBlock() {
-    return keyword().matches("with|try|finally")
+    return ALWAYS_RUN.contains(keyword())
         || (tokens.size() == 5
             && token(1).is("__name__")
             && token(2).is("==")

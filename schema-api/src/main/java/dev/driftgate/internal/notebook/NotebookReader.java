@@ -182,9 +182,7 @@ final class NotebookReader {
       }
       at = close;
     }
-    if (read.isEmpty()
-        || step.tokens.stream()
-            .anyMatch(token -> token.text().matches("create\\w*(?:Temp|temp_)\\w*"))) {
+    if (read.isEmpty() || step.tokens.stream().anyMatch(StepNames::makesTemporary)) {
       session.passOver(project.programs.names(step));
     }
     if (step.scope == null) {

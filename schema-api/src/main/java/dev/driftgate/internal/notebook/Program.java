@@ -1,5 +1,6 @@
 package dev.driftgate.internal.notebook;
 
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import dev.driftgate.internal.template.Templates;
 import dev.driftgate.model.SchemaException;
@@ -17,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The steps of one notebook or Python file, in order. */
 final class Program {
+  private static final ImmutableSet<String> CONTINUATIONS =
+      ImmutableSet.of("elif", "else", "except", "finally", "case");
+
   private static final Pattern REST_OF_STATEMENT = Pattern.compile("[^;]*+;?+(?:\\h*+--.*+)?");
 
   final Path file;
@@ -89,7 +93,7 @@ final class Program {
       CodeStep parent = open.isEmpty() ? null : open.peek().header();
       for (List<PythonToken> statement : oneImportEach(List.copyOf(tokens))) {
         CodeStep step = add(Cell.PYTHON, code, statement, parent);
-        step.continued = step.keyword().matches("elif|else|except|finally|case") ? closed : null;
+        step.continued = CONTINUATIONS.contains(step.keyword()) ? closed : null;
         if (Iterables.getLast(statement).is(":")) {
           open.push(new Block(line.indent(), step));
         }

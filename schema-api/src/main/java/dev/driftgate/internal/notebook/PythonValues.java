@@ -2,6 +2,7 @@ package dev.driftgate.internal.notebook;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
 import dev.driftgate.internal.template.text.TemplatePiece;
 import dev.driftgate.internal.template.text.Variables;
@@ -16,6 +17,9 @@ import java.util.Set;
 
 /** The texts that the names of a notebook's top level hold, as far as they are plain to see. */
 final class PythonValues {
+  private static final ImmutableSet<String> GIVES_DEFAULT =
+      ImmutableSet.of("text", "dropdown", "combobox", "set");
+
   /** The longest text that is followed, in characters and in pieces. */
   private static final int MOST_CHARACTERS = 4 << 20;
 
@@ -90,7 +94,7 @@ final class PythonValues {
       }
     }
     if (step.isCertain
-        && step.token(4).text().matches("text|dropdown|combobox|set")
+        && GIVES_DEFAULT.contains(step.token(4).text())
         && (step.has(2, "widgets") || step.has(2, "conf"))) {
       int name = step.has(6, "name", "=") ? 8 : 6;
       int from = step.has(name + 3, "=") ? name + 4 : name + 2;

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
+import com.google.common.collect.ImmutableSet;
 import dev.driftgate.sql.LenientTokens;
 import java.util.LinkedHashSet;
 import java.util.Optional;
@@ -16,6 +17,13 @@ import java.util.regex.Pattern;
  * object's attribute, or {@code sql:x} for a widget, variable or temporary object of the session.
  */
 final class StepNames {
+  /** The objects that so much code calls that a call does not count as altering them. */
+  private static final ImmutableSet<String> SHARED =
+      ImmutableSet.of("self", "spark", "session", "dbutils");
+
+  private static final ImmutableSet<String> EXITS =
+      ImmutableSet.of("return", "raise", "break", "continue");
+
   /** Stands for the session's current schema and settings. */
   static final String SESSION = "<session>";
 
@@ -86,6 +94,11 @@ final class StepNames {
     }
   }
 
+  /** Whether this names a call that makes a temporary view. */
+  static boolean makesTemporary(PythonToken token) {
+    return TEMPORARY_CALL.matcher(token.text()).matches();
+  }
+
   /** SQL without its comments and layout. */
   static String words(String sql) {
     return LenientTokens.in(sql).stream().map(LenientTokens.Word::text).collect(joining(" "));
@@ -141,7 +154,7 @@ final class StepNames {
         WORD.matcher(token.text()).results().forEach(word -> used.add(word.group()));
       }
     }
-    if (step.keyword().matches("return|raise|break|continue")
+    if (EXITS.contains(step.keyword())
         || step.tokens.stream().anyMatch(token -> token.is("exit"))) {
       altered.add(EXIT);
     } else if (step.isDefinition()) {
@@ -188,7 +201,7 @@ final class StepNames {
       parameters.add(name);
     } else if (depth > 0 && step.has(at + 1, "=")) {
       return;
-    } else if ((isTarget || mayAlter(at, depth)) && !name.matches("self|spark|session|dbutils")) {
+    } else if ((isTarget || mayAlter(at, depth)) && !SHARED.contains(name)) {
       altered.add(name);
     }
     if (!step.isDefinition() || !name.equals(step.definedName())) {
@@ -220,7 +233,7 @@ final class StepNames {
     if (switches || step.has(at - 2, "conf", ".", "set")) {
       altered.add(SESSION);
     }
-    boolean isTemporary = TEMPORARY_CALL.matcher(name).matches();
+    boolean isTemporary = makesTemporary(step.token(at));
     if (isTemporary
         || (step.has(at - 2, "widgets") && name.matches("text|dropdown|combobox|multiselect"))) {
       Optional<String> made =
