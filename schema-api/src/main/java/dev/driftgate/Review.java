@@ -3,6 +3,7 @@ package dev.driftgate;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
@@ -143,10 +144,11 @@ public final class Review {
 
   /**
    * The differences and declarations that get no statement. They block nothing, and only a grant to
-   * everyone is {@link #drift}.
+   * everyone is {@link #drift}. Then come the {@link #changes} that are {@linkplain Plan#leftOut
+   * left to another tool}.
    */
   public List<Unapplied> unapplied() {
-    return diff.unapplied();
+    return ImmutableList.copyOf(Iterables.concat(diff.unapplied(), plan().leftOut()));
   }
 
   /** Whether one of the {@link #changes} can stop readers, writers, both or neither. */

@@ -18,6 +18,7 @@ import dev.driftgate.databricks.internal.syntax.DatabricksQueries;
 import dev.driftgate.databricks.internal.syntax.DatabricksToolDialect;
 import dev.driftgate.databricks.internal.syntax.DatabricksWriter;
 import dev.driftgate.databricks.internal.syntax.PipelineDatasets;
+import dev.driftgate.databricks.internal.syntax.PipelineNames;
 import dev.driftgate.databricks.internal.values.AllUsers;
 import dev.driftgate.databricks.internal.values.DatabricksFacts;
 import dev.driftgate.lineage.AccessRules;
@@ -39,10 +40,12 @@ import dev.driftgate.sql.DdlWriter;
 import dev.driftgate.sql.Grammar;
 import dev.driftgate.sql.plan.RowSql;
 import dev.driftgate.sql.replay.Referee;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /**
  * The Databricks dialect. Its kinds are in {@link DatabricksKinds} and the other {@code Kinds}
@@ -114,6 +117,13 @@ public final class Databricks implements Dialect {
       SchemaObject wanted, SchemaModel project, SchemaObject live, SchemaModel liveModel) {
     return new DatabricksAlignment(project, liveModel)
         .align(JsonPaths.align(wanted, project, live), live);
+  }
+
+  @Override
+  public UnaryOperator<SchemaObject> normalizer(Collection<SchemaObject> objects) {
+    UnaryOperator<SchemaObject> resolver = PipelineNames.resolver(objects);
+    UnaryOperator<SchemaObject> normalizer = Dialect.super.normalizer(objects);
+    return object -> normalizer.apply(resolver.apply(object));
   }
 
   @Override

@@ -11,6 +11,7 @@ import dev.driftgate.model.Attachment;
 import dev.driftgate.model.Attribute;
 import dev.driftgate.model.Column;
 import dev.driftgate.model.DataType;
+import dev.driftgate.model.Facts;
 import dev.driftgate.model.Grant;
 import dev.driftgate.model.Kind;
 import dev.driftgate.model.ObjectKey;
@@ -259,7 +260,12 @@ final class Differ {
     return project
         .find(key)
         .map(wanted -> !wanted.kind().equals(current.kind()) && !wanted.isPartial())
-        .orElseGet(() -> !isUnreadInProject(key) && (project.isExact() || !isNamed(key)));
+        .orElseGet(
+            () ->
+                !isUnreadInProject(key)
+                    && (project.isExact()
+                        || current.fact(Facts.MANAGED_BY).isPresent()
+                        || !isNamed(key)));
   }
 
   /** Whether an object that the project does not declare may belong to someone else. */
@@ -381,6 +387,7 @@ final class Differ {
             : declared;
     ObjectKey key = wanted.key();
     SchemaObject original = renamedLive.original(key).orElse(counterpart);
+    requireSameManager(wanted, current);
     List<String> unseen = project.platform().unseen(wanted, current);
     if (!unseen.isEmpty()) {
       notices.gap(
@@ -459,6 +466,25 @@ final class Differ {
               Optional.of(unmarked.apply(target)),
               details));
     }
+  }
+
+  /**
+   * A tool drops what its settings no longer declare, even if another file now does. One that is
+   * known only by its syntax, and so has no name, may be any of its sort.
+   */
+  private void requireSameManager(SchemaObject wanted, SchemaObject current) {
+    String now = wanted.fact(Facts.MANAGED_BY).orElse("");
+    current
+        .fact(Facts.MANAGED_BY)
+        .filter(tool -> project.isAsWritten() && tool.contains(" ") && !tool.equals(now))
+        .ifPresent(
+            tool ->
+                notices.gap(
+                    wanted.key(),
+                    "the "
+                        + tool
+                        + " no longer declares it, and may drop it when it is deployed; hand it over in the workspace, then accept this gap",
+                    wanted.location()));
   }
 
   private static boolean hasUnknownColumns(SchemaObject current, SchemaObject target) {

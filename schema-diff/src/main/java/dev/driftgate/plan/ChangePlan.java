@@ -30,6 +30,7 @@ public final class ChangePlan {
   private final Set<Gap> gaps = new LinkedHashSet<>();
   private final Set<Detail> classified = Sets.newIdentityHashSet();
   private boolean madeByOtherSteps;
+  private Optional<String> manager = Optional.empty();
 
   /** An empty plan for one of the diff's changes. */
   public ChangePlan(Diff diff, Change change) {
@@ -153,6 +154,12 @@ public final class ChangePlan {
     effects.add(new Effect(type, other, Optional.empty(), what, recovery, other.location()));
   }
 
+  /** Records a side effect on a column of another object. */
+  public void effectOn(
+      SchemaObject other, ColumnPath column, Effect.Type type, String what, Recovery recovery) {
+    effects.add(new Effect(type, other, Optional.of(column), what, recovery, change.location()));
+  }
+
   /** Declares that a detail does no harm beyond the effects already recorded. */
   public void safe(Detail detail) {
     classified.add(detail);
@@ -165,8 +172,20 @@ public final class ChangePlan {
     madeByOtherSteps = true;
   }
 
+  /**
+   * Leaves the change to another tool, such as {@code pipeline}. Its effects are judged as usual,
+   * and its steps are discarded. Steps that need its result wait for that tool as an external step.
+   */
+  public void leaveTo(String tool) {
+    manager = Optional.of(tool);
+  }
+
+  Optional<String> manager() {
+    return manager;
+  }
+
   boolean needsSteps() {
-    return !madeByOtherSteps;
+    return !madeByOtherSteps && manager.isEmpty();
   }
 
   /** Records a gap because no safe SQL is known. The change's steps are then discarded. */
@@ -175,7 +194,7 @@ public final class ChangePlan {
   }
 
   List<Step> steps() {
-    return steps;
+    return manager.isPresent() ? List.of() : steps;
   }
 
   List<Effect> effects() {
@@ -202,6 +221,7 @@ public final class ChangePlan {
     boolean silentDrop =
         change.action() == Action.DROP
             && change.grant().isEmpty()
+            && manager.isEmpty()
             && effects.stream().noneMatch(effect -> effect.object().equals(change.object()));
     return open.isEmpty() && !silentDrop
         ? Optional.empty()

@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
@@ -28,10 +29,8 @@ import java.util.function.Predicate;
 final class ExternalSteps {
   private ExternalSteps() {}
 
-  static ImmutableList<Step> split(Diff diff, ImmutableList<Step> ordered) {
-    if (diff.project().objects().stream().allMatch(object -> object.externalSteps().isEmpty())) {
-      return ordered;
-    }
+  static ImmutableList<Step> split(
+      Diff diff, Function<SchemaObject, List<String>> awaited, ImmutableList<Step> ordered) {
     Set<ObjectKey> touched =
         ordered.stream()
             .filter(step -> step.phase() != Phase.RELEASE && step.phase() != Phase.ATTACH)
@@ -39,11 +38,14 @@ final class ExternalSteps {
             .collect(toImmutableSet());
     List<SchemaObject> waiting =
         diff.project().objects().stream()
-            .filter(object -> !object.externalSteps().isEmpty() && touched.contains(object.key()))
+            .filter(object -> touched.contains(object.key()) && !awaited.apply(object).isEmpty())
             .toList();
+    if (waiting.isEmpty()) {
+      return ordered;
+    }
     List<String> names =
         waiting.stream()
-            .flatMap(object -> object.externalSteps().stream())
+            .flatMap(object -> awaited.apply(object).stream())
             .distinct()
             .sorted()
             .toList();
@@ -56,7 +58,7 @@ final class ExternalSteps {
       String name = names.get(level - 1);
       List<ObjectKey> first =
           waiting.stream()
-              .filter(object -> object.externalSteps().contains(name))
+              .filter(object -> awaited.apply(object).contains(name))
               .map(SchemaObject::key)
               .toList();
       for (ObjectKey key : Traverser.<ObjectKey>forGraph(users::get).breadthFirst(first)) {

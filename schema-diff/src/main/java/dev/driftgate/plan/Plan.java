@@ -6,6 +6,7 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import com.google.common.collect.ImmutableList;
 import dev.driftgate.diff.Change;
 import dev.driftgate.diff.Diff;
+import dev.driftgate.diff.Unapplied;
 import dev.driftgate.model.Gap;
 import dev.driftgate.model.ObjectKey;
 import java.util.ArrayList;
@@ -21,6 +22,8 @@ public final class Plan {
   private final ImmutableList<Gap> gaps;
   private final ImmutableList<Change> unclassified;
 
+  private final ImmutableList<Unapplied> leftOut;
+
   private Plan(Diff diff, List<ChangePlan> plans) {
     this.diff = diff;
     Set<Gap> found = new LinkedHashSet<>(diff.gaps());
@@ -34,7 +37,10 @@ public final class Plan {
             .flatMap(plan -> plan.steps().stream())
             .map(Step::object)
             .collect(toImmutableSet());
+    ManagedChanges managed = new ManagedChanges(diff, plans);
+    ImmutableList.Builder<Unapplied> left = ImmutableList.builder();
     for (ChangePlan plan : plans) {
+      managed.leaveOut(plan).ifPresent(left::add);
       boolean known = !unsure.contains(plan.change().key());
       if (known
           && plan.needsSteps()
@@ -49,7 +55,10 @@ public final class Plan {
         plan.unclassified().ifPresent(open::add);
       }
     }
-    steps = ExternalSteps.split(diff, new DependencyOrder(diff, unordered).sort(found::add));
+    leftOut = left.build();
+    steps =
+        ExternalSteps.split(
+            diff, managed::awaitedBy, new DependencyOrder(diff, unordered).sort(found::add));
     effects = plans.stream().flatMap(plan -> plan.effects().stream()).collect(toImmutableList());
     gaps = ImmutableList.copyOf(found);
     unclassified = open.build();
@@ -58,6 +67,7 @@ public final class Plan {
   private Plan(Plan plan, List<Step> steps, List<Effect> effects, List<Gap> gaps) {
     this.diff = plan.diff;
     this.unclassified = plan.unclassified;
+    this.leftOut = plan.leftOut;
     this.steps = ImmutableList.copyOf(steps);
     this.effects = ImmutableList.copyOf(effects);
     this.gaps = ImmutableList.copyOf(gaps);
@@ -89,6 +99,14 @@ public final class Plan {
   /** The steps, in the order in which they run. A change with a gap has none. */
   public List<Step> steps() {
     return steps;
+  }
+
+  /**
+   * The changes that get no step because another tool, such as a pipeline, makes them or must run
+   * first.
+   */
+  public List<Unapplied> leftOut() {
+    return leftOut;
   }
 
   /** The effects of every change, including those with a gap. */

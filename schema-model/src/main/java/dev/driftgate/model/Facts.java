@@ -28,5 +28,11 @@ public final class Facts {
   /** The names that a project's settings give the history tables of its migration tools. */
   public static final Fact<List<String>> HISTORY_TABLES = Fact.texts("historyTables", "\n");
 
+  /**
+   * The tool that makes an object in a script's place: its sort, then any name, as in {@code
+   * pipeline sales}. A project's files give this fact.
+   */
+  public static final Fact<String> MANAGED_BY = Fact.text("managedBy");
+
   private Facts() {}
 }

@@ -4,6 +4,7 @@ import com.google.common.collect.Maps;
 import dev.driftgate.model.Attachment;
 import dev.driftgate.model.Attribute;
 import dev.driftgate.model.Column;
+import dev.driftgate.model.Internal;
 import dev.driftgate.model.Kind;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.Namespace;
@@ -242,5 +243,11 @@ public abstract class Grammar {
             properties,
             Maps.filterKeys((Map<?, ?>) object.get(properties), key -> !keys.contains(key)))
         .build();
+  }
+
+  /** Whether the temporary object that a statement creates outlasts its file, and is compared. */
+  @Internal
+  public boolean keepsTemporary(Parser parser) {
+    return false;
   }
 }

@@ -1,5 +1,6 @@
 package dev.driftgate.sql;
 
+import dev.driftgate.model.Internal;
 import dev.driftgate.model.Namespace;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.ObjectName;
@@ -8,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +22,8 @@ public final class Session {
   private @Nullable String database;
   private @Nullable String schema;
   private Optional<ObjectKey> role = Optional.empty();
+  private Optional<String> manager = Optional.empty();
+  private @Nullable Boolean toolCode;
 
   /** Creates a session with no current database or schema. */
   public Session(Grammar grammar) {
@@ -48,6 +52,27 @@ public final class Session {
   /** The role that owns what the session creates; empty if it is not known. */
   public Optional<ObjectKey> role() {
     return role;
+  }
+
+  /** Notes the {@linkplain Source#managedBy tool} that runs the file. */
+  @Internal
+  public void runBy(String tool) {
+    manager = Optional.of(tool);
+  }
+
+  /** The tool that the project's settings say runs the file. */
+  @Internal
+  public Optional<String> manager() {
+    return manager;
+  }
+
+  /** Whether the file has syntax that only such a tool runs. {@code search} is asked only once. */
+  @Internal
+  public boolean hasToolSyntax(BooleanSupplier search) {
+    if (toolCode == null) {
+      toolCode = search.getAsBoolean();
+    }
+    return toolCode;
   }
 
   /** The name with its missing leading parts filled in, as far as they are known. */

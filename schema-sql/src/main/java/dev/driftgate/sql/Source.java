@@ -18,12 +18,16 @@ public final class Source {
   private final ImmutableMap<String, String> secrets;
   private final Optional<List<Gap>> unreadCode;
 
+  private final Optional<String> manager;
+
   private Source(
       String text,
       IntFunction<Location> origin,
       Map<String, String> secrets,
-      Optional<List<Gap>> unreadCode) {
+      Optional<List<Gap>> unreadCode,
+      Optional<String> manager) {
     this.unreadCode = unreadCode;
+    this.manager = manager;
     this.secrets = ImmutableMap.copyOf(secrets);
     this.text = text;
     this.origin = origin;
@@ -36,14 +40,14 @@ public final class Source {
   public static Source of(String file, String content) {
     String bare = content.startsWith("\uFEFF") ? content.substring(1) : content;
     String text = bare.indexOf('\r') < 0 ? bare : bare.replace("\r\n", "\n");
-    return new Source(text, new LineIndex(file, text), Map.of(), Optional.empty());
+    return new Source(text, new LineIndex(file, text), Map.of(), Optional.empty(), Optional.empty());
   }
 
   /**
    * Text made from something else, such as a template or a string, which {@code origin} locates.
    */
   public static Source derived(String text, IntFunction<Location> origin) {
-    return new Source(text, origin, Map.of(), Optional.empty());
+    return new Source(text, origin, Map.of(), Optional.empty(), Optional.empty());
   }
 
   /**
@@ -51,19 +55,31 @@ public final class Source {
    * each secret to its variable's name.
    */
   public Source withSecrets(Map<String, String> values) {
-    return new Source(text, origin, values, unreadCode);
+    return new Source(text, origin, values, unreadCode, manager);
   }
 
   /** A copy that is the SQL of a notebook or program, whose other code has these gaps. */
   @Internal
   public Source ofNotebook(List<Gap> gaps) {
-    return new Source(text, origin, secrets, Optional.of(List.copyOf(gaps)));
+    return new Source(text, origin, secrets, Optional.of(List.copyOf(gaps)), manager);
   }
 
   /** The gaps of the code around the SQL. Empty if the SQL is not a notebook's or a program's. */
   @Internal
   public Optional<List<Gap>> unreadCode() {
     return unreadCode;
+  }
+
+  /** A copy whose objects another tool makes, such as {@code pipeline sales}. */
+  @Internal
+  public Source managedBy(String tool) {
+    return new Source(text, origin, secrets, unreadCode, Optional.of(tool));
+  }
+
+  /** See {@link #managedBy}. */
+  @Internal
+  public Optional<String> manager() {
+    return manager;
   }
 
   /** The secrets that template variables put in the text, each with its variable's name. */

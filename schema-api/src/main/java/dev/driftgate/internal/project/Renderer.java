@@ -56,7 +56,11 @@ public final class Renderer {
 
   /** The unit's SQL with its markers filled in. */
   public Source render(SqlUnit unit) {
-    Source written = written(unit);
+    Source sql = render(unit, written(unit));
+    return unit.settings().manager().map(sql::managedBy).orElse(sql);
+  }
+
+  private Source render(SqlUnit unit, Source written) {
     if (Notebooks.isNotebook(unit, written, dialect.grammar().lexicon())) {
       return notebooks.get().read(unit, written, templatesFor(unit));
     }

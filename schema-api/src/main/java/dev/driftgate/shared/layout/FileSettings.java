@@ -3,9 +3,11 @@ package dev.driftgate.shared.layout;
 import com.google.common.collect.ImmutableMap;
 import dev.driftgate.model.Namespace;
 import dev.driftgate.model.ObjectName;
+import dev.driftgate.sql.Source;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * How one file is read.
@@ -13,13 +15,13 @@ import java.util.Map;
  * @param defaults the database and schema for unqualified names, unless the manifest or the caller
  *     gives them
  * @param fixed the database and schema that the file runs in, whatever the defaults are
- * @param inPipeline whether a pipeline runs the file, and so makes what it declares
+ * @param manager the {@linkplain Source#managedBy tool} that makes what the file declares
  */
 public record FileSettings(
     Templating templating,
     Map<Namespace, ObjectName> defaults,
     Map<Namespace, ObjectName> fixed,
-    boolean inPipeline) {
+    Optional<String> manager) {
   public FileSettings {
     defaults = ImmutableMap.copyOf(defaults);
     fixed = ImmutableMap.copyOf(fixed);
@@ -31,7 +33,7 @@ public record FileSettings(
         new Templating(Templating.Markers.ALL, Map.of(), List.of(), Map.of("", root)),
         Map.of(),
         Map.of(),
-        false);
+        Optional.empty());
   }
 
   /** A copy with more variables, which win over earlier ones. */
@@ -66,19 +68,24 @@ public record FileSettings(
   }
 
   public FileSettings withDefault(Namespace namespace, ObjectName name) {
-    return new FileSettings(templating, plus(defaults, Map.of(namespace, name)), fixed, inPipeline);
+    return new FileSettings(templating, plus(defaults, Map.of(namespace, name)), fixed, manager);
   }
 
   public FileSettings withFixed(Namespace namespace, ObjectName name) {
-    return new FileSettings(templating, defaults, plus(fixed, Map.of(namespace, name)), inPipeline);
+    return new FileSettings(templating, defaults, plus(fixed, Map.of(namespace, name)), manager);
   }
 
-  public FileSettings asPipeline() {
-    return new FileSettings(templating, defaults, fixed, true);
+  public FileSettings managedBy(String tool) {
+    return new FileSettings(templating, defaults, fixed, Optional.of(tool));
+  }
+
+  /** A copy for a source file of the pipeline with this name. */
+  public FileSettings inPipeline(String name) {
+    return managedBy("pipeline " + name);
   }
 
   private FileSettings with(Templating other) {
-    return new FileSettings(other, defaults, fixed, inPipeline);
+    return new FileSettings(other, defaults, fixed, manager);
   }
 
   private static <K, V> Map<K, V> plus(Map<K, V> first, Map<K, ? extends V> more) {

@@ -44,6 +44,11 @@ public final class YamlValue {
     return !isNull();
   }
 
+  /** As {@link #text}, but it may be blank. */
+  public String textOrBlank() {
+    return node instanceof ScalarNode scalar ? scalar.getValue() : text();
+  }
+
   private boolean isNull() {
     return node.getTag().equals(Tag.NULL);
   }

@@ -15,6 +15,7 @@ import dev.driftgate.sql.DdlWriter;
 import dev.driftgate.sql.shared.query.ObjectQueries;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -63,6 +64,11 @@ public abstract class DialectPlanner {
     return false;
   }
 
+  /** The tool that gives or revokes this grant in the script's place, if one does. */
+  protected Optional<String> managerOf(Grant grant) {
+    return Optional.empty();
+  }
+
   /**
    * Records that filling a table moves the offset of each live stream that its query reads,
    * directly or through views.
@@ -104,7 +110,12 @@ public abstract class DialectPlanner {
     for (ChangePlan plan : plans) {
       plan.change()
           .grant()
-          .ifPresentOrElse(grant -> grants.plan(plan, grant), () -> objects.add(plan));
+          .ifPresentOrElse(
+              grant -> {
+                grants.plan(plan, grant);
+                managerOf(grant).ifPresent(plan::leaveTo);
+              },
+              () -> objects.add(plan));
     }
     for (ChangePlan plan : objects) {
       ImpossibleChanges.check(plan, writer.grammar());

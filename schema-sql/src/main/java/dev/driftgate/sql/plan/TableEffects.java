@@ -34,6 +34,11 @@ public final class TableEffects {
       plan.safe(detail);
       column(plan, detail, lossless, earlierData);
     }
+    declareConstraints(plan);
+  }
+
+  /** Records the effect of each constraint detail, or that it is safe. */
+  public static void declareConstraints(ChangePlan plan) {
     Set<Constraint> kept =
         plan.target().constraints().stream().map(TableEffects::essence).collect(toImmutableSet());
     Set<Constraint> had =
@@ -42,18 +47,27 @@ public final class TableEffects {
       plan.safe(detail);
       if (detail
           .to()
-          .filter(added -> added.condition().isPresent() && !had.contains(essence(added)))
+          .filter(
+              added ->
+                  added.condition().isPresent()
+                      && !onlyCounts(added)
+                      && !had.contains(essence(added)))
           .isPresent()) {
         plan.effect(
             detail,
             Effect.Type.WRITES_RESTRICTED,
             label(detail.to().get()) + (detail.from().isPresent() ? " changes" : " is added"),
             REVERSE);
-      } else if (detail.to().isEmpty() && !kept.contains(essence(detail.from().orElseThrow()))) {
+      } else if (detail.to().filter(now -> !onlyCounts(now)).isEmpty()
+          && detail
+              .from()
+              .filter(old -> !onlyCounts(old) && !kept.contains(essence(old)))
+              .isPresent()) {
         plan.effect(
             detail,
             Effect.Type.CONSTRAINT_DROPPED,
-            label(detail.from().get()) + " is dropped",
+            label(detail.from().get())
+                + (detail.to().isEmpty() ? " is dropped" : " is no longer enforced"),
             Recovery.by("add it again"));
       }
     }
@@ -83,6 +97,11 @@ public final class TableEffects {
         .named(null)
         .withOptions(
             constraint.options().stream().filter(option -> !option.equals("RELY")).toList());
+  }
+
+  /** An expectation with no ON VIOLATION counts the rows that fail it, and keeps them. */
+  private static boolean onlyCounts(Constraint constraint) {
+    return constraint.type() == Constraint.Type.EXPECT && constraint.options().isEmpty();
   }
 
   private static String label(Constraint constraint) {

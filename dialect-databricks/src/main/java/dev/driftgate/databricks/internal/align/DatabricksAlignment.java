@@ -16,6 +16,8 @@ import dev.driftgate.databricks.PolicyKinds;
 import dev.driftgate.databricks.RoutineKinds;
 import dev.driftgate.databricks.internal.delta.TableProperties;
 import dev.driftgate.databricks.internal.syntax.CanonicalTables;
+import dev.driftgate.databricks.internal.syntax.PipelineDatasets;
+import dev.driftgate.databricks.internal.syntax.PipelineNames;
 import dev.driftgate.model.Attribute;
 import dev.driftgate.model.Column;
 import dev.driftgate.model.DataType;
@@ -77,10 +79,8 @@ public record DatabricksAlignment(SchemaModel project, SchemaModel liveModel) {
               .build();
     }
     // SHOW CREATE TABLE does not say that a pipeline made a dataset.
-    return target.get(DatabricksKinds.PIPELINE)
-            && !target.kind().equals(DatabricksKinds.VIEW)
-            && target.toBuilder().set(DatabricksKinds.PIPELINE, null).build().equals(live)
-        ? live
+    return target.kind().has(DatabricksKinds.PRIVATE)
+        ? target.toBuilder().copy(DatabricksKinds.PIPELINE, live).build()
         : target;
   }
 
@@ -165,7 +165,12 @@ public record DatabricksAlignment(SchemaModel project, SchemaModel liveModel) {
     }
     if (attribute.equals(QUERY) || attribute.equals(RoutineKinds.RETURN)) {
       return mine instanceof SqlText query
-          && UnseenAttributes.qualifiedAsLive(query, live).equals(theirs);
+          && (UnseenAttributes.qualifiedAsLive(query, live).equals(theirs)
+              || (liveModel.isObserved()
+                  && PipelineDatasets.contains(wanted)
+                  && theirs instanceof SqlText printed
+                  && PipelineNames.written(query, wanted)
+                      .equals(PipelineNames.resolved(printed, live))));
     }
     if (attribute.equals(RoutineKinds.CODE)) {
       return mine instanceof String one

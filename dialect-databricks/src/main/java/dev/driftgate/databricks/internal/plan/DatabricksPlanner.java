@@ -18,7 +18,6 @@ import dev.driftgate.databricks.RoutineKinds;
 import dev.driftgate.databricks.internal.align.UnseenAttributes;
 import dev.driftgate.databricks.internal.delta.DeltaTables;
 import dev.driftgate.databricks.internal.syntax.DatabricksWriter;
-import dev.driftgate.databricks.internal.syntax.PipelineDatasets;
 import dev.driftgate.diff.Change;
 import dev.driftgate.diff.Detail;
 import dev.driftgate.diff.Diff;
@@ -26,6 +25,8 @@ import dev.driftgate.lineage.shared.OutputEffects;
 import dev.driftgate.model.Attribute;
 import dev.driftgate.model.Column;
 import dev.driftgate.model.Constraint;
+import dev.driftgate.model.Facts;
+import dev.driftgate.model.Grant;
 import dev.driftgate.model.Kind;
 import dev.driftgate.model.Namespace;
 import dev.driftgate.model.ObjectKey;
@@ -57,12 +58,14 @@ import java.util.stream.Stream;
  */
 public final class DatabricksPlanner extends DialectPlanner {
 
+  private static final String BUNDLE = "bundle";
   private static final long LONGEST_RECOVERY_HOURS = 30 * 24;
 
   private final DatabricksWriter writer;
   private final KeyNameConflicts keyNames;
   private final ViewPlanner views;
   private final OutputEffects outputs;
+  private final PipelinePlanner pipelines;
   private final PolicyCover cover;
   private final PolicyPlanner policies;
   private final GovernedTagSteps tags;
@@ -73,6 +76,7 @@ public final class DatabricksPlanner extends DialectPlanner {
     this.keyNames = new KeyNameConflicts(diff, constraints);
     this.views = new ViewPlanner(diff, writer, declared);
     this.outputs = new OutputEffects(diff);
+    this.pipelines = new PipelinePlanner(diff, declared, outputs);
     this.cover = new PolicyCover(diff);
     this.policies = new PolicyPlanner(diff, writer, declared, cover);
     this.tags = new GovernedTagSteps(writer, declared, cover);
@@ -82,7 +86,7 @@ public final class DatabricksPlanner extends DialectPlanner {
   protected void create(ChangePlan plan) {
     SchemaObject object = plan.target();
     if (PolicyPlanner.handles(plan)
-        || PipelineDatasets.refuse(plan)
+        || pipelines.plan(plan)
         || new RestoreSteps(writer, declared, constraints).undrop(plan)) {
       return;
     }
@@ -99,10 +103,9 @@ public final class DatabricksPlanner extends DialectPlanner {
   @Override
   protected void drop(ChangePlan plan) {
     SchemaObject object = plan.current();
-    if (PolicyPlanner.handles(plan)) {
+    if (PolicyPlanner.handles(plan) || pipelines.plan(plan)) {
       return;
     }
-    PipelineDatasets.refuse(plan);
     if (object.kind().equals(RoutineKinds.FUNCTION)) {
       policies.requireUnused(plan);
     }
@@ -165,7 +168,7 @@ public final class DatabricksPlanner extends DialectPlanner {
       plan.gap(
           "a rename is documented only within one schema; move it by hand, or remove the hint to drop it and create the new one");
     }
-    if (PolicyPlanner.handles(plan) || PipelineDatasets.refuse(plan)) {
+    if (PolicyPlanner.handles(plan) || pipelines.plan(plan)) {
       return;
     }
     if (kind.namespace().equals(Namespace.RELATION)
@@ -202,7 +205,7 @@ public final class DatabricksPlanner extends DialectPlanner {
     }
   }
 
-  private static void declareClustering(ChangePlan plan) {
+  static void declareClustering(ChangePlan plan) {
     for (Attribute<?> attribute : List.of(CLUSTER_BY, CLUSTER_BY_AUTO)) {
       for (Detail detail : plan.change().details(attribute)) {
         plan.safe(detail);
@@ -392,5 +395,26 @@ public final class DatabricksPlanner extends DialectPlanner {
   protected void sideEffects(List<ChangePlan> plans) {
     views.restateDependents();
     policies.plan(plans);
+    plans.stream().filter(this::isBundles).forEach(plan -> plan.leaveTo(BUNDLE));
+  }
+
+  /** Whether a bundle makes the change. It cannot take over an object that a script has created. */
+  private boolean isBundles(ChangePlan plan) {
+    return plan.change()
+            .after()
+            .flatMap(after -> diff.project().find(after.key()))
+            .or(plan.change()::before)
+            .flatMap(object -> object.fact(Facts.MANAGED_BY))
+            .filter(tool -> tool.startsWith(BUNDLE))
+            .isPresent()
+        && !PipelinePlanner.changesOnlyTags(plan.change());
+  }
+
+  @Override
+  protected Optional<String> managerOf(Grant grant) {
+    // Of all YAML files, only a bundle's declare grants.
+    return grant.location().file().matches("(?is).*\\.ya?ml")
+        ? Optional.of(BUNDLE)
+        : Optional.empty();
   }
 }

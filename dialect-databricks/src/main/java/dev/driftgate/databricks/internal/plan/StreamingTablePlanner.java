@@ -21,7 +21,7 @@ import java.util.List;
 
 /** Changes a streaming table: in place, by a refresh, or by a full refresh that empties it. */
 final class StreamingTablePlanner {
-  private static final Recovery NO_ROWS =
+  static final Recovery NO_ROWS =
       Recovery.none("none: the table is truncated, and its checkpoints are cleared");
 
   private StreamingTablePlanner() {}
@@ -32,21 +32,7 @@ final class StreamingTablePlanner {
     Change change = plan.change();
     List<Detail> beyondAlter =
         change.details().stream().filter(detail -> !isInPlace(detail)).toList();
-    // With no column list, the table has the columns of its query.
-    List<OutputEffects.Loss> losses = outputs.losses(change);
-    for (OutputEffects.Loss loss : losses) {
-      if (loss.dropped()) {
-        plan.effect(loss.path(), Effect.Type.COLUMN_DROPPED, "the column is dropped", NO_ROWS);
-      }
-    }
-    boolean full =
-        !losses.isEmpty()
-            || change.alters(PARTITIONED_BY)
-            || change.details(Detail.OfColumn.class).stream()
-                .anyMatch(StreamingTablePlanner::reprocesses);
-    TableEffects.declare(plan, TypeChanges::isLossless, NO_ROWS);
-    change.details(PARTITIONED_BY).forEach(plan::safe);
-    change.details(Detail.OfObject.class).forEach(plan::safe);
+    boolean full = declareEffects(plan, outputs);
     if (beyondAlter.isEmpty()) {
       inPlace(plan, writer, declared);
       return;
@@ -55,16 +41,41 @@ final class StreamingTablePlanner {
     plan.step(Phase.DERIVE, writer.create("CREATE OR REFRESH", DeltaTables.creatable(table), ""));
     if (full) {
       plan.step(Phase.DERIVE, "REFRESH STREAMING TABLE " + writer.name(table.name()) + " FULL");
-      plan.effect(
-          Effect.Type.FULL_REFRESH,
-          "its partitioning or existing columns change, which only a full refresh can do",
-          NO_ROWS);
     } else {
       plan.effect(
           Effect.Type.REFRESH_STARTED,
           "its definition changes",
           Recovery.by("restore the earlier definition; rows ingested meanwhile stay as they are"));
     }
+  }
+
+  /**
+   * Records what the change does to the table's rows, and returns whether it needs a full refresh.
+   */
+  static boolean declareEffects(ChangePlan plan, OutputEffects outputs) {
+    Change change = plan.change();
+    // With no column list, the table has the columns of its query.
+    List<OutputEffects.Loss> losses = outputs.losses(change);
+    for (OutputEffects.Loss loss : losses) {
+      if (loss.dropped()) {
+        plan.effect(loss.path(), Effect.Type.COLUMN_DROPPED, "the column is dropped", NO_ROWS);
+      }
+    }
+    TableEffects.declare(plan, TypeChanges::isLossless, NO_ROWS);
+    change.details(PARTITIONED_BY).forEach(plan::safe);
+    change.details(Detail.OfObject.class).forEach(plan::safe);
+    boolean full =
+        !losses.isEmpty()
+            || change.alters(PARTITIONED_BY)
+            || change.details(Detail.OfColumn.class).stream()
+                .anyMatch(StreamingTablePlanner::reprocesses);
+    if (full) {
+      plan.effect(
+          Effect.Type.FULL_REFRESH,
+          "its partitioning or existing columns change, which only a full refresh can do",
+          NO_ROWS);
+    }
+    return full;
   }
 
   private static boolean isInPlace(Detail detail) {

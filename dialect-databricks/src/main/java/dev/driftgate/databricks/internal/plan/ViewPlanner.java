@@ -6,7 +6,6 @@ import static dev.driftgate.databricks.DatabricksKinds.DEFAULT_COLLATION;
 import static dev.driftgate.databricks.DatabricksKinds.MATERIALIZED_VIEW;
 import static dev.driftgate.databricks.DatabricksKinds.METRIC_VIEW;
 import static dev.driftgate.databricks.DatabricksKinds.PARTITIONED_BY;
-import static dev.driftgate.databricks.DatabricksKinds.PIPELINE;
 import static dev.driftgate.databricks.DatabricksKinds.PROPERTIES;
 import static dev.driftgate.databricks.DatabricksKinds.QUERY;
 import static dev.driftgate.databricks.DatabricksKinds.SCHEMA_MODE;
@@ -17,6 +16,7 @@ import com.google.common.collect.Lists;
 import dev.driftgate.databricks.internal.align.UnseenAttributes;
 import dev.driftgate.databricks.internal.delta.DeltaTables;
 import dev.driftgate.databricks.internal.syntax.DatabricksWriter;
+import dev.driftgate.databricks.internal.syntax.PipelineDatasets;
 import dev.driftgate.diff.Action;
 import dev.driftgate.diff.Change;
 import dev.driftgate.diff.Detail;
@@ -178,7 +178,7 @@ final class ViewPlanner {
                       view.kind().equals(VIEW)
                           && reader.kind().equals(VIEW)
                           && view.sources().contains(source)
-                          && !view.get(PIPELINE)
+                          && !PipelineDatasets.contains(view)
                           && !restated.contains(view.key()))
               .filter(view -> !direct || isAffected(plan, view))
               .ifPresent(

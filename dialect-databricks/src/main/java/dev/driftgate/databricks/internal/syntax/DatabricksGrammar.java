@@ -101,6 +101,10 @@ public final class DatabricksGrammar extends Grammar {
                 MATERIALIZED_VIEW,
                 "STREAMING LIVE TABLE",
                 STREAMING_TABLE,
+                "INCREMENTAL LIVE TABLE",
+                STREAMING_TABLE,
+                "INCREMENTAL LIVE VIEW",
+                VIEW,
                 "LIVE VIEW",
                 VIEW,
                 "STREAMING LIVE VIEW",
@@ -128,6 +132,11 @@ public final class DatabricksGrammar extends Grammar {
   @Override
   public boolean replacementKeepsAccess(Kind kind) {
     return kind.equals(TABLE);
+  }
+
+  @Override
+  public boolean keepsTemporary(Parser parser) {
+    return PipelineDatasets.keepsTemporary(parser);
   }
 
   @Override
@@ -287,7 +296,7 @@ public final class DatabricksGrammar extends Grammar {
   public boolean readStatement(Parser parser, Statements statements) {
     if (parser.at("SET TAG ON") || parser.at("UNSET TAG ON")) {
       AttachmentSyntax.tagStatement(parser, statements);
-    } else if (parser.at("APPLY CHANGES INTO") || parser.at("AUTO CDC INTO")) {
+    } else if (PipelineDatasets.appliesChanges(parser)) {
       statements.create(PipelineDatasets.applyChanges(parser));
     } else if (parser.at("SET CATALOG") && !parser.peek(2).is("=") && parser.size() > 2) {
       parser.seek(parser.size());
@@ -354,6 +363,9 @@ public final class DatabricksGrammar extends Grammar {
 
   @Override
   public SchemaObject finish(SchemaObject object, Session session) {
+    if (object.kind().equals(FLOW)) {
+      return PipelineNames.qualified(object, session);
+    }
     return object.kind().equals(MetastoreKinds.VOLUME)
         ? object.toBuilder().set(EXTERNAL, null).build()
         : CanonicalTables.of(object, fragments());

@@ -100,16 +100,6 @@ public record DatabricksQueries(Grammar grammar) implements QueryRules {
     return bodies;
   }
 
-  /** In a pipeline, the schema LIVE means the schema that the pipeline publishes to. */
-  @Override
-  public ObjectName resolve(SchemaObject object, ObjectName name) {
-    boolean inPipeline =
-        object.get(DatabricksKinds.PIPELINE) || object.kind().equals(DatabricksKinds.FLOW);
-    return inPipeline && "live".equals(Iterables.getLast(name.qualifier(), ""))
-        ? object.name().sibling(name.simple())
-        : QueryRules.super.resolve(object, name);
-  }
-
   /** A table over plain files also has the partition columns that their folders name. */
   @Override
   public boolean mayHaveMoreColumns(SchemaObject relation) {

@@ -39,7 +39,7 @@ public final class DatabricksSql {
               '0', "\0", 'b', "\b", 'n', "\n", 'r', "\r", 't', "\t", 'Z', "\u001A", '%', "\\%", '_',
               "\\_"));
 
-  static final Fragments FRAGMENTS = new Fragments(LEXICON, "default");
+  public static final Fragments FRAGMENTS = new Fragments(LEXICON, "default");
 
   /**
    * Users, groups and service principals. Their names keep their case, apart from a user's address.

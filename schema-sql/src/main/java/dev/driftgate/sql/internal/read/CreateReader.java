@@ -102,7 +102,7 @@ public final class CreateReader {
     }
     ObjectKey key = parser.keyWithoutSignature(entry);
     parser.subject(key);
-    if (modifiers.stream().anyMatch(TEMPORARY::contains)) {
+    if (modifiers.stream().anyMatch(TEMPORARY::contains) && !grammar.keepsTemporary(parser)) {
       if (key.namespace().equals(Namespace.RELATION)) {
         new OtherStatementReader(parser, file).rejectSideEffects();
       }
@@ -124,6 +124,9 @@ public final class CreateReader {
     }
     SchemaObject.Builder object = SchemaObject.builder(kind, key.name()).location(location);
     for (int i = 0; i < modifiers.size(); i++) {
+      if (TEMPORARY.contains(modifiers.get(i))) {
+        continue;
+      }
       Cursor modifier = parser.slice(firstModifier + i, firstModifier + i + 1);
       object.setUnchecked(
           AttributeReader.name(modifier, kind, Set.of(Placement.MODIFIER))

@@ -68,6 +68,9 @@ public class FileInterpreter {
   /** The files among the sources that are notebooks or programs. */
   final Set<String> notebooks = new HashSet<>();
 
+  /** The objects that the file creates only if they do not exist. */
+  final Set<ObjectKey> conditional = new HashSet<>();
+
   protected final List<Gap> gaps = new ArrayList<>();
   public final SkippedLog skipped;
   public final FileStatements consumers = new FileStatements(this);
@@ -114,6 +117,8 @@ public class FileInterpreter {
   public void interpret(Source source) {
     texts.readFrom(source);
     source.unreadCode().ifPresent(any -> notebooks.add(source.locate(0).file()));
+
+    source.manager().ifPresent(session::runBy);
     StatementSplitter splitter = new StatementSplitter(grammar, source, wordCache);
     splitter.unreadCells().forEach(this::gap);
     try {
@@ -209,6 +214,9 @@ public class FileInterpreter {
         precautions.add(key);
       }
       boolean fresh = !(catalog.has(key) && mode == CreateReader.Mode.IF_NOT_EXISTS);
+      if (fresh && mode == CreateReader.Mode.IF_NOT_EXISTS) {
+        conditional.add(key);
+      }
       SchemaObject defined = fresh ? writes().creating(object) : object;
       if (fresh && ObjectQueries.filling(defined).isPresent()) {
         asSelected.put(AsSelectTables.identity(defined), defined);

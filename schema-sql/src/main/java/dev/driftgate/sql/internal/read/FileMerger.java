@@ -5,6 +5,7 @@ import static dev.driftgate.sql.internal.read.FileInterpreter.MOST_PROBLEMS;
 import com.google.common.collect.Multimaps;
 import dev.driftgate.diff.shared.SecretPairing;
 import dev.driftgate.model.Consumers;
+import dev.driftgate.model.Facts;
 import dev.driftgate.model.Gap;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.ObjectKey;
@@ -37,6 +38,7 @@ public final class FileMerger {
   private final Map<ObjectKey, SchemaObject> precautions = new HashMap<>();
   private final Map<List<Object>, SchemaObject> asSelected = new HashMap<>();
   private final List<MigrationFile> migrationFiles = new ArrayList<>();
+  private final Set<ObjectKey> conditional = new HashSet<>();
   private final List<Gap> gaps = new ArrayList<>();
   private final List<Skipped> skipped = new ArrayList<>();
   private final List<OutsideConsumer> statements = new ArrayList<>();
@@ -78,13 +80,36 @@ public final class FileMerger {
           && object.equals(created)
           && object.unsets().isEmpty()) {
         precautions.putIfAbsent(object.key(), object);
-      } else {
+      } else if (!settledByManager(object, file.conditional.contains(object.key()))) {
         merge(migrations ? MigrationRenames.settle(object, file.catalog) : object, created);
       }
     }
     file.waiting.asMap().values().forEach(crossFile::add);
     Multimaps.index(file.unordered, Command::subject).asMap().values().forEach(crossFile::add);
     catalog.log().addAll(file.catalog.log());
+  }
+
+  /**
+   * Lets the definition that another tool deploys win over a CREATE IF NOT EXISTS, or an equal one.
+   * Returns whether this settles the object.
+   */
+  private boolean settledByManager(SchemaObject object, boolean ifNotExists) {
+    SchemaObject first = catalog.find(object.key()).orElse(null);
+    if (first == null) {
+      if (ifNotExists) {
+        conditional.add(object.key());
+      }
+      return false;
+    }
+    boolean managed = object.fact(Facts.MANAGED_BY).isPresent();
+    if (managed == first.fact(Facts.MANAGED_BY).isPresent()) {
+      return false;
+    }
+    if (managed && (conditional.contains(object.key()) || first.equals(object))) {
+      catalog.put(object);
+      return true;
+    }
+    return !managed && ifNotExists;
   }
 
   /**

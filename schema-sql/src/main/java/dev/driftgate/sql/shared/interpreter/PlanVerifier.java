@@ -52,6 +52,8 @@ public final class PlanVerifier {
   private final Diff diff;
   private final Outcome outcome;
   private final Supplier<Set<ObjectKey>> changed;
+  private final Set<ObjectKey> leftOut = new HashSet<>();
+  private final Set<Grant> grantsLeftOut = new HashSet<>();
   private final Map<ObjectKey, Gap> gaps = new LinkedHashMap<>();
 
   /** Replays the plan. Each step is its own source, located by its number. */
@@ -59,6 +61,11 @@ public final class PlanVerifier {
     this.plan = plan;
     this.diff = plan.diff();
     changed = Suppliers.memoize(() -> new HashSet<>(Lists.transform(plan.changes(), Change::key)));
+    plan.leftOut()
+        .forEach(
+            each ->
+                each.grant()
+                    .ifPresentOrElse(grantsLeftOut::add, () -> leftOut.add(each.object().key())));
     Replayer replay = Replayer.ofPlan(grammar, referee, diff.live());
     plan.steps().forEach(step -> replay.runStep(step.sql()));
     outcome = replay.finish();
@@ -124,6 +131,7 @@ public final class PlanVerifier {
                           constraint ->
                               constraint.parent().map(ObjectKey::relation).ifPresent(keys::add)));
     }
+    keys.removeAll(leftOut);
     SchemaModel.Builder wanted =
         SchemaModel.builder(diff.project().platform()).exact(diff.project().isExact());
     SchemaModel.Builder reached = SchemaModel.builder(diff.project().platform());
@@ -171,6 +179,7 @@ public final class PlanVerifier {
     for (Change change : diff.changes()) {
       change
           .grant()
+          .filter(grant -> !grantsLeftOut.contains(grant))
           .ifPresent(
               grant -> {
                 boolean held =

@@ -97,7 +97,15 @@ public final class RelationFinder {
               && !previous.is("ON");
     } else if (keyword.equals("INTO") || (keyword.equals("TABLE") && previous.is("TRUNCATE"))) {
       cursor.next();
+      if (has(Feature.STREAM_READS)
+          && cursor.at("ONCE")
+          && cursor.peek(1).isName()
+          && !cursor.peek(1).is("BY")) {
+        cursor.next();
+      }
       written();
+      // A statement that applies a stream of changes names its source with no SELECT.
+      frame.query |= has(Feature.STREAM_READS) && cursor.at("FROM STREAM");
       return;
     } else if (keyword.equals("USING") && (!frame.query || frame.deleting)) {
       frame.expecting = true;

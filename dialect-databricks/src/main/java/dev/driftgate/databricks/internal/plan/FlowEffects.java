@@ -1,0 +1,146 @@
+package dev.driftgate.databricks.internal.plan;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static dev.driftgate.databricks.DatabricksKinds.FLOW;
+import static dev.driftgate.databricks.internal.plan.StreamingTablePlanner.NO_ROWS;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Sets;
+import dev.driftgate.databricks.internal.syntax.FlowDefinition;
+import dev.driftgate.databricks.internal.syntax.PipelineNames;
+import dev.driftgate.databricks.internal.values.DatabricksSql;
+import dev.driftgate.diff.Action;
+import dev.driftgate.diff.Change;
+import dev.driftgate.diff.Diff;
+import dev.driftgate.model.Column;
+import dev.driftgate.model.ColumnPath;
+import dev.driftgate.model.ObjectKey;
+import dev.driftgate.model.ObjectName;
+import dev.driftgate.model.SchemaObject;
+import dev.driftgate.plan.ChangePlan;
+import dev.driftgate.plan.Effect;
+import dev.driftgate.plan.Recovery;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Records what a changed or removed flow does to its table. A flow's checkpoint goes by its name.
+ *
+ * @see <a href="https://docs.databricks.com/aws/en/ldp/flows">Flows</a>
+ */
+final class FlowEffects {
+  private final Diff diff;
+
+  /** The new flows, by their tables. */
+  private final ListMultimap<Optional<ObjectKey>, SchemaObject> created =
+      ArrayListMultimap.create();
+
+  FlowEffects(Diff diff) {
+    this.diff = diff;
+    diff.changes().stream()
+        .filter(change -> change.kind().equals(FLOW) && change.action() == Action.CREATE)
+        .map(Change::object)
+        .forEach(flow -> created.put(new FlowDefinition(flow).table(), flow));
+  }
+
+  void dropped(ChangePlan plan) {
+    SchemaObject flow = plan.current();
+    FlowDefinition was = new FlowDefinition(flow);
+    if (was.runsOnce()
+        || was.table()
+            .filter(key -> diff.current(key).isPresent() && diff.target(key).isEmpty())
+            .isPresent()) {
+      return;
+    }
+    List<SchemaObject> others = created.get(was.table());
+    Optional<SchemaObject> namesake =
+        others.stream().filter(other -> nameOf(other).equals(nameOf(flow))).findFirst();
+    Optional<SchemaObject> successor = namesake.or(() -> others.stream().findFirst());
+    successor.ifPresent(other -> replaced(plan, other));
+    // Changes that are applied by key can be applied again, but appended rows would be doubled.
+    if (successor.isEmpty() || (namesake.isEmpty() && was.appends())) {
+      plan.effect(
+          Effect.Type.OBJECT_DROPPED,
+          successor.isEmpty()
+              ? "the flow is removed, and no longer feeds its table"
+              : "the flow is removed, and one with another name appends its source from the start",
+          Recovery.by("declare it again under this name"));
+    }
+  }
+
+  private static ObjectName nameOf(SchemaObject flow) {
+    return PipelineNames.written(flow.name(), flow);
+  }
+
+  /** Records the effects of {@code successor} running in the changed flow's place. */
+  void replaced(ChangePlan plan, SchemaObject successor) {
+    FlowDefinition was = new FlowDefinition(plan.current());
+    FlowDefinition now = new FlowDefinition(successor);
+    SchemaObject table = was.table().flatMap(diff::target).orElse(plan.current());
+    if (!was.table().equals(now.table())) {
+      plan.effect(
+          Effect.Type.OBJECT_DROPPED,
+          "the flow no longer feeds its earlier table",
+          Recovery.by("restore the earlier definition"));
+      return;
+    }
+    obstacle(was, now)
+        .or(() -> StreamState.obstacle(diff, plan.current(), successor))
+        .ifPresent(
+            why ->
+                plan.effectOn(
+                    table,
+                    Effect.Type.FULL_REFRESH,
+                    why + ", which needs a full refresh",
+                    NO_ROWS));
+    for (String column : lostColumns(was, now)) {
+      plan.effectOn(
+          table,
+          ColumnPath.of(column),
+          Effect.Type.COLUMN_DROPPED,
+          "its flow no longer writes the column",
+          Recovery.by("write it again; rows that arrived meanwhile lack it until a full refresh"));
+    }
+  }
+
+  private static Optional<String> obstacle(FlowDefinition was, FlowDefinition now) {
+    if (!was.storage().equals(now.storage())) {
+      return Optional.of("it changes from " + was.storage() + " to " + now.storage());
+    }
+    if (!was.keys().equals(now.keys())) {
+      return Optional.of("its keys change from " + was.keys() + " to " + now.keys());
+    }
+    return was.sequence().equals(now.sequence())
+        ? Optional.empty()
+        : Optional.of("its changes are sequenced by another column");
+  }
+
+  private Set<String> lostColumns(FlowDefinition was, FlowDefinition now) {
+    Set<String> had =
+        was.columns()
+            .orElseGet(
+                () -> Sets.difference(sourceColumns(was).orElse(now.excepted()), was.excepted()));
+    return Sets.filter(
+        had,
+        column ->
+            now.excepted().contains(column)
+                || now.columns().filter(kept -> !kept.contains(column)).isPresent());
+  }
+
+  /**
+   * The columns that a flow with no list of its own took from its one source, if they are known.
+   */
+  private Optional<Set<String>> sourceColumns(FlowDefinition flow) {
+    return flow.source()
+        .flatMap(diff::current)
+        .filter(source -> !source.columns().isEmpty())
+        .map(
+            source ->
+                source.columns().stream()
+                    .map(Column::name)
+                    .map(DatabricksSql.LEXICON::columnKey)
+                    .collect(toImmutableSet()));
+  }
+}
