@@ -6,6 +6,7 @@ import dev.driftgate.databricks.internal.access.UnreadPolicies;
 import dev.driftgate.databricks.internal.align.DatabricksAlignment;
 import dev.driftgate.databricks.internal.align.JsonPaths;
 import dev.driftgate.databricks.internal.align.UnseenAttributes;
+import dev.driftgate.databricks.internal.bundle.Bundles;
 import dev.driftgate.databricks.internal.delta.TableProperties;
 import dev.driftgate.databricks.internal.live.DatabricksReader;
 import dev.driftgate.databricks.internal.live.RecipientProperties;
@@ -36,6 +37,7 @@ import dev.driftgate.model.SchemaObject;
 import dev.driftgate.model.Scope;
 import dev.driftgate.plan.Planner;
 import dev.driftgate.shared.layout.ToolDialect;
+import dev.driftgate.shared.layout.ProjectTool;
 import dev.driftgate.sql.DdlWriter;
 import dev.driftgate.sql.Grammar;
 import dev.driftgate.sql.plan.RowSql;
@@ -163,6 +165,11 @@ public final class Databricks implements Dialect {
   @Override
   public Optional<Set<String>> details(SchemaModel project, Scope schemas) {
     return RecipientProperties.details(project);
+  }
+
+  @Override
+  public List<ProjectTool> projectTools() {
+    return List.of(new Bundles());
   }
 
   @Override

@@ -153,6 +153,7 @@ public final class Project {
     roots.configure(found);
     roots.arrange(found);
     ProjectTools.of(dialect).forEach(tool -> tool.arrange(settingsOf(tool, files), found));
+    PipelineFolders.configure(settings.list("pipelines"), found, variables);
     new MigrationOrder(found, false)
         .arrange(found.freeIn(root).stream().filter(SourceFiles::isSql).toList());
     found.freeIn(root).stream()

@@ -63,6 +63,7 @@ final class TargetSettings {
           "dbt_manifest",
           "consumers",
           "ignore_errors",
+          "pipelines",
           "ignore");
 
   private final Map<String, YamlValue> fields = new HashMap<>();
@@ -97,6 +98,7 @@ final class TargetSettings {
           "ignore_errors",
           "ignore" ->
           value.list().forEach(YamlValue::text);
+      case "pipelines" -> value.list().forEach(PipelineFolders::fields);
       case "connection" -> new ConnectionSettings(value);
       case "gates", "rollback_gates" -> value.list().forEach(TargetSettings::gate);
       case "waivers" -> {

@@ -86,11 +86,6 @@ public final class UnreadFiles {
           Pattern.CASE_INSENSITIVE);
 
   private static final String SECURABLES = "(?:catalog|database|schema|table|view|volume|grant)s?";
-  private static final Pattern BUNDLE =
-      Pattern.compile(
-          "(?m)^(\\h*+)resources:\\s*?\\n(?:\\1\\h++.*+\\n|\\h*+\\r?\\n){0,500}?\\1\\h{1,4}+"
-              + SECURABLES
-              + ":");
 
   private final Supplier<SqlScanner> sql;
   private final Supplier<CodeScanner> code;
@@ -224,7 +219,6 @@ public final class UnreadFiles {
     }
     return changelog(text)
         .or(() -> first(terraform.get(), text, "declares a Terraform resource"))
-        .or(() -> first(BUNDLE, text, "declares a bundle's resource"))
         .or(() -> sql.get().inText(text, STARTS_AS_SQL.matcher(text).lookingAt()));
   }
 
