@@ -36,8 +36,8 @@ import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.model.Scope;
 import dev.driftgate.plan.Planner;
-import dev.driftgate.shared.layout.ToolDialect;
 import dev.driftgate.shared.layout.ProjectTool;
+import dev.driftgate.shared.layout.ToolDialect;
 import dev.driftgate.sql.DdlWriter;
 import dev.driftgate.sql.Grammar;
 import dev.driftgate.sql.plan.RowSql;
@@ -167,6 +167,7 @@ public final class Databricks implements Dialect {
     return RecipientProperties.details(project);
   }
 
+  @Internal
   @Override
   public List<ProjectTool> projectTools() {
     return List.of(new Bundles());

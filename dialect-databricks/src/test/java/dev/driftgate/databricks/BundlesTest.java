@@ -193,6 +193,16 @@ class BundlesTest {
   }
 
   @Test
+  void aPipelinesFileMaySetItsOwnValuesAndSchema() throws IOException {
+    String sql =
+        "-- Recent calls\nSET since = '2025-01-01';\nUSE SCHEMA mart;\nCREATE STREAMING TABLE recent AS SELECT * FROM STREAM calls WHERE day > ${since}";
+    SchemaObject recent = object(read(project("north/recent.sql", sql)), "recent");
+
+    assertThat(recent.name()).hasToString("lake_dev.mart.recent");
+    assertThat(recent.get(DatabricksKinds.QUERY).text()).endsWith("day > '2025-01-01'");
+  }
+
+  @Test
   void aJobGivesItsParametersToEachRunOfAFile() throws IOException {
     String job =
         """

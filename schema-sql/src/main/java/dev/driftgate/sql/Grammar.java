@@ -250,4 +250,10 @@ public abstract class Grammar {
   public boolean keepsTemporary(Parser parser) {
     return false;
   }
+
+  /** The values that a file's own statements give to its <code>${name}</code> placeholders. */
+  @Internal
+  public Map<String, String> variablesSetIn(String text) {
+    return Map.of();
+  }
 }

@@ -40,7 +40,8 @@ public final class Source {
   public static Source of(String file, String content) {
     String bare = content.startsWith("\uFEFF") ? content.substring(1) : content;
     String text = bare.indexOf('\r') < 0 ? bare : bare.replace("\r\n", "\n");
-    return new Source(text, new LineIndex(file, text), Map.of(), Optional.empty(), Optional.empty());
+    return new Source(
+        text, new LineIndex(file, text), Map.of(), Optional.empty(), Optional.empty());
   }
 
   /**

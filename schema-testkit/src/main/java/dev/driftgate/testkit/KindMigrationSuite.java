@@ -206,7 +206,7 @@ public abstract class KindMigrationSuite {
   }
 
   /**
-   * Replays the script if there is no gap.
+   * Replays the script if there is no gap, and no change is left to another tool.
    *
    * @param exactly whether to check the result without the differ too
    */
@@ -216,7 +216,7 @@ public abstract class KindMigrationSuite {
     // A planner may report a gap, but not one with an empty or generic reason, or from a crash.
     assertThat(review.gaps())
         .noneMatch(gap -> gap.reason().matches("(?s)|no statement is known.*|.*Exception.*"));
-    if (review.verdict() == Verdict.PASS) {
+    if (review.verdict() == Verdict.PASS && review.plan().leftOut().isEmpty()) {
       SchemaModel reached = Replay.of(dialect, live, review.render().sql());
       Replay.assertNothingLeftToDo(project, reached);
       if (exactly && !review.changes().isEmpty()) {

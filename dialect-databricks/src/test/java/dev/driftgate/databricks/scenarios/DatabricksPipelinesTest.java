@@ -9,6 +9,7 @@ import dev.driftgate.diff.Unapplied;
 import dev.driftgate.safety.Finding;
 import dev.driftgate.safety.Policy;
 import dev.driftgate.safety.Verdict;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -27,6 +28,11 @@ class DatabricksPipelinesTest {
       CREATE OR REFRESH STREAMING TABLE ships (id BIGINT, mark STRING);
       CREATE FLOW cdc AS AUTO CDC INTO ships FROM STREAM(LIVE.raw) KEYS (id) SEQUENCE BY seq
         COLUMNS * EXCEPT (seq) STORED AS SCD TYPE 2;
+      CREATE TEMPORARY VIEW hired AS SELECT id, flag AS nation, 0 AS op FROM STREAM other;
+      CREATE OR REFRESH STREAMING TABLE crew;
+      APPLY CHANGES INTO LIVE.crew FROM STREAM hired KEYS(id) SEQUENCE BY id COLUMNS * EXCEPT (op);
+      CREATE OR REFRESH STREAMING TABLE cast_in AS SELECT CAST(id AS BIGINT) AS big FROM STREAM raw;
+      CREATE OR REFRESH LIVE TABLE priced AS SELECT tons::DECIMAL(9, 2) AS price FROM raw;
       CREATE OR REFRESH STREAMING TABLE log;
       CREATE FLOW feed AS INSERT INTO log BY NAME SELECT id, tons FROM STREAM other;
       CREATE FLOW backfill AS INSERT INTO ONCE log BY NAME SELECT 1 AS id;
@@ -58,6 +64,9 @@ class DatabricksPipelinesTest {
       (id BIGINT) AS             | (id INT) AS               | type-narrowed
       ", mark STRING"            | ""                        | column-dropped full-refresh
       ships (id BIGINT           | ships (id INT             | type-narrowed full-refresh consumer-broken
+      AS BIGINT)                 | AS INT)                   | type-narrowed full-refresh
+      DECIMAL(9, 2)              | DECIMAL(9, 0)             | type-narrowed
+      flag AS nation,            | ""                        | column-dropped
       SCD TYPE 2                 | SCD TYPE 1                | full-refresh
       STORED AS SCD TYPE 2       | ""                        | full-refresh
       KEYS (id)                  | KEYS (id, flag)           | full-refresh
@@ -97,6 +106,8 @@ class DatabricksPipelinesTest {
       SELECT id, flag, seq       | SELECT id, flag, seq, tons      |
       SELECT id, tons            | SELECT id, tons, flag           |
       FROM STREAM staged         | FROM STREAM staged WHERE id > 0 |
+      DECIMAL(9, 2)              | DECIMAL(12, 2)                  | data-rewritten
+      flag AS nation,            | flag AS nation, tons,           |
       'csv'                      | 'csv', header => true           |
       EXCEPT (seq)               | ""                              |
       FLOW cdc AS AUTO CDC       | FLOW changes AS AUTO CDC        |

@@ -9,6 +9,7 @@ import dev.driftgate.internal.template.text.Variables;
 import dev.driftgate.model.Problem;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.shared.io.SourceFiles;
+import dev.driftgate.shared.layout.FileSettings;
 import dev.driftgate.shared.layout.Layout;
 import dev.driftgate.shared.layout.SqlUnit;
 import dev.driftgate.shared.layout.Templating;
@@ -56,7 +57,10 @@ public final class Renderer {
 
   /** The unit's SQL with its markers filled in. */
   public Source render(SqlUnit unit) {
-    Source sql = render(unit, written(unit));
+    Source written = written(unit);
+    FileSettings own =
+        unit.settings().withVariables(dialect.grammar().variablesSetIn(written.text()));
+    Source sql = render(new SqlUnit(unit.file(), own, unit.text()), written);
     return unit.settings().manager().map(sql::managedBy).orElse(sql);
   }
 

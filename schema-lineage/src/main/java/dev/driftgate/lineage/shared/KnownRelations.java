@@ -9,6 +9,7 @@ import dev.driftgate.diff.Diff;
 import dev.driftgate.lineage.Body;
 import dev.driftgate.lineage.QueryLanguage;
 import dev.driftgate.lineage.QueryLineage;
+import dev.driftgate.model.Facts;
 import dev.driftgate.model.Gap;
 import dev.driftgate.model.Kind;
 import dev.driftgate.model.Namespace;
@@ -107,10 +108,13 @@ final class KnownRelations {
   }
 
   /**
-   * No model holds a temporary object, but a pipeline's datasets can read those of any of its
-   * files, and a table can be filled from one of its own file.
+   * No model holds a session's temporary object, but a pipeline's datasets can read those of any of
+   * its files, and what its programs declare. A table can be filled from one of its own file.
    */
   boolean mayReadTemporary(SchemaObject reader) {
+    if (reader.fact(Facts.MANAGED_BY).isPresent()) {
+      return true;
+    }
     boolean ofAnyFile = reader.kind().is(Kind.Trait.MAY_READ_TEMPORARY);
     return (ofAnyFile || reader.kind().is(Kind.Trait.BASE_TABLE))
         && diff.project().skipped().stream()

@@ -44,6 +44,12 @@ public final class Bundles implements ProjectTool {
     return new BundleFiles(settings, glob -> below.get().stream().filter(glob::matches).toList());
   }
 
+  private static boolean holdsSql(Path file) {
+    return SourceFiles.isSql(file)
+        || SourceFiles.hasExtension(file, ".py")
+        || SourceFiles.hasExtension(file, ".ipynb");
+  }
+
   @Override
   public void arrange(List<Path> settings, Layout layout) {
     SetMultimap<Path, FileSettings> runs = LinkedHashMultimap.create();
@@ -59,7 +65,7 @@ public final class Bundles implements ProjectTool {
     runs.asMap()
         .forEach(
             (file, ways) -> {
-              if (ways.size() > 1 && layout.isFree(file) && SourceFiles.isSql(file)) {
+              if (ways.size() > 1 && layout.isFree(file) && holdsSql(file)) {
                 ways.forEach(way -> layout.declare(SqlUnit.of(file, way)));
               } else {
                 layout.configure(file, any -> ways.iterator().next());

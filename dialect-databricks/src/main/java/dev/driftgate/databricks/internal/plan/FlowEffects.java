@@ -95,14 +95,32 @@ final class FlowEffects {
                     Effect.Type.FULL_REFRESH,
                     why + ", which needs a full refresh",
                     NO_ROWS));
-    for (String column : lostColumns(was, now)) {
-      plan.effectOn(
-          table,
-          ColumnPath.of(column),
-          Effect.Type.COLUMN_DROPPED,
-          "its flow no longer writes the column",
-          Recovery.by("write it again; rows that arrived meanwhile lack it until a full refresh"));
+    lostColumns(was, now).forEach(column -> unwritten(plan, table, ColumnPath.of(column)));
+  }
+
+  /**
+   * Records the loss on the table of each flow that took the column from the changed dataset by a
+   * star.
+   */
+  void sourceLoses(ChangePlan plan, ColumnPath column) {
+    for (SchemaObject reader : diff.dependents(plan.change().key())) {
+      if (reader.kind().equals(FLOW) && diff.target(reader.key()).isPresent()) {
+        FlowDefinition flow = new FlowDefinition(reader);
+        if (flow.columns().isEmpty()
+            && !flow.excepted().contains(DatabricksSql.LEXICON.columnKey(column.column()))) {
+          flow.table().flatMap(diff::target).ifPresent(table -> unwritten(plan, table, column));
+        }
+      }
     }
+  }
+
+  private static void unwritten(ChangePlan plan, SchemaObject table, ColumnPath column) {
+    plan.effectOn(
+        table,
+        column,
+        Effect.Type.COLUMN_DROPPED,
+        "its flow no longer writes the column",
+        Recovery.by("write it again; rows that arrived meanwhile lack it until a full refresh"));
   }
 
   private static Optional<String> obstacle(FlowDefinition was, FlowDefinition now) {

@@ -5,10 +5,13 @@ import static dev.driftgate.databricks.DatabricksKinds.PRIVATE;
 import static dev.driftgate.databricks.DatabricksKinds.STREAMING_TABLE;
 import static dev.driftgate.databricks.DatabricksKinds.VIEW;
 import static dev.driftgate.databricks.internal.plan.StreamingTablePlanner.NO_ROWS;
+import static dev.driftgate.databricks.internal.values.DatabricksSql.FRAGMENTS;
 
 import dev.driftgate.databricks.DatabricksKinds;
 import dev.driftgate.databricks.MetastoreKinds;
+import dev.driftgate.databricks.internal.syntax.DatabricksGrammar;
 import dev.driftgate.databricks.internal.syntax.PipelineDatasets;
+import dev.driftgate.databricks.internal.values.DatabricksSql;
 import dev.driftgate.diff.Action;
 import dev.driftgate.diff.Change;
 import dev.driftgate.diff.Detail;
@@ -16,13 +19,17 @@ import dev.driftgate.diff.Diff;
 import dev.driftgate.lineage.shared.OutputEffects;
 import dev.driftgate.model.Column;
 import dev.driftgate.model.ColumnPath;
+import dev.driftgate.model.DataType;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.plan.ChangePlan;
 import dev.driftgate.plan.Effect;
 import dev.driftgate.plan.Recovery;
+import dev.driftgate.sql.Cursor;
 import dev.driftgate.sql.plan.DeclaredSteps;
 import dev.driftgate.sql.plan.TableEffects;
+import dev.driftgate.sql.shared.query.SelectList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -32,6 +39,8 @@ import java.util.stream.Stream;
 final class PipelinePlanner {
   private static final Recovery RECOMPUTE =
       Recovery.by("restore the earlier definition, which computes it again");
+
+  private static final String NARROWED = "the column's new type does not hold every earlier value";
 
   private final Diff diff;
   private final DeclaredSteps declared;
@@ -110,15 +119,24 @@ final class PipelinePlanner {
     DatabricksPlanner.declareClustering(plan);
     PropertySteps.declareEffects(plan);
     if (change.kind().equals(STREAMING_TABLE)) {
-      if (!StreamingTablePlanner.declareEffects(plan, outputs)) {
+      List<ColumnPath> narrowed = narrowedCasts(plan);
+      narrowed.forEach(path -> plan.effect(path, Effect.Type.TYPE_NARROWED, NARROWED, NO_ROWS));
+      if (!StreamingTablePlanner.declareEffects(plan, outputs, !narrowed.isEmpty())) {
         declareStream(plan);
       }
     } else if (change.kind().equals(VIEW)) {
       DeclaredSteps.redefinesView(plan);
       TableEffects.declareConstraints(plan);
       declareStream(plan);
+      narrowedCasts(plan)
+          .forEach(path -> plan.effect(path, Effect.Type.TYPE_NARROWED, NARROWED, RECOMPUTE));
     } else {
       materialized(plan);
+    }
+    if (!PipelineDatasets.isPublished(plan.current())) {
+      outputs.losses(change).stream()
+          .filter(OutputEffects.Loss::dropped)
+          .forEach(loss -> flows.sourceLoses(plan, loss.path()));
     }
   }
 
@@ -145,6 +163,7 @@ final class PipelinePlanner {
       return;
     }
     Map<ColumnPath, Boolean> dropped = new LinkedHashMap<>();
+    narrowedCasts(plan).forEach(path -> dropped.put(path, false));
     outputs.losses(change).forEach(loss -> dropped.put(loss.path(), loss.dropped()));
     for (Detail.OfColumn detail : change.details(Detail.OfColumn.class)) {
       if (detail.aspect() == Detail.Aspect.COLUMN && !detail.is(Action.CREATE)) {
@@ -158,10 +177,44 @@ final class PipelinePlanner {
             plan.effect(
                 path,
                 gone ? Effect.Type.COLUMN_DROPPED : Effect.Type.TYPE_NARROWED,
-                gone
-                    ? "the column is dropped"
-                    : "the column's new type does not hold every earlier value",
+                gone ? "the column is dropped" : NARROWED,
                 RECOMPUTE));
+  }
+
+  /** The outputs whose casts are narrowed. Where the columns have declared types, those decide. */
+  private static List<ColumnPath> narrowedCasts(ChangePlan plan) {
+    if (plan.target().columns().stream().anyMatch(column -> column.type().isPresent())) {
+      return List.of();
+    }
+    Map<String, DataType> before = casts(plan.current());
+    return casts(plan.target()).entrySet().stream()
+        .filter(
+            cast ->
+                !TypeChanges.isLossless(
+                    before.getOrDefault(cast.getKey(), cast.getValue()), cast.getValue()))
+        .map(cast -> ColumnPath.of(cast.getKey()))
+        .toList();
+  }
+
+  private static Map<String, DataType> casts(SchemaObject dataset) {
+    Map<String, DataType> types = new LinkedHashMap<>();
+    for (Cursor item :
+        dataset
+            .declared(DatabricksKinds.QUERY)
+            .map(FRAGMENTS::cursor)
+            .map(SelectList::items)
+            .orElse(List.of())) {
+      SelectList.name(item)
+          .ifPresent(
+              name -> {
+                Cursor value = SelectList.expression(item);
+                value.seek(value.size());
+                SelectList.castOperand(DatabricksGrammar.INSTANCE, FRAGMENTS.since(value, 0))
+                    .ifPresent(
+                        cast -> types.put(DatabricksSql.LEXICON.objectName(name), cast.type()));
+              });
+    }
+    return types;
   }
 
   private static boolean narrows(Column from, Column to) {

@@ -32,7 +32,7 @@ final class StreamingTablePlanner {
     Change change = plan.change();
     List<Detail> beyondAlter =
         change.details().stream().filter(detail -> !isInPlace(detail)).toList();
-    boolean full = declareEffects(plan, outputs);
+    boolean full = declareEffects(plan, outputs, false);
     if (beyondAlter.isEmpty()) {
       inPlace(plan, writer, declared);
       return;
@@ -51,8 +51,9 @@ final class StreamingTablePlanner {
 
   /**
    * Records what the change does to the table's rows, and returns whether it needs a full refresh.
+   * It does if the caller has found a column {@code retyped}.
    */
-  static boolean declareEffects(ChangePlan plan, OutputEffects outputs) {
+  static boolean declareEffects(ChangePlan plan, OutputEffects outputs, boolean retyped) {
     Change change = plan.change();
     // With no column list, the table has the columns of its query.
     List<OutputEffects.Loss> losses = outputs.losses(change);
@@ -65,7 +66,8 @@ final class StreamingTablePlanner {
     change.details(PARTITIONED_BY).forEach(plan::safe);
     change.details(Detail.OfObject.class).forEach(plan::safe);
     boolean full =
-        !losses.isEmpty()
+        retyped
+            || !losses.isEmpty()
             || change.alters(PARTITIONED_BY)
             || change.details(Detail.OfColumn.class).stream()
                 .anyMatch(StreamingTablePlanner::reprocesses);

@@ -4,6 +4,10 @@ import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.Maps;
+import com.google.common.collect.SetMultimap;
 import dev.driftgate.model.Namespace;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.sql.AttributeReader;
@@ -68,6 +72,11 @@ final class DatabricksCommands {
       Pattern.compile(
           "(?i)\\.properties\\.defaults\\.|\\.automerge\\.enabled$|^spark\\.sql\\.(?:casesensitive|defaultcatalog|sources\\.default|timestamptype|ansi\\.doublequotedidentifiers|legacy\\.createhivetablebydefault)$");
 
+  /** A SET of plain text that is a statement of its own, and so no part of an UPDATE. */
+  private static final Pattern SETTING =
+      Pattern.compile(
+          "(?i)(?:\\A|;)(?:\\s++|--.*+)*+SET\\s++([\\w.]++)\\s*+=\\h*+([^;{\\n]++)(?=;)");
+
   private static final Pattern GENERATORS =
       Pattern.compile("(?:POS|VARIANT_)?EXPLODE(?:_OUTER)?|INLINE(?:_OUTER)?|STACK|JSON_TUPLE");
   private static final Pattern CONVERSIONS =
@@ -93,6 +102,17 @@ final class DatabricksCommands {
       return FunctionRole.GENERATES_ROWS;
     }
     return CONVERSIONS.matcher(function).matches() ? FunctionRole.CONVERTS : FunctionRole.OTHER;
+  }
+
+  /** The settings to which a text with placeholders gives one value. Quotes are part of a value. */
+  static Map<String, String> settingsIn(String text) {
+    if (!text.contains("${")) {
+      return Map.of();
+    }
+    SetMultimap<String, String> values = LinkedHashMultimap.create();
+    SETTING.matcher(text).results().forEach(set -> values.put(set.group(1), set.group(2).strip()));
+    return Maps.transformValues(
+        Maps.filterValues(values.asMap(), all -> all.size() == 1), Iterables::getOnlyElement);
   }
 
   /** Reads the statement, if it is one of these. */

@@ -140,6 +140,11 @@ public final class DatabricksGrammar extends Grammar {
   }
 
   @Override
+  public Map<String, String> variablesSetIn(String text) {
+    return DatabricksCommands.settingsIn(text);
+  }
+
+  @Override
   public Kind refine(Kind kind, Parser parser) {
     Cursor rest = parser.slice(parser.position(), parser.size());
     rest.skipUntil(() -> rest.at("AS") || rest.at("WITH METRICS") || rest.at("LANGUAGE YAML"));
