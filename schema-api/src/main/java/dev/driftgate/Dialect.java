@@ -1,6 +1,7 @@
 package dev.driftgate;
 
 import dev.driftgate.lineage.QueryLanguage;
+import dev.driftgate.lineage.shared.RowExpressions;
 import dev.driftgate.live.DeploySql;
 import dev.driftgate.live.LiveReader;
 import dev.driftgate.model.ColumnPath;
@@ -15,6 +16,7 @@ import dev.driftgate.model.Platform;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.model.SqlText;
+import dev.driftgate.model.shared.ColumnReads;
 import dev.driftgate.plan.Planner;
 import dev.driftgate.safety.SafetyRule;
 import dev.driftgate.shared.layout.ProjectTool;
@@ -168,6 +170,18 @@ public interface Dialect extends Platform, QueryLanguage {
   @Override
   default SqlText renameColumn(SqlText expression, ColumnPath column, String newName) {
     return grammar().fragments().renameColumn(expression, column, newName);
+  }
+
+  @Internal
+  @Override
+  default ColumnReads columnsRead(SqlText expression, SchemaObject table) {
+    return RowExpressions.reads(this, expression, table);
+  }
+
+  @Internal
+  @Override
+  default boolean widens(DataType from, DataType to) {
+    return rows().widens(from, to);
   }
 
   @Override

@@ -97,6 +97,9 @@ public final class Baseline {
     if (isUnknown(change)) {
       return Origin.UNKNOWN;
     }
+    if (detail instanceof Detail.OfColumn column && column.aspect() == Detail.Aspect.FILL) {
+      return Origin.PROJECT;
+    }
     List<Detail> planned = intendedDetails.get(slot(change, detail));
     // A snapshot has no secret's value, so it cannot tell which side changed one.
     if (planned.isEmpty()

@@ -1,6 +1,7 @@
 package dev.driftgate.diff;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.common.collect.ImmutableList;
 import dev.driftgate.model.Attribute;
@@ -12,6 +13,7 @@ import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.SchemaObject;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * How one object differs.
@@ -78,6 +80,21 @@ public record Change(
     return details(Detail.OfAttribute.class).stream()
         .filter(detail -> detail.declaration().equals(attribute))
         .toList();
+  }
+
+  /** The details of the {@code @fill} hints that apply. */
+  public List<Detail.OfColumn> fills() {
+    return details(Detail.OfColumn.class).stream()
+        .filter(detail -> detail.aspect() == Detail.Aspect.FILL)
+        .toList();
+  }
+
+  /** The names of the columns whose values a {@code @fill} hint replaces, in place of a cast. */
+  public Set<String> convertedColumns() {
+    return fills().stream()
+        .filter(fill -> fill.action() == Action.ALTER)
+        .map(fill -> fill.column().column())
+        .collect(toImmutableSet());
   }
 
   /** Whether this change has a detail for the attribute. */

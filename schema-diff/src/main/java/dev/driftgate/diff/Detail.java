@@ -45,7 +45,12 @@ public sealed interface Detail {
     IDENTITY,
     COMMENT,
     POSITION,
-    UNKNOWN_CLAUSE
+    UNKNOWN_CLAUSE,
+    /**
+     * A {@code @fill} hint applies. The action is CREATE where it gives values to the rows that
+     * have none, and ALTER where it replaces every value.
+     */
+    FILL
   }
 
   /**

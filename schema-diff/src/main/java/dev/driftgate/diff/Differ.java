@@ -446,6 +446,14 @@ final class Differ {
       target = target.toBuilder().columns(current.columns()).build();
     }
     details.addAll(ObjectDiff.between(project.platform(), current, target, renames));
+    // An exact project is a state that a script has reached, and its hints are only comments.
+    if (!project.isExact()
+        && target.kind().is(Kind.Trait.HOLDS_DATA)
+        && wanted.columns().stream().anyMatch(column -> column.fill().isPresent())) {
+      details.addAll(
+          new FillHints(project.platform(), original, renames, details)
+              .of(wanted, current, target));
+    }
     details.addAll(ObjectDiff.secrets(current, target, live.isAsWritten(), project.isExact()));
     for (Detail detail : details) {
       if (isUnknown(detail)) {

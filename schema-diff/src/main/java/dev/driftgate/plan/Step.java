@@ -30,6 +30,8 @@ public record Step(
     ASSERTION,
     /** The step inserts rows. No definition shows whether it has run, and it must not run twice. */
     COPY,
+    /** The step gives a column its values in the rows that have none, so it can be repeated. */
+    FILL,
     /** The step replaces a table, or puts another table in its place. */
     CUTOVER,
     /** The step only sets a session variable, so a new session must run it again. */

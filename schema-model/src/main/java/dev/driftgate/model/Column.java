@@ -28,6 +28,7 @@ public final class Column {
   private final String comment;
   private final Extras extras;
   private final @Nullable String renamedFrom;
+  private final @Nullable SqlText fill;
   private final String file;
   private final int line;
   private final int place;
@@ -50,6 +51,7 @@ public final class Column {
                 builder.identity,
                 ImmutableList.copyOf(builder.unknownClauses));
     renamedFrom = builder.renamedFrom;
+    fill = builder.fill;
     file = builder.location.file();
     line = builder.location.line();
     place = builder.location.column();
@@ -110,6 +112,14 @@ public final class Column {
     return Optional.ofNullable(renamedFrom);
   }
 
+  /**
+   * The expression of a {@code @fill} hint, which gives existing rows their values. It is over the
+   * live table's columns. Not part of equality.
+   */
+  public Optional<SqlText> fill() {
+    return Optional.ofNullable(fill);
+  }
+
   /** Where the column is defined. Not part of equality. */
   public Location location() {
     return new Location(file, line, place);
@@ -136,6 +146,7 @@ public final class Column {
     copy.comment = comment;
     copy.unknownClauses = extras.unknownClauses;
     copy.renamedFrom = renamedFrom;
+    copy.fill = fill;
     copy.location = location();
     return copy;
   }
@@ -173,6 +184,7 @@ public final class Column {
     private String comment = "";
     private List<SqlText> unknownClauses = ImmutableList.of();
     private @Nullable String renamedFrom;
+    private @Nullable SqlText fill;
     private Location location = Location.NONE;
 
     private Builder(String name) {
@@ -236,6 +248,12 @@ public final class Column {
     /** Declares the column's earlier name. */
     public Builder renamedFrom(@Nullable String value) {
       renamedFrom = value;
+      return this;
+    }
+
+    /** Declares the expression that gives existing rows their values. */
+    public Builder fill(@Nullable SqlText value) {
+      fill = value;
       return this;
     }
 

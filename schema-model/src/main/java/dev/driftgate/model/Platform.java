@@ -1,5 +1,6 @@
 package dev.driftgate.model;
 
+import dev.driftgate.model.shared.ColumnReads;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -177,5 +178,17 @@ public interface Platform {
    */
   default Set<String> privilegesInAll(String kind) {
     return Set.of();
+  }
+
+  /** What an expression over a row of this table reads. */
+  @Internal
+  default ColumnReads columnsRead(SqlText expression, SchemaObject table) {
+    return new ColumnReads(Set.of(), List.of(), false);
+  }
+
+  /** Whether a column can take the new type where it is, with no cast of its values. */
+  @Internal
+  default boolean widens(DataType from, DataType to) {
+    return false;
   }
 }

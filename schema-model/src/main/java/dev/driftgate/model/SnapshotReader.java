@@ -364,7 +364,8 @@ final class SnapshotReader {
         "identity",
         "comment",
         "unknownClauses",
-        "renamedFrom");
+        "renamedFrom",
+        "fill");
     Column.Builder column =
         Column.builder(text(node.path("name")))
             .type(node.has("type") ? type(node, kind) : null)
@@ -374,6 +375,7 @@ final class SnapshotReader {
             .identity(optional(node, "identity", SnapshotReader::identity).orElse(null))
             .comment(optional(node, "comment", SnapshotReader::text).orElse(""))
             .renamedFrom(optional(node, "renamedFrom", SnapshotReader::text).orElse(null))
+            .fill(optional(node, "fill", this::sql).orElse(null))
             .location(at);
     list(node.path("unknownClauses"), this::sql).forEach(column::unknownClause);
     return column.build();

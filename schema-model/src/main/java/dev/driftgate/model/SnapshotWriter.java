@@ -219,6 +219,7 @@ final class SnapshotWriter {
     text("comment", column.comment());
     list("unknownClauses", column.unknownClauses(), this::value);
     optional("renamedFrom", column.renamedFrom());
+    optional("fill", column.fill());
     json.writeEndObject();
   }
 

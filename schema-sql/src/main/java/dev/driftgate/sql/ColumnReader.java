@@ -10,6 +10,7 @@ import dev.driftgate.model.Constraint;
 import dev.driftgate.model.DataType;
 import dev.driftgate.model.SqlText;
 import dev.driftgate.sql.internal.read.ConstraintReader;
+import dev.driftgate.sql.shared.syntax.FillExpression;
 import dev.driftgate.sql.shared.syntax.TypoDetector;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -19,7 +20,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one statement's column definitions, with their inline constraints and rename hints. */
+/** Reads one statement's column definitions, with their inline constraints and hints. */
 public final class ColumnReader {
   private static final ImmutableList<String> CONSTRAINTS =
       ImmutableList.of("CONSTRAINT", "PRIMARY KEY", "UNIQUE", "FOREIGN KEY", "REFERENCES", "CHECK");
@@ -96,14 +97,31 @@ public final class ColumnReader {
       column.type(
           sharing.apply(parser.types().read(parser, (field, at) -> field(field, at, from))));
     }
+    Token endOfType = parser.peek(-1);
     while (!parser.atItemEnd() && !parser.at("FIRST") && !parser.at("AFTER")) {
       clause(name, column, typed);
     }
-    Optional<Hint> hint = claimHint(from);
+    Optional<Hint> hint = claimHint(from, Hint.Type.RENAMED_FROM);
     if (hint.isPresent()) {
       column.renamedFrom(parser.inside(hint.get()).columnPath().simple());
     }
+    claimHint(from, Hint.Type.FILL)
+        .ifPresent(fill -> column.fill(fill(fill, column.build(), parser.token(from), endOfType)));
     return column.build();
+  }
+
+  private SqlText fill(Hint hint, Column column, Token name, Token endOfType) {
+    Cursor expression = parser.inside(hint);
+    if (hint.line() > name.line() && hint.start() < endOfType.start()) {
+      throw expression.error(
+          "a nested field cannot have a @fill",
+          "put it on the column's first line, with an expression that builds the whole value");
+    }
+    if (column.generated().isPresent() || column.identity().isPresent()) {
+      throw expression.error(
+          "the platform computes this column, so it cannot have a @fill", "remove the hint");
+    }
+    return FillExpression.read(parser.grammar(), expression);
   }
 
   private void clause(String name, Column.Builder column, boolean typed) {
@@ -189,17 +207,17 @@ public final class ColumnReader {
     field.location(parser.source().locate(parser.token(from).start()));
     if (parser.token(from).line() != parser.token(columnFrom).line()
         && parser.token(from).line() != parser.token(from - 1).line()) {
-      claimHint(from)
+      claimHint(from, Hint.Type.RENAMED_FROM)
           .ifPresent(
               hint -> field.renamedFrom(parser.inside(hint).nameToken("a field name").value()));
     }
   }
 
   /**
-   * Claims the rename hint of a column or field. The hint either ends one of the item's lines,
-   * where no other item starts later on that line, or stands alone just above the item.
+   * Claims a hint of a column or field. The hint either ends one of the item's lines, where no
+   * other item starts later on that line, or stands alone just above the item.
    */
-  private Optional<Hint> claimHint(int from) {
+  private Optional<Hint> claimHint(int from, Hint.Type type) {
     if (parser.hints().isEmpty()) {
       return Optional.empty();
     }
@@ -215,7 +233,7 @@ public final class ColumnReader {
     List<Hint> near = parser.hints().subList(hintsAbove(firstLine), hintsAbove(lastLine + 1));
     List<Hint> claimed =
         near.stream()
-            .filter(hint -> hint.type() == Hint.Type.RENAMED_FROM)
+            .filter(hint -> hint.type() == type)
             .filter(
                 hint ->
                     hint.trailing()
@@ -233,8 +251,10 @@ public final class ColumnReader {
       throw parser
           .inside(claimed.get(1))
           .error(
-              "this column has two @renamed-from hints",
-              "keep only the name that it has in the warehouse");
+              "this column has two " + type.spelling() + " hints",
+              type == Hint.Type.FILL
+                  ? "keep one"
+                  : "keep only the name that it has in the warehouse");
     }
     near.removeAll(claimed);
     return claimed.stream().findFirst();

@@ -80,11 +80,18 @@ public class Cursor {
         argument.add(token);
       }
     } catch (SchemaException e) {
-      // Prose may follow the name, and an apostrophe in it is no error.
+      // Prose may follow a name, and an apostrophe in it is no error.
+      if (hint.type() == Hint.Type.FILL) {
+        throw e;
+      }
     }
     if (argument.isEmpty()) {
       throw source.syntaxError(
-          hint.start(), "this hint names nothing", "put the name after it, on the same line");
+          hint.start(),
+          "this hint names nothing",
+          "put the "
+              + (hint.type() == Hint.Type.FILL ? "expression" : "name")
+              + " after it, on the same line");
     }
     return new Cursor(lexicon, source, argument);
   }

@@ -8,5 +8,7 @@ public enum FunctionRole {
   GENERATES_ROWS,
   /** The function may change something, so a query that calls it is not harmless. */
   HAS_SIDE_EFFECTS,
+  /** The function can give another value each time, as a clock or a random number does. */
+  VARIES,
   OTHER
 }

@@ -1,5 +1,7 @@
 package dev.driftgate.sql;
 
+import com.google.common.base.Ascii;
+
 /**
  * A comment such as {@code -- @renamed-from old_name}.
  *
@@ -10,6 +12,12 @@ public record Hint(Type type, boolean trailing, int line, int start, int end) {
   /** The types of hint. */
   public enum Type {
     RENAMED_FROM,
-    DEPENDS_ON
+    DEPENDS_ON,
+    FILL;
+
+    /** The hint as it is written, such as {@code @renamed-from}. */
+    public String spelling() {
+      return "@" + Ascii.toLowerCase(name()).replace('_', '-');
+    }
   }
 }

@@ -25,7 +25,7 @@ import java.util.stream.IntStream;
 final class Lexer {
   private static final Pattern HINT =
       Pattern.compile(
-          "(?<![\\w@`'\"])@(?:(renamed?[-_ ]?from)|depends?[-_ ]?on)(?![\\w-]):?",
+          "(?<![\\w@`'\"])@(?:(renamed?[-_ ]?from)|(fill)|depends?[-_ ]?on)(?![\\w-]):?",
           Pattern.CASE_INSENSITIVE);
   private static final int DEEPEST = 10_000;
   private static final String CELL_BOUNDARY = "-- COMMAND ----------";
@@ -224,9 +224,26 @@ final class Lexer {
       if (quoted) {
         continue;
       }
-      Hint.Type type = hint.group(1) != null ? Hint.Type.RENAMED_FROM : Hint.Type.DEPENDS_ON;
-      hints.add(new Hint(type, lastTokenLine == onLine, onLine, hint.end(), to));
+      if (hint.group(2) != null) {
+        counted = endOfExpression(hint.end(), to);
+        hints.add(new Hint(Hint.Type.FILL, lastTokenLine == onLine, onLine, hint.end(), counted));
+        hint.region(counted, to);
+      } else {
+        Hint.Type type = hint.group(1) != null ? Hint.Type.RENAMED_FROM : Hint.Type.DEPENDS_ON;
+        hints.add(new Hint(type, lastTokenLine == onLine, onLine, hint.end(), to));
+      }
     }
+  }
+
+  /** A hint's expression ends with its comment's line, or at the next hint outside quotes. */
+  private int endOfExpression(int from, int to) {
+    Lexer quotes = new Lexer(lexicon, source, from, to, words);
+    Matcher next = HINT.matcher(text).useTransparentBounds(true);
+    int end = from;
+    while (end < to && !(text.charAt(end) == '@' && next.region(end, to).lookingAt())) {
+      end = "'\"`".indexOf(text.charAt(end)) < 0 ? end + 1 : quotes.endOfQuoted(end).orElse(to);
+    }
+    return end;
   }
 
   private Token token(char c) {

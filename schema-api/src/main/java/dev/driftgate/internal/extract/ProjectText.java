@@ -146,24 +146,22 @@ public final class ProjectText {
         .collect(joining());
   }
 
-  /**
-   * Adds each column's rename hint to the end of its line. A CREATE has one line for each column.
-   */
+  /** Adds each column's hints to the end of its line. A CREATE has one line for each column. */
   private String withColumnHints(String create, SchemaObject object) {
     StringBuilder sql = new StringBuilder(create);
     for (Column column : object.columns()) {
-      column
-          .renamedFrom()
-          .ifPresent(
-              old -> {
-                String line = "\n  " + writer.column(column);
-                int start = sql.indexOf(line);
-                if (start >= 0) {
-                  sql.insert(
-                      sql.indexOf("\n", start + line.length()),
-                      " " + comment("@renamed-from " + writer.quote(old)));
-                }
-              });
+      String hints =
+          Stream.concat(
+                  column.renamedFrom().stream().map(old -> "@renamed-from " + writer.quote(old)),
+                  column.fill().stream().map(fill -> "@fill " + fill))
+              .collect(joining(" "));
+      if (!hints.isEmpty()) {
+        String line = "\n  " + writer.column(column);
+        int start = sql.indexOf(line);
+        if (start >= 0) {
+          sql.insert(sql.indexOf("\n", start + line.length()), " " + comment(hints));
+        }
+      }
     }
     return sql.toString();
   }

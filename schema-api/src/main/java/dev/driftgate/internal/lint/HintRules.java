@@ -1,7 +1,12 @@
 package dev.driftgate.internal.lint;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.HashMultiset;
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
 import com.google.common.collect.Multiset;
+import dev.driftgate.diff.Change;
+import dev.driftgate.diff.Diff;
 import dev.driftgate.model.Column;
 import dev.driftgate.model.ColumnPath;
 import dev.driftgate.model.ObjectKey;
@@ -12,19 +17,25 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Finds rename hints that cannot apply, or that have done their work. */
+/** Finds rename hints that cannot apply, and rename and fill hints that have done their work. */
 final class HintRules {
   private final SchemaModel project;
   private final Optional<SchemaModel> live;
   private final Multiset<ObjectKey> sources = HashMultiset.create();
   private final List<Occurrence> found = new ArrayList<>();
+  private final Supplier<ListMultimap<ObjectKey, Change>> pending;
 
   private HintRules(SchemaModel project, Optional<SchemaModel> live) {
     this.project = project;
     this.live = live;
+    pending =
+        Suppliers.memoize(
+            () ->
+                Multimaps.index(Diff.between(project, live.orElseThrow()).changes(), Change::key));
     project.objects().forEach(object -> former(object).ifPresent(sources::add));
   }
 
@@ -64,6 +75,28 @@ final class HintRules {
         ColumnPath.ROOT,
         object.columns(),
         there.map(SchemaObject::columns).orElse(List.of()));
+    if (there.isPresent()
+        && object.columns().stream().anyMatch(column -> column.fill().isPresent())) {
+      fills(object);
+    }
+  }
+
+  private void fills(SchemaObject table) {
+    Set<String> applying =
+        pending.get().get(table.key()).stream()
+            .flatMap(change -> change.fills().stream())
+            .map(fill -> key(fill.to().name()))
+            .collect(Collectors.toSet());
+    for (Column column : table.columns()) {
+      if (column.fill().isPresent() && !applying.contains(key(column.name()))) {
+        found.add(
+            Occurrence.of(
+                table,
+                ColumnPath.of(column.name()),
+                column.location(),
+                "no change calls for its @fill"));
+      }
+    }
   }
 
   private void columns(

@@ -72,13 +72,13 @@ public final class LintRules {
   }
 
   /**
-   * The rule on stale rename hints. With {@code live}, it also finds those whose rename is done
+   * The rule on stale hints. With {@code live}, it also finds those whose rename or fill is done
    * there.
    */
   public static SafetyRule onHints(Optional<SchemaModel> live, Set<String> migrations) {
     return advisory("stale-hint", plan -> HintRules.stale(plan.diff().project(), live, migrations))
-        .because("this @renamed-from hint renames nothing")
-        .remedy("remove the hint, once no environment has the old name");
+        .because("this hint does nothing")
+        .remedy("remove the hint, once every environment has the change");
   }
 
   /** The rule on unused waivers. {@code unused} are those that a comparison did not need. */

@@ -43,6 +43,7 @@ public final class RollbackPlanner {
           Effect.Type.CURSOR_LOST,
           Effect.Type.STATE_LOST,
           Effect.Type.FULL_REFRESH,
+          Effect.Type.TYPE_NARROWED,
           Effect.Type.HISTORY_LOST);
 
   private final Classifier classifier;

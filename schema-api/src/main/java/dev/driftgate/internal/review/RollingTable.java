@@ -52,6 +52,7 @@ final class RollingTable {
 
   private final Map<String, Column> liveColumns;
   private final Set<String> keyColumns;
+  private final Set<String> converted;
 
   RollingTable(Dialect dialect, Diff whole, Change change, Consumer<String> refuse) {
     this.dialect = dialect;
@@ -59,6 +60,7 @@ final class RollingTable {
     this.refuse = refuse;
     live = whole.current(change.key()).orElseThrow();
     target = change.object();
+    converted = change.convertedColumns();
     liveColumns = Maps.uniqueIndex(live.columns(), Column::name);
     renames =
         Maps.uniqueIndex(
@@ -135,7 +137,8 @@ final class RollingTable {
       } else if (!RenameAliases.isOne(column) && waits(path.column(), "drops " + path)) {
         // Make the column nullable, since updated writers no longer fill it.
         boolean optional = column.nullable() || TableEffects.needsValues(column);
-        following.put(previous, column.toBuilder().nullable(optional).renamedFrom(null).build());
+        following.put(
+            previous, column.toBuilder().nullable(optional).renamedFrom(null).fill(null).build());
       }
     }
     List<Column> columns = new ArrayList<>(following.get(Optional.empty()));
@@ -149,7 +152,22 @@ final class RollingTable {
   }
 
   private Column added(ColumnPath path, Column column) {
+    if (column.fill().isPresent()
+        && column.defaultValue().isPresent()
+        && losesSource(column.fill().get())) {
+      refuse.accept(
+          "the next plan could not tell which rows have only the default of "
+              + path
+              + ", and still need its @fill");
+    }
     return TableEffects.needsValues(column) ? required(path, column) : column;
+  }
+
+  private boolean losesSource(SqlText fill) {
+    Set<String> read = dialect.columnsRead(fill, change.before().orElseThrow()).columns();
+    return change.details(Detail.OfColumn.class).stream()
+        .filter(detail -> detail.is(Action.DROP) || converted.contains(detail.column().column()))
+        .anyMatch(detail -> read.contains(dialect.columnKey(detail.column().column())));
   }
 
   /**
@@ -170,12 +188,16 @@ final class RollingTable {
     Column column = to;
     if (from.type().isPresent() && to.type().isPresent()) {
       DataType type = to.type().get();
-      if (from.type().get().nestsLike(type)) {
+      boolean converts = converted.contains(path.column());
+      if (renamed && converts) {
+        refuse.accept("nothing can keep the old values of " + path + " under its old name");
+      }
+      if (!converts && from.type().get().nestsLike(type)) {
         column = to.withChildren(siblings(path, from.children(), to.children()));
       } else if (!renamed
-          && breaksReaders(from.type().get(), type)
+          && (converts || breaksReaders(from.type().get(), type))
           && waits(path.column(), "makes " + path + " " + dialect.describe(type))) {
-        column = from.toBuilder().nullable(to.nullable()).comment(to.comment()).build();
+        column = from.toBuilder().nullable(to.nullable()).comment(to.comment()).fill(null).build();
       }
     }
     return from.nullable() && !to.nullable() ? required(path, column) : column;

@@ -23,7 +23,7 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "demo",
     description =
-        "Shows a refusal, an approval, a deploy and a rollback, on a temporary snapshot of the examples.")
+        "Shows a refusal, an approval, a deploy, a rollback and a backfill, on temporary snapshots of the examples.")
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 public final class DemoCommand implements Callable<Integer> {
   @Spec private CommandSpec command;
@@ -46,6 +46,7 @@ public final class DemoCommand implements Callable<Integer> {
     folder = Files.createTempDirectory("driftgate-demo");
     try {
       runDemo();
+      runBackfill();
       return 0;
     } catch (UnexpectedOutcomeException e) {
       command
@@ -97,6 +98,32 @@ public final class DemoCommand implements Callable<Integer> {
     run(0, "compare", before, live);
     say("The audit record has all of it.");
     run(0, "audit", live);
+  }
+
+  private void runBackfill() throws IOException, UnexpectedOutcomeException {
+    String project = examples.resolve("move-data/split").toString();
+    String live = folder.resolve("contacts.json").toString();
+    String plan = folder.resolve("backfill.json").toString();
+    String approval = folder.resolve("backfill-approval.json").toString();
+
+    say("Another project splits a column. Its @fill hints say where the new values come from.");
+    save(live, "snapshot", examples.resolve("move-data/live").toString());
+    run(
+        0,
+        "plan",
+        project,
+        live,
+        "--out",
+        plan,
+        "--allow",
+        "drop-column",
+        "--rollback-allow",
+        "all");
+    save(approval, "approve", plan, "--by", "demo", "--reason", "letters need the given name");
+    say("The new columns are added, filled and tightened before the old one is dropped.");
+    run(0, "deploy", plan, live, "--approval", approval);
+    say("Once applied, the hints are silent.");
+    run(0, "compare", project, live);
   }
 
   private void say(String text) {

@@ -284,9 +284,11 @@ class DeployCommandsTest {
   }
 
   @Test
-  void theDemoWalksFromRefusalToRollback() {
+  void theDemoWalksFromRefusalToRollbackAndShowsABackfill() {
     assertThat(Cli.run("demo", "--examples", "../examples").ended(0).out())
         .containsSubsequence(
-            "BLOCKED", "REFUSED", "APPLIED", "Receipt: ", "ROLLED_BACK", "no changes", "INTACT");
+            "BLOCKED", "REFUSED", "APPLIED", "Receipt: ", "ROLLED_BACK", "no changes", "INTACT")
+        .containsSubsequence(
+            "INTACT", "GIVEN FILL", "UPDATE", "DROP COLUMN", "APPLIED", "no changes");
   }
 }

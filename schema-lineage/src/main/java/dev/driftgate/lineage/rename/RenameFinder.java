@@ -124,7 +124,7 @@ final class RenameFinder {
       String old = drops.get(renamePair.dropped()).name();
       Column added =
           requireNonNull(after.get(platform.columnKey(adds.get(renamePair.added()).name())));
-      if (added.renamedFrom().isEmpty()) {
+      if (added.renamedFrom().isEmpty() && added.fill().isEmpty()) {
         suggest(
             change.object(),
             Optional.of(parent.child(old)),

@@ -27,7 +27,7 @@ public final class ObjectTexts {
     OPTION,
     /** The value of a property, which its key may show to be a secret. */
     PROPERTY,
-    /** A tag's value, or a column's default. */
+    /** A tag's value, or a column's default or fill. */
     VALUE,
     /** A comment, or any other harmless text. */
     NOTE
@@ -171,6 +171,7 @@ public final class ObjectTexts {
     if (column.comment().isEmpty()
         && column.defaultValue().isEmpty()
         && column.generated().isEmpty()
+        && column.fill().isEmpty()
         && column.unknownClauses().isEmpty()
         && column.children().isEmpty()) {
       return column;
@@ -178,6 +179,7 @@ public final class ObjectTexts {
     int before = edits;
     String path = parent + columnKey.apply(column.name()) + ".";
     Place byDefault = new Place(Role.VALUE, columnKey.apply(column.name()), path);
+    Place byFill = new Place(Role.VALUE, byDefault.name(), path + "@fill");
     Column.Builder edited =
         column.toBuilder()
             .defaultValue(column.defaultValue().map(sql -> sql(byDefault, sql)).orElse(null))
@@ -186,6 +188,7 @@ public final class ObjectTexts {
                     .generated()
                     .map(sql -> sql(new Place(Role.CODE, "", path), sql))
                     .orElse(null))
+            .fill(column.fill().map(sql -> sql(byFill, sql)).orElse(null))
             .comment(text(new Place(Role.NOTE, "COMMENT", path), column.comment()))
             .unknownClauses(clauses(column.unknownClauses(), path));
     List<Column> children = each(column.children(), child -> column(child, path));

@@ -250,8 +250,7 @@ public final class BuiltInRules {
               .breaking()
               .because(
                   "no value is invented for existing rows, so the script stops if there are any, and writers that omit it start failing")
-              .remedy(
-                  "give the column a default, or backfill it when the script stops and compare again")
+              .remedy("end the column's line with `-- @fill expression`, or give it a default")
               .alternatives("add it as nullable now, and tighten it in a later release");
       case WRITES_RESTRICTED ->
           on(type, "writes-restricted")

@@ -37,7 +37,8 @@ public final class BlueGreen {
           case TYPE ->
               !rows.widens(column.from().type().orElseThrow(), column.to().type().orElseThrow());
           case NULLABLE -> !column.to().nullable();
-          case COLLATION, DEFAULT, GENERATED, IDENTITY, COMMENT, POSITION, UNKNOWN_CLAUSE -> false;
+          case COLLATION, DEFAULT, GENERATED, IDENTITY, COMMENT, POSITION, UNKNOWN_CLAUSE, FILL ->
+              false;
         };
   }
 }

@@ -1,5 +1,8 @@
 package dev.driftgate.sql.plan;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+import com.google.common.base.Suppliers;
 import com.google.common.graph.Traverser;
 import dev.driftgate.diff.Diff;
 import dev.driftgate.model.Attachment;
@@ -17,6 +20,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * Plans one diff. Whatever follows from the kind declarations is done here, so a dialect handles
@@ -102,9 +107,17 @@ public abstract class DialectPlanner {
     }
   }
 
+  private Set<String> functionNames() {
+    return Stream.concat(diff.live().objects().stream(), diff.project().objects().stream())
+        .filter(object -> object.kind().is(Kind.Trait.CALLED_IN_QUERIES))
+        .map(function -> function.name().simple())
+        .collect(toImmutableSet());
+  }
+
   /** Adds steps, effects and gaps to the plan of each of the diff's changes. */
   public final void plan(List<ChangePlan> plans) {
     List<ChangePlan> objects = new ArrayList<>();
+    Supplier<Set<String>> functions = Suppliers.memoize(this::functionNames);
     IndirectExposure exposures = new IndirectExposure(diff);
     GrantSteps grants = new GrantSteps(diff, writer, this::prepareHandover);
     for (ChangePlan plan : plans) {
@@ -130,6 +143,7 @@ public abstract class DialectPlanner {
           declared.rename(plan);
           DeclaredSteps.declareRisks(plan);
           exposures.ofRedefinition(plan);
+          FillSteps.check(plan, writer.grammar(), name -> functions.get().contains(name));
           alter(plan);
         }
       }

@@ -15,10 +15,12 @@ import dev.driftgate.plan.ChangePlan;
 import dev.driftgate.plan.Phase;
 import dev.driftgate.plan.Step;
 import dev.driftgate.sql.DdlWriter;
+import dev.driftgate.sql.shared.syntax.FillExpression;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -33,11 +35,21 @@ public abstract class RowCopy {
   protected final DdlWriter writer;
   private final ImmutableMap<String, Column> current;
 
+  /**
+   * The columns whose {@code @fill} applies, and those among them whose every value it replaces.
+   */
+  private final Set<String> hinted;
+
+  private final Set<String> converted;
+
   /** Creates a builder for the table that the plan changes. */
   protected RowCopy(ChangePlan plan, DdlWriter writer) {
     this.plan = plan;
     this.writer = writer;
     this.current = Maps.uniqueIndex(plan.current().columns(), Column::name);
+    this.hinted =
+        plan.change().fills().stream().map(fill -> fill.to().name()).collect(Collectors.toSet());
+    this.converted = plan.change().convertedColumns();
   }
 
   /**
@@ -61,6 +73,17 @@ public abstract class RowCopy {
   /** An aggregate of these columns, each read by {@code value}, that ignores the rows' order. */
   public abstract String hash(List<Column> columns, Function<Column, String> value);
 
+  /**
+   * A condition that holds, or else fails, if a column of this type cannot take an expression's
+   * value.
+   */
+  protected abstract String cannotTake(String expression, DataType type);
+
+  /** A value as a column of its type gives it back. */
+  protected String asStored(String value, DataType type) {
+    return value;
+  }
+
   /** As {@link #doesNotFit}, where possible without an error on a value that has no conversion. */
   protected String doesNotFitQuietly(String value, DataType from, DataType to) {
     return doesNotFit(value, from, to);
@@ -76,15 +99,83 @@ public abstract class RowCopy {
     return true;
   }
 
-  /** The target's stored columns that have a live counterpart. */
+  /** The target's stored columns that have a live counterpart, or a {@code @fill}. */
   public final List<Column> copied() {
     return plan.target().columns().stream()
-        .filter(column -> column.generated().isEmpty() && current.containsKey(column.name()))
+        .filter(column -> column.generated().isEmpty() && (!isNew(column) || isFilled(column)))
         .toList();
+  }
+
+  /** The {@link #copied} columns that a checksum can cover, since their values can be had again. */
+  public final List<Column> reproducible() {
+    return copied().stream()
+        .filter(
+            column ->
+                !isFilled(column)
+                    || !FillExpression.varies(writer.grammar(), column.fill().orElseThrow()))
+        .toList();
+  }
+
+  /** Whether the column has no live counterpart. */
+  public final boolean isNew(Column column) {
+    return !current.containsKey(column.name());
+  }
+
+  /** Whether the column's {@code @fill} applies. */
+  public final boolean isFilled(Column column) {
+    return hinted.contains(column.name());
+  }
+
+  /** The expression of the column's {@code @fill}, cast to its type. */
+  public final String filled(Column column) {
+    return cast("(" + column.fill().orElseThrow() + ")", column.type().orElseThrow());
+  }
+
+  /** A value cast to a type, as far as a cast can state it. */
+  public final String cast(String value, DataType type) {
+    DataType plain = writer.grammar().types().ofCast(type);
+    return "CAST("
+        + value
+        + " AS "
+        + writer.type(plain instanceof DataType.Scalar scalar ? scalar.withCollation("") : plain)
+        + ")";
+  }
+
+  /** A condition on a live row that holds, or else fails, if the column's fill would fail on it. */
+  public final String fillMisfit(Column column) {
+    String misfit =
+        cannotTake("(" + column.fill().orElseThrow() + ")", column.type().orElseThrow());
+    return isNew(column) || converted.contains(column.name())
+        ? misfit
+        : "CASE WHEN " + liveColumn(column) + " IS NULL THEN " + misfit + " END";
+  }
+
+  /** Plans a query that fails before anything changes, if the column's fill would. */
+  final void assertFillFits(Column column) {
+    failIfAny(
+        Phase.VERIFY,
+        fillMisfit(column) + (column.nullable() ? "" : " OR " + filled(column) + " IS NULL"),
+        "the @fill of %s.%s does not fit that column"
+            .formatted(plan.change().name(), column.name()));
   }
 
   /** The expression over the live table that gives one of the {@link #copied} columns. */
   public final String value(Column column) {
+    return isFilled(column)
+        ? asStored(inserted(column), column.type().orElseThrow())
+        : carried(column);
+  }
+
+  private String inserted(Column column) {
+    if (!isFilled(column)) {
+      return carried(column);
+    }
+    return isNew(column) || converted.contains(column.name())
+        ? filled(column)
+        : "COALESCE(" + carried(column) + ", " + filled(column) + ")";
+  }
+
+  private String carried(Column column) {
     ColumnPath path = ColumnPath.of(column.name());
     return column.type().isEmpty() || requireNonNull(current.get(column.name())).type().isEmpty()
         ? liveColumn(column)
@@ -103,7 +194,7 @@ public abstract class RowCopy {
   }
 
   private String checksum(ObjectName table, Function<Column, String> value) {
-    return "(SELECT " + hash(copied(), value) + " FROM " + writer.name(table) + ")";
+    return "(SELECT " + hash(reproducible(), value) + " FROM " + writer.name(table) + ")";
   }
 
   private String liveColumn(Column column) {
@@ -149,8 +240,8 @@ public abstract class RowCopy {
   /** Plans queries that fail if a live value would not survive, one for each column at risk. */
   public final void assertFit(Phase phase) {
     for (Column column : copied()) {
-      Column live = requireNonNull(current.get(column.name()));
-      if (live.type().isPresent() && column.type().isPresent()) {
+      Column live = converted.contains(column.name()) ? null : current.get(column.name());
+      if (live != null && live.type().isPresent() && column.type().isPresent()) {
         misfit(
                 liveColumn(column),
                 ColumnPath.of(column.name()),
@@ -158,10 +249,9 @@ public abstract class RowCopy {
                 column.type().get())
             .ifPresent(
                 condition ->
-                    failIf(
+                    failIfAny(
                         phase,
-                        "(SELECT COUNT(*) FROM %s WHERE %s) > 0"
-                            .formatted(writer.name(plan.change().name()), condition),
+                        condition,
                         "a value of %s.%s does not fit its new type"
                             .formatted(plan.change().name(), column.name())));
       }
@@ -180,6 +270,13 @@ public abstract class RowCopy {
         Phase.ALTER,
         differs(table, column -> writer.quote(column.name()), source),
         table + " does not hold the rows of " + source);
+  }
+
+  private void failIfAny(Phase phase, String row, String cause) {
+    failIf(
+        phase,
+        "(SELECT COUNT(*) FROM %s WHERE %s) > 0".formatted(writer.name(plan.change().name()), row),
+        cause);
   }
 
   private void failIf(Phase phase, String condition, String cause) {
@@ -270,7 +367,7 @@ public abstract class RowCopy {
             + " "
             + writer.columnList(Lists.transform(copied(), Column::name))
             + "\nSELECT "
-            + copied().stream().map(this::value).collect(joining(", "))
+            + copied().stream().map(this::inserted).collect(joining(", "))
             + "\nFROM "
             + writer.name(plan.change().name()));
   }
@@ -289,7 +386,7 @@ public abstract class RowCopy {
 
   /** Whether the column is new and required, with nothing to fill it. */
   public final boolean isUnfilled(Column column) {
-    return !current.containsKey(column.name()) && TableEffects.needsValues(column);
+    return isNew(column) && !isFilled(column) && TableEffects.needsValues(column);
   }
 
   /** Whether the type is a scalar with this name. */

@@ -7,6 +7,7 @@ import dev.driftgate.diff.Detail;
 import dev.driftgate.model.Column;
 import dev.driftgate.model.Constraint;
 import dev.driftgate.model.DataType;
+import dev.driftgate.model.shared.ColumnReads;
 import dev.driftgate.plan.ChangePlan;
 import dev.driftgate.plan.Effect;
 import dev.driftgate.plan.Recovery;
@@ -30,9 +31,13 @@ public final class TableEffects {
    */
   public static void declare(
       ChangePlan plan, BiPredicate<DataType, DataType> lossless, Recovery earlierData) {
+    Set<String> converted = plan.change().convertedColumns();
     for (Detail.OfColumn detail : plan.change().details(Detail.OfColumn.class)) {
       plan.safe(detail);
-      column(plan, detail, lossless, earlierData);
+      // A conversion by a fill has an effect of its own.
+      if (detail.aspect() != Detail.Aspect.TYPE || !converted.contains(detail.column().column())) {
+        column(plan, detail, lossless, earlierData);
+      }
     }
     declareConstraints(plan);
   }
@@ -134,7 +139,9 @@ public final class TableEffects {
         } else if (needsValues(to)) {
           plan.effect(
               detail,
-              Effect.Type.REQUIRED_COLUMN_ADDED,
+              to.fill().isPresent()
+                  ? Effect.Type.COLUMN_MADE_REQUIRED
+                  : Effect.Type.REQUIRED_COLUMN_ADDED,
               "the new column is NOT NULL with no default",
               REVERSE);
         }
@@ -174,7 +181,33 @@ public final class TableEffects {
       }
       case POSITION ->
           plan.effect(detail, Effect.Type.COLUMNS_REORDERED, "the column moves", REVERSE);
+      case FILL -> fill(plan, detail, earlierData);
       case COLLATION, COMMENT, UNKNOWN_CLAUSE -> {}
+    }
+  }
+
+  private static void fill(ChangePlan plan, Detail.OfColumn fill, Recovery earlierData) {
+    if (fill.action() == Action.CREATE) {
+      plan.effect(
+          fill,
+          Effect.Type.DATA_REWRITTEN,
+          "its @fill is written to each row that has no value for it",
+          Recovery.by("none is needed; no other value changes"));
+      return;
+    }
+    plan.effect(
+        fill,
+        Effect.Type.TYPE_NARROWED,
+        "its @fill replaces every value, and nothing checks that the old ones can be had back",
+        earlierData);
+    String own = plan.diff().live().platform().columnKey(plan.livePath(fill.column()).column());
+    ColumnReads reads = FillSteps.reads(plan, fill);
+    if (reads.missing().isEmpty() && !reads.columns().contains(own)) {
+      plan.effect(
+          fill,
+          Effect.Type.ROWS_DELETED,
+          "its @fill overwrites the values without reading them, and may be left from an earlier release",
+          earlierData);
     }
   }
 

@@ -96,10 +96,7 @@ final class DeltaRowCopy extends RowCopy {
   @Override
   protected String converted(String value, ColumnPath path, DataType from, DataType to) {
     if (!from.nestsLike(to)) {
-      String cast = "CAST(" + value + " AS " + castType(to) + ")";
-      return to instanceof DataType.Scalar text && isNamed(to, "CHAR")
-          ? "rpad(" + cast + ", " + text.number(0) + ")"
-          : cast;
+      return asStored("CAST(" + value + " AS " + castType(to) + ")", to);
     }
     Map<String, DataType> live = childTypes(from);
     BiFunction<String, Column, String> child =
@@ -139,6 +136,31 @@ final class DeltaRowCopy extends RowCopy {
         + ", "
         + child.apply(item + ".value", to.children().get(1))
         + ")))";
+  }
+
+  /** The length is always taken, so that the optimiser cannot skip the expression. */
+  @Override
+  protected String cannotTake(String expression, DataType type) {
+    String text = "CAST(" + expression + " AS STRING)";
+    if (type instanceof DataType.Scalar bounded
+        && DatabricksTypes.isText(type)
+        && !bounded.arguments().isEmpty()) {
+      return "length(" + text + ") > " + bounded.number(0);
+    }
+    return "(length("
+        + text
+        + ") >= 0 AND try_cast("
+        + expression
+        + " AS "
+        + castType(type)
+        + ") IS NULL)";
+  }
+
+  @Override
+  protected String asStored(String value, DataType type) {
+    return type instanceof DataType.Scalar text && isNamed(type, "CHAR")
+        ? "rpad(" + value + ", " + text.number(0) + ")"
+        : value;
   }
 
   private String castType(DataType type) {

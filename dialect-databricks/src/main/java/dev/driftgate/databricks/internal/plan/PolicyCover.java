@@ -1,13 +1,18 @@
 package dev.driftgate.databricks.internal.plan;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Lists;
 import dev.driftgate.databricks.internal.access.TagPolicies;
 import dev.driftgate.diff.Diff;
+import dev.driftgate.model.Attachment;
+import dev.driftgate.model.Column;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.plan.ChangePlan;
+import dev.driftgate.sql.plan.FillSteps;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -42,6 +47,36 @@ final class PolicyCover {
         .before()
         .flatMap(table -> live().unread(table.key()))
         .or(() -> project().unread(plan.change().key()));
+  }
+
+  /**
+   * Whether a mask or filter may hide a row, or a value that the table's fills read. The script may
+   * create a policy before it fills, so the project's count too.
+   */
+  boolean mayHideFromFill(ChangePlan plan) {
+    Set<String> read = FillSteps.columnsRead(plan);
+    SchemaObject table = plan.change().before().orElseThrow();
+    Set<String> had = Set.copyOf(Lists.transform(plan.current().columns(), Column::name));
+    // A new column has no tags yet, so a policy on the lack of one applies to it.
+    SchemaObject filled =
+        table.toBuilder()
+            .name(plan.change().name())
+            .columns(
+                Stream.concat(
+                        table.columns().stream(),
+                        plan.target().columns().stream()
+                            .filter(column -> !had.contains(column.name())))
+                    .toList())
+            .build();
+    return unread(plan).isPresent()
+        || Stream.concat(
+                table.attachments().stream().filter(Attachment::protects).map(Attachment::column),
+                Stream.of(now(plan), live().on(filled), project().on(filled))
+                    .flatMap(List::stream)
+                    .map(TagPolicies.Applied::column))
+            .anyMatch(
+                column ->
+                    column.map(diff.live().platform()::columnKey).map(read::contains).orElse(true));
   }
 
   /** The live policies that are on a relation itself, whether or not they apply to it. */

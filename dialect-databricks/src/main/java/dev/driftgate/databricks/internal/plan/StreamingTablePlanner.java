@@ -92,7 +92,7 @@ final class StreamingTablePlanner {
     return switch (detail.aspect()) {
       case COLUMN -> !detail.is(Action.CREATE);
       case TYPE, COLLATION, GENERATED, IDENTITY, POSITION -> true;
-      case NULLABLE, DEFAULT, COMMENT, UNKNOWN_CLAUSE -> false;
+      case NULLABLE, DEFAULT, COMMENT, UNKNOWN_CLAUSE, FILL -> false;
     };
   }
 

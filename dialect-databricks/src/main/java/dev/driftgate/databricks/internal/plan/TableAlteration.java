@@ -32,6 +32,7 @@ import dev.driftgate.sql.Fragments;
 import dev.driftgate.sql.KeyColumns;
 import dev.driftgate.sql.plan.ConstraintSteps;
 import dev.driftgate.sql.plan.DeclaredSteps;
+import dev.driftgate.sql.plan.FillSteps;
 import dev.driftgate.sql.plan.RenameAliasSteps;
 import java.util.List;
 import java.util.Optional;
@@ -174,6 +175,7 @@ final class TableAlteration {
       case GENERATED -> "change a generated column's expression";
       case IDENTITY -> "change an identity";
       case NULLABLE, DEFAULT -> from.identity().isPresent() ? "change an identity column" : null;
+      case FILL -> detail.action() == Action.ALTER ? "convert a column by its @fill" : null;
       case COMMENT, POSITION, UNKNOWN_CLAUSE -> null;
     };
   }
@@ -225,6 +227,7 @@ final class TableAlteration {
     declared.set(plan, Phase.EXPAND);
     ColumnPlacement placement = new ColumnPlacement(plan, writer);
     whole(Action.CREATE).forEach(detail -> add(detail, placement));
+    fill();
     columns.stream()
         .filter(
             detail ->
@@ -323,7 +326,8 @@ final class TableAlteration {
               + detail.column()
               + " has a NOT NULL field, which cannot be added; add it nullable, fill it, and tighten it in a later release");
     }
-    if (!column.nullable()
+    boolean takesDefault = !column.nullable() && column.fill().isEmpty();
+    if (takesDefault
         && column.defaultValue().isPresent()
         && (DeltaTables.isFiltered(live)
             || !tags.cover().now(plan).isEmpty()
@@ -347,7 +351,7 @@ final class TableAlteration {
         .ifPresent(
             value -> {
               step(Phase.EXPAND, "ALTER COLUMN " + writer.path(path) + " SET DEFAULT " + value);
-              if (!column.nullable()) {
+              if (takesDefault) {
                 plan.step(
                     Phase.EXPAND,
                     "UPDATE "
@@ -366,6 +370,27 @@ final class TableAlteration {
                     DeltaTables.restore(plan));
               }
             });
+  }
+
+  private void fill() {
+    if (plan.change().fills().isEmpty()) {
+      return;
+    }
+    if (DeltaTables.isAppendOnly(live)) {
+      plan.gap(
+          "an append-only table refuses the UPDATE of a @fill; switch delta.appendOnly off in an earlier release");
+    }
+    if (tags.cover().mayHideFromFill(plan)) {
+      plan.gap(
+          "a @fill would store only what a mask or row filter lets the deployer see; remove the hint, and fill the column by hand");
+    }
+    FillSteps.update(plan, writer, new DeltaRows(writer));
+    if ("true".equals(live.get(PROPERTIES).get(TableProperties.CHANGE_FEED))) {
+      plan.effect(
+          Effect.Type.READERS_DISTURBED,
+          "its change feed shows each row that a @fill writes as an update",
+          Recovery.by("have the feed's readers skip that version, or apply it"));
+    }
   }
 
   /**
@@ -394,7 +419,7 @@ final class TableAlteration {
           case DEFAULT ->
               to.defaultValue().map(value -> "SET DEFAULT " + value).orElse("DROP DEFAULT");
           case COMMENT -> "COMMENT " + writer.comment(to.comment());
-          case COLUMN, COLLATION, GENERATED, IDENTITY, POSITION, UNKNOWN_CLAUSE -> "";
+          case COLUMN, COLLATION, GENERATED, IDENTITY, POSITION, UNKNOWN_CLAUSE, FILL -> "";
         };
     if (!action.isEmpty()) {
       step(Phase.ALTER, "ALTER COLUMN " + writer.path(detail.column()) + " " + action);

@@ -32,6 +32,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -223,13 +224,17 @@ final class TableRebuild {
     if (DeltaTables.isAppendOnly(live) && !BlueGreen.isChosen(plan)) {
       return "an append-only table cannot be replaced; switch delta.appendOnly off in an earlier release";
     }
+    Set<String> converted = plan.change().convertedColumns();
     for (Detail.OfColumn detail : plan.change().details(Detail.OfColumn.class)) {
+      if (converted.contains(detail.column().column())) {
+        continue;
+      }
       if (detail.aspect() == Detail.Aspect.TYPE
           && !TypeChanges.isCastable(
               detail.from().type().orElseThrow(), detail.to().type().orElseThrow())) {
         return "no cast carries "
             + detail.column()
-            + " there and back; add a new column, fill it yourself, and drop this one in a later release";
+            + " there and back; say how to convert it with -- @fill";
       }
       if (detail.is(Action.CREATE) && DeltaTables.hasRequiredField(detail.to())) {
         return "the new column "
@@ -237,7 +242,7 @@ final class TableRebuild {
             + " has a NOT NULL field that nothing fills; add it nullable";
       }
     }
-    if (copy.copied().isEmpty()
+    if (copy.reproducible().isEmpty()
         || copy.copied().stream().anyMatch(column -> column.type().isEmpty())) {
       return "no known column is kept to carry its rows; make the change in two releases, or declare its columns";
     }

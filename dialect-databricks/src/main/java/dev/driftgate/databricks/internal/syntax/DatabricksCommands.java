@@ -79,6 +79,10 @@ final class DatabricksCommands {
 
   private static final Pattern GENERATORS =
       Pattern.compile("(?:POS|VARIANT_)?EXPLODE(?:_OUTER)?|INLINE(?:_OUTER)?|STACK|JSON_TUPLE");
+  private static final Pattern VARYING =
+      Pattern.compile(
+          "CURRENT_\\w+|NOW|CURDATE|GETDATE|LOCALTIMESTAMP|UNIX_TIMESTAMP|RAND(?:N|OM|STR)?|UNIFORM"
+              + "|UUID|SHUFFLE|MONOTONICALLY_INCREASING_ID|AES_ENCRYPT|AI_\\w+");
   private static final Pattern CONVERSIONS =
       Pattern.compile(
           "RPAD|(?:TRY_)?(?:PARSE_JSON|TO_(?:CHAR|VARCHAR|BINARY|NUMBER|DATE|TIMESTAMP(?:_[LN]TZ)?|JSON))"
@@ -100,6 +104,9 @@ final class DatabricksCommands {
     }
     if (GENERATORS.matcher(function).matches()) {
       return FunctionRole.GENERATES_ROWS;
+    }
+    if (VARYING.matcher(function).matches()) {
+      return FunctionRole.VARIES;
     }
     return CONVERSIONS.matcher(function).matches() ? FunctionRole.CONVERTS : FunctionRole.OTHER;
   }

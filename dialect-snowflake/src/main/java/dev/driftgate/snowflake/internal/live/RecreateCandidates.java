@@ -62,6 +62,7 @@ final class RecreateCandidates {
   private static boolean isInPlace(Detail detail, Kind kind) {
     if (detail instanceof Detail.OfColumn column) {
       return column.aspect() == Detail.Aspect.COMMENT
+          || (column.aspect() == Detail.Aspect.FILL && column.action() == Action.CREATE)
           || (column.is(Action.CREATE)
               && isPlain(column.to())
               && !column.column().isNested()

@@ -44,6 +44,7 @@ final class DependentObjectPlanner {
   private final DeclaredSteps declared;
   private final Set<ObjectKey> recreated = new HashSet<>();
   private final List<ChangePlan> reshaped = new ArrayList<>();
+  private final List<ChangePlan> updated = new ArrayList<>();
   private final List<Cause> staleCauses = new ArrayList<>();
   private final List<Cause> reinitialiseCauses = new ArrayList<>();
 
@@ -98,6 +99,34 @@ final class DependentObjectPlanner {
     reshaped.add(plan);
   }
 
+  /** Records that the table's rows are updated, which its streams pass on. */
+  void updated(ChangePlan plan) {
+    updated.add(plan);
+  }
+
+  /** An append-only stream shows no update, and one that is replaced starts after it. */
+  private void warnOfUpdates(ChangePlan plan, DependentStreams streams) {
+    streams.over(plan.current(), new HashSet<>()).stream()
+        .filter(stream -> !recreated.contains(stream.key()))
+        .flatMap(stream -> diff.target(stream.key()).stream())
+        .filter(
+            stream ->
+                STREAM
+                    .attribute("APPEND_ONLY")
+                    .flatMap(stream::find)
+                    .filter(Boolean.TRUE::equals)
+                    .isEmpty())
+        .forEach(
+            stream ->
+                plan.effectOn(
+                    stream,
+                    Effect.Type.READERS_DISTURBED,
+                    "it shows each row of "
+                        + plan.change().name()
+                        + " that a @fill writes as an update",
+                    Recovery.by("have its consumer skip those updates, or apply them")));
+  }
+
   void plan() {
     reshaped.forEach(this::starViews);
     DependentStreams streams = new DependentStreams(diff);
@@ -124,6 +153,7 @@ final class DependentObjectPlanner {
         }
       }
     }
+    updated.forEach(plan -> warnOfUpdates(plan, streams));
     Set<ObjectKey> reached = new HashSet<>();
     reinitialiseCauses.forEach(cause -> downstream(cause, reached));
   }

@@ -8,6 +8,7 @@ import dev.driftgate.diff.Change;
 import dev.driftgate.diff.Detail;
 import dev.driftgate.diff.Diff;
 import dev.driftgate.model.Attachment;
+import dev.driftgate.model.ColumnPath;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.SchemaModel;
@@ -22,6 +23,7 @@ import dev.driftgate.snowflake.SnowflakeKinds;
 import dev.driftgate.snowflake.internal.describe.UnseenAttributes;
 import dev.driftgate.snowflake.internal.syntax.SnowflakeGrammar;
 import dev.driftgate.sql.Fragments;
+import dev.driftgate.sql.plan.FillSteps;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -45,6 +47,30 @@ final class ProtectionSteps {
    * too.
    */
   static boolean mayHideData(ChangePlan plan) {
+    return mayHideData(plan, plan.current(), plan.diff()::current);
+  }
+
+  /**
+   * As {@link #mayHideData(ChangePlan)}, for the columns that a fill reads. The script may change
+   * tags and containers before it fills, so their new definitions count too.
+   */
+  static boolean mayHideFromFill(ChangePlan plan) {
+    Set<String> read = FillSteps.columnsRead(plan);
+    List<Attachment> attachments =
+        plan.current().attachments().stream()
+            .filter(
+                each ->
+                    each.column()
+                        .map(name -> read.contains(plan.livePath(ColumnPath.of(name)).column()))
+                        .orElse(true))
+            .toList();
+    SchemaObject part = plan.current().toBuilder().attachments(attachments).build();
+    return mayHideData(plan, part, plan.diff()::current)
+        || mayHideData(plan, part, plan.diff()::target);
+  }
+
+  private static boolean mayHideData(
+      ChangePlan plan, SchemaObject table, Function<ObjectKey, Optional<SchemaObject>> side) {
     Diff diff = plan.diff();
     List<ObjectKey> containers =
         ImmutableList.copyOf(
@@ -54,12 +80,10 @@ final class ProtectionSteps {
     return diff.live().gaps().stream()
             .anyMatch(gap -> gap.key().filter(containers::contains).isPresent())
         || Stream.concat(
-                Stream.of(plan.current()),
-                containers.stream().flatMap(key -> diff.current(key).stream()))
+                Stream.of(table), containers.stream().flatMap(key -> side.apply(key).stream()))
             .anyMatch(
                 object ->
-                    object.attachments().stream()
-                            .anyMatch(attachment -> mayHide(diff::current, attachment))
+                    object.attachments().stream().anyMatch(attachment -> mayHide(side, attachment))
                         || UnseenAttributes.has(object, GovernanceKinds.TAGGED)
                         || hasUnknownPolicy(object));
   }

@@ -92,6 +92,14 @@ final class SnowflakeRowCopy extends RowCopy {
     return doesNotFit(value, from, to);
   }
 
+  /** TRY_CAST accepts only text, so any other value that does not fit makes the query fail. */
+  @Override
+  protected String cannotTake(String expression, DataType type) {
+    return type instanceof DataType.Scalar text && isNamed(type, "VARCHAR")
+        ? "LENGTH(CAST(" + expression + " AS VARCHAR)) > " + text.number(0)
+        : "(" + cast(expression, type) + " IS NULL AND " + expression + " IS NOT NULL)";
+  }
+
   @Override
   protected boolean readsMapValues() {
     return false;
@@ -191,11 +199,6 @@ final class SnowflakeRowCopy extends RowCopy {
   }
 
   private String cast(String value, DataType from, DataType to) {
-    String source = isNamed(from, "VECTOR") ? "CAST(" + value + " AS ARRAY)" : value;
-    return "CAST("
-        + source
-        + " AS "
-        + writer.type(to instanceof DataType.Scalar scalar ? scalar.withCollation("") : to)
-        + ")";
+    return cast(isNamed(from, "VECTOR") ? "CAST(" + value + " AS ARRAY)" : value, to);
   }
 }

@@ -23,6 +23,7 @@ import dev.driftgate.snowflake.internal.syntax.SnowflakeWriter;
 import dev.driftgate.sql.Fragments;
 import dev.driftgate.sql.plan.ConstraintSteps;
 import dev.driftgate.sql.plan.DeclaredSteps;
+import dev.driftgate.sql.plan.FillSteps;
 import dev.driftgate.sql.plan.RenameAliasSteps;
 import dev.driftgate.sql.plan.TableEffects;
 import java.util.HashMap;
@@ -117,6 +118,7 @@ final class TableAlteration {
               to.defaultValue().isEmpty() || (isSequence(from) && isSequence(to))
                   ? null
                   : "add or change a default";
+          case FILL -> detail.action() == Action.ALTER ? "convert a column by its @fill" : null;
           case COMMENT, POSITION, UNKNOWN_CLAUSE -> null;
         });
   }
@@ -124,8 +126,7 @@ final class TableAlteration {
   private @Nullable String wholeColumnObstacle(Detail.OfColumn detail) {
     Column column = detail.to();
     if (detail.is(Action.CREATE)) {
-      if (TableEffects.needsValues(column)
-          && column.type().filter(TypeChanges::isSemiStructured).isPresent()) {
+      if (isTightened(column) && column.type().filter(TypeChanges::isSemiStructured).isPresent()) {
         return "make a semi-structured column NOT NULL";
       }
       if (column.identity().isPresent()) {
@@ -227,11 +228,12 @@ final class TableAlteration {
                     Phase.EXPAND,
                     "ADD COLUMN "
                         + writer.column(
-                            TableEffects.needsValues(column)
+                            isTightened(column)
                                 ? column.toBuilder().nullable(true).build()
                                 : column)));
+    fill();
     for (Detail.OfColumn detail : columns) {
-      if ((detail.is(Action.CREATE) && TableEffects.needsValues(detail.to()))
+      if ((detail.is(Action.CREATE) && isTightened(detail.to()))
           || (detail.aspect() == Detail.Aspect.NULLABLE && !detail.to().nullable())) {
         step(
             Phase.EXPAND,
@@ -245,6 +247,19 @@ final class TableAlteration {
                 + writer.type(withLiveCollation(detail.to().type().orElseThrow())));
       }
     }
+  }
+
+  /** Whether a new column is added nullable, and made NOT NULL once it can have its values. */
+  private static boolean isTightened(Column column) {
+    return TableEffects.needsValues(column) || (!column.nullable() && column.fill().isPresent());
+  }
+
+  private void fill() {
+    if (!plan.change().fills().isEmpty() && ProtectionSteps.mayHideFromFill(plan)) {
+      plan.gap(
+          "a @fill would store only what its policies or tags let the deploying role see; remove the hint, and fill the column by hand");
+    }
+    FillSteps.update(plan, writer, new SnowflakeRows(writer));
   }
 
   /**

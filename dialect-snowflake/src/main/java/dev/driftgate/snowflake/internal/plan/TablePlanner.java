@@ -72,6 +72,9 @@ record TablePlanner(
       declared.set(plan, Phase.EXPAND);
       alteration.plan();
       guardPipes();
+      if (!change.fills().isEmpty()) {
+        dependents.updated(plan);
+      }
     } else if (external) {
       declared.replace(plan, plan.target(), SnowflakeWriter.COPY_GRANTS);
       dependents.recreated(plan, "replaced");
@@ -90,7 +93,8 @@ record TablePlanner(
     if (kind.equals(RelationKinds.ICEBERG_TABLE)
         && TableRebuild.retyped(plan)
             .anyMatch(types -> !TypeChanges.isLossless(types.get(0), types.get(1)))) {
-      plan.gap("an Iceberg table's types can only widen; add a new column, and fill it yourself");
+      plan.gap(
+          "an Iceberg table's types can only widen; add a new column, and fill it with -- @fill");
     }
     for (Detail.OfConstraint detail : plan.change().details(Detail.OfConstraint.class)) {
       if (kind.equals(RelationKinds.HYBRID_TABLE)

@@ -22,6 +22,7 @@ import dev.driftgate.sql.plan.ConstraintSteps;
 import dev.driftgate.sql.plan.DeclaredSteps;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -73,7 +74,7 @@ final class TableRebuild {
     }
     if (retyped(plan).anyMatch(types -> TypeChanges.hasNoCast(types.get(0), types.get(1)))) {
       return Optional.of(
-          "there is no cast between the two types; add a new column, and fill it yourself");
+          "there is no cast between the two types; say how to convert it with -- @fill");
     }
     SnowflakeRowCopy copy = new SnowflakeRowCopy(plan, writer);
     if (changesCollation(copy)) {
@@ -84,17 +85,19 @@ final class TableRebuild {
       return Optional.of(
           "a rebuild would store only what its policies or tags let the deploying role see; rebuild it by hand");
     }
-    return copy.copied().isEmpty()
+    return copy.reproducible().isEmpty()
             || copy.copied().stream().anyMatch(column -> column.type().isEmpty())
         ? Optional.of(
             "no known column is kept to carry its rows; make the change in two releases, or declare its columns")
         : Optional.empty();
   }
 
-  /** Each changed type, before and after. */
+  /** Each type that a cast must change, before and after. */
   static Stream<List<DataType>> retyped(ChangePlan plan) {
+    Set<String> converted = plan.change().convertedColumns();
     return plan.change().details(Detail.OfColumn.class).stream()
         .filter(detail -> detail.aspect() == Detail.Aspect.TYPE)
+        .filter(detail -> !converted.contains(detail.column().column()))
         .map(
             detail ->
                 List.of(detail.from().type().orElseThrow(), detail.to().type().orElseThrow()));

@@ -39,6 +39,11 @@ final class SnowflakeCommands {
           "ALTER SNOWFLAKE .",
           "DROP SNOWFLAKE .");
 
+  private static final Pattern VARYING =
+      Pattern.compile(
+          "CURRENT_\\w+|LOCALTIME(?:STAMP)?|SYSDATE|SYSTIMESTAMP|GETDATE|RANDOM|RANDSTR|UUID_STRING"
+              + "|SEQ[1248]|ENCRYPT|AI_\\w+");
+
   /** The system functions that only return information. Any other may have side effects. */
   private static final Pattern REPORTS =
       Pattern.compile(
@@ -62,6 +67,9 @@ final class SnowflakeCommands {
       return REPORTS.matcher(function).matches()
           ? FunctionRole.OTHER
           : FunctionRole.HAS_SIDE_EFFECTS;
+    }
+    if (VARYING.matcher(function).matches()) {
+      return FunctionRole.VARIES;
     }
     return CONVERSIONS.matcher(function).matches() ? FunctionRole.CONVERTS : FunctionRole.OTHER;
   }

@@ -3,7 +3,6 @@ package dev.driftgate.deploy.internal.query;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.collect.Maps;
 import com.google.common.collect.Streams;
 import dev.driftgate.Dialect;
 import dev.driftgate.diff.Action;
@@ -14,12 +13,12 @@ import dev.driftgate.model.Attachment;
 import dev.driftgate.model.Column;
 import dev.driftgate.model.ColumnPath;
 import dev.driftgate.model.Constraint;
-import dev.driftgate.model.DataType;
 import dev.driftgate.model.Kind;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.model.SqlText;
+import dev.driftgate.model.shared.SecretPlaceholders;
 import dev.driftgate.plan.ChangePlan;
 import dev.driftgate.plan.Effect;
 import dev.driftgate.safety.Probe;
@@ -29,7 +28,6 @@ import dev.driftgate.sql.plan.RowCopy;
 import dev.driftgate.sql.plan.TableEffects;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -45,7 +43,6 @@ public final class ProbeQueries {
   private final RowCopy copy;
   private final SchemaObject live;
   private final boolean fillsAddedColumns;
-  private final Map<String, Column> current;
   private final List<Probe> probes = new ArrayList<>();
 
   private ProbeQueries(Dialect dialect, Diff diff, Change change, boolean rebuilt) {
@@ -57,7 +54,6 @@ public final class ProbeQueries {
     copy = dialect.rows().copy(plan);
     live = change.before().orElseThrow();
     fillsAddedColumns = rebuilt || dialect.rows().fillsAddedColumns();
-    current = Maps.uniqueIndex(plan.current().columns(), Column::name);
   }
 
   /** The probes of one change. {@code effects} are the plan's effects on this table. */
@@ -68,7 +64,11 @@ public final class ProbeQueries {
             diff,
             change,
             effects.stream().anyMatch(effect -> effect.type() == Effect.Type.TABLE_REBUILT));
-    change.details(Detail.OfColumn.class).forEach(queries::column);
+    Set<String> converted = change.convertedColumns();
+    change.details(Detail.OfColumn.class).stream()
+        .filter(detail -> !converted.contains(detail.column().column()))
+        .forEach(queries::column);
+    change.fills().forEach(queries::fill);
     Set<Constraint> had =
         diff.current(change.key()).orElseThrow().constraints().stream()
             .map(constraint -> constraint.named(null))
@@ -104,6 +104,7 @@ public final class ProbeQueries {
   private void column(Detail.OfColumn detail) {
     ColumnPath path = detail.column();
     boolean stored = detail.from().generated().isEmpty();
+    boolean filled = !path.isNested() && copy.isFilled(detail.to());
     if (stored && (detail.is(Action.DROP) || detail.aspect() == Detail.Aspect.GENERATED)) {
       where(
           Question.DROPPED_VALUES,
@@ -117,13 +118,13 @@ public final class ProbeQueries {
           "rows that would not fit " + detail.after().orElseThrow(),
           copy.misfitAt(
               path, detail.from().type().orElseThrow(), detail.to().type().orElseThrow()));
-    } else if (detail.aspect() == Detail.Aspect.NULLABLE && !detail.to().nullable()) {
+    } else if (detail.aspect() == Detail.Aspect.NULLABLE && !detail.to().nullable() && !filled) {
       where(
           Question.NULLS,
           path,
           "rows where it is NULL",
           copy.anyAt(path, value -> value + " IS NULL"));
-    } else if (detail.is(Action.CREATE) && TableEffects.needsValues(detail.to())) {
+    } else if (detail.is(Action.CREATE) && TableEffects.needsValues(detail.to()) && !filled) {
       where(
           Question.NULLS,
           path,
@@ -131,6 +132,30 @@ public final class ProbeQueries {
           path.isNested()
               ? copy.anyAt(path.parent(), value -> value + " IS NOT NULL")
               : Optional.of("TRUE"));
+    }
+  }
+
+  /** A fill that holds a secret's placeholder cannot be sent as a probe. */
+  private void fill(Detail.OfColumn fill) {
+    ColumnPath path = fill.column();
+    Column column = fill.to();
+    if (!SecretPlaceholders.in(copy.filled(column)).isEmpty()) {
+      return;
+    }
+    where(
+        Question.MISFITS,
+        path,
+        "rows that its @fill would fail on",
+        Optional.of(copy.fillMisfit(column)));
+    String empty = copy.value(column) + " IS NULL";
+    if (!column.nullable()) {
+      where(Question.NULLS, path, "rows that its @fill leaves NULL", Optional.of(empty));
+    } else if (fill.action() == Action.ALTER) {
+      where(
+          Question.DROPPED_VALUES,
+          path,
+          "rows with a value that its @fill turns into NULL",
+          copy.anyAt(path, value -> value + " IS NOT NULL AND " + empty));
     }
   }
 
@@ -246,8 +271,7 @@ public final class ProbeQueries {
                         || computed.stream()
                             .anyMatch(other -> mentions(other.generated().orElseThrow(), column)))
             .toList();
-    if (stored.stream()
-        .anyMatch(each -> each.identity().isPresent() && !current.containsKey(each.name()))) {
+    if (stored.stream().anyMatch(each -> each.identity().isPresent() && copy.isNew(each))) {
       return;
     }
     String rows =
@@ -277,7 +301,7 @@ public final class ProbeQueries {
   }
 
   private String value(Column column) {
-    if (current.containsKey(column.name())) {
+    if (!copy.isNew(column) || copy.isFilled(column)) {
       return copy.value(column);
     }
     String value =
@@ -286,12 +310,7 @@ public final class ProbeQueries {
             .filter(filler -> fillsAddedColumns || !column.nullable())
             .map(SqlText::text)
             .orElse("NULL");
-    return column
-        .type()
-        .map(dialect.grammar().types()::ofCast)
-        .map(type -> type instanceof DataType.Scalar scalar ? scalar.withCollation("") : type)
-        .map(type -> "CAST(" + value + " AS " + writer.type(type) + ")")
-        .orElse(value);
+    return column.type().map(type -> copy.cast(value, type)).orElse(value);
   }
 
   /** Whether a table that holds data exists both before and after the change. */

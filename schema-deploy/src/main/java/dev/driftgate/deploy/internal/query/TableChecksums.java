@@ -61,7 +61,8 @@ public record TableChecksums(
     Dialect dialect = Dialect.of(diff.live());
     DdlWriter writer = dialect.writer();
     RowCopy copy = dialect.rows().copy(new ChangePlan(diff, change));
-    List<Column> columns = copy.copied().stream().filter(each -> each.type().isPresent()).toList();
+    List<Column> columns =
+        copy.reproducible().stream().filter(each -> each.type().isPresent()).toList();
     BiFunction<Function<Column, String>, ObjectName, String> query =
         (value, table) ->
             Stream.concat(columns.stream().map(List::of), Stream.of(columns))

@@ -63,6 +63,10 @@ record ResumePosition(Target target, SimulatedStates script, Set<ObjectKey> keys
     }
     SchemaModel before = script.after(step);
     SchemaModel after = script.after(step + 1);
+    // Live has what only this step sets. The platform may have added properties of its own with it.
+    if (!differences(step + 1, before).isEmpty()) {
+      return true;
+    }
     List<ObjectKey> changed =
         keys.stream()
             .filter(

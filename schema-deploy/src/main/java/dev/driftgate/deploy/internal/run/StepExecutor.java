@@ -93,7 +93,8 @@ final class StepExecutor {
   }
 
   /**
-   * On a resume, repeats the finished session settings and assertions that the next steps rely on.
+   * On a resume, repeats the finished session settings, fills and assertions that the next steps
+   * rely on.
    */
   private Optional<Halt> repeatPrerequisites(Journal journal, StepRoles roles) throws SQLException {
     Journal.Run run = journal.current();
@@ -106,6 +107,7 @@ final class StepExecutor {
                 .filter(each -> roles.has(each, Step.Role.SESSION))
                 .boxed()
                 .toList(),
+            roles.outdatedFills(run.finished()),
             roles.outdatedGuards(run.finished()))) {
       try {
         target.execute(parameters.fill(run.steps().get(step), journal));

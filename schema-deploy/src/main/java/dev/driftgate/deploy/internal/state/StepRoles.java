@@ -10,9 +10,12 @@ import dev.driftgate.plan.Phase;
 import dev.driftgate.plan.Step;
 import dev.driftgate.sql.Cursor;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Uses the roles of a script's steps to decide where it can stop and how it resumes. */
 public final class StepRoles {
@@ -74,6 +77,26 @@ public final class StepRoles {
       }
     }
     return Lists.reverse(guards);
+  }
+
+  /**
+   * The finished fills whose tables are yet to be reshaped. Rows may have been written since they
+   * ran, and the next steps may drop the source of those rows' values.
+   */
+  public List<Integer> outdatedFills(int next) {
+    Set<String> waiting =
+        steps.subList(next, steps.size()).stream()
+            .filter(step -> step.phase().compareTo(Phase.ALTER) <= 0)
+            .map(StepRoles::subject)
+            .collect(Collectors.toCollection(HashSet::new));
+    steps.subList(0, next).stream()
+        .filter(step -> step.phase() == Phase.ALTER)
+        .map(StepRoles::subject)
+        .forEach(waiting::remove);
+    return IntStream.range(0, next)
+        .filter(step -> has(step, Step.Role.FILL) && waiting.contains(subject(steps.get(step))))
+        .boxed()
+        .toList();
   }
 
   /**

@@ -17,6 +17,7 @@ import dev.driftgate.model.Kind;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.model.shared.ScriptCopy;
+import dev.driftgate.sql.Lexicon;
 import dev.driftgate.sql.shared.query.ObjectQueries;
 import java.util.ArrayDeque;
 import java.util.Collection;
@@ -76,8 +77,9 @@ final class ChangedFlows {
     }
     Copies copies = new Copies(access.before, after);
     List<ScriptCopy> scripted =
-        access.script.stream()
-            .flatMap(script -> script.copies().stream())
+        Stream.concat(
+                access.script.stream().flatMap(script -> script.copies().stream()),
+                access.objectChanges().stream().flatMap(this::fills))
             .filter(copy -> !read(copy).isEmpty())
             .toList();
     if (scripted.stream().anyMatch(copy -> matters(read(copy)))) {
@@ -91,6 +93,29 @@ final class ChangedFlows {
       }
     }
     followWriters(copies);
+  }
+
+  /** A fill copies values between the columns of one table. */
+  private Stream<ScriptCopy> fills(Change change) {
+    Lexicon lexicon = is.language.grammar().lexicon();
+    return change.fills().stream()
+        .map(
+            fill -> {
+              ObjectKey live = change.before().orElseThrow().key();
+              String sql =
+                  "INSERT INTO %s (%s) SELECT %s FROM %s"
+                      .formatted(
+                          lexicon.quote(change.name()),
+                          lexicon.quote(fill.to().name()),
+                          fill.to().fill().orElseThrow(),
+                          lexicon.quote(live.name()));
+              return new ScriptCopy(
+                  ScriptCopy.Form.STATEMENT,
+                  change.key(),
+                  Optional.of(change.key()),
+                  Set.of(live),
+                  sql);
+            });
   }
 
   /**

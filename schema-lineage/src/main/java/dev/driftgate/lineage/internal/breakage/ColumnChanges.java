@@ -72,7 +72,7 @@ final class ColumnChanges {
           case NULLABLE -> detail.to().nullable() ? Way.RELAXED : Way.CONSTRAINED;
           case DEFAULT, GENERATED, IDENTITY -> Way.CONSTRAINED;
           case POSITION -> detail.column().isNested() ? Way.REORDERED : null;
-          case COLLATION, COMMENT, UNKNOWN_CLAUSE -> null;
+          case COLLATION, COMMENT, UNKNOWN_CLAUSE, FILL -> null;
         });
   }
 

@@ -362,8 +362,8 @@ public final class CreateReader {
   private void readHints(SchemaObject.Builder object) {
     boolean renamed = false;
     for (Hint hint : parser.hints()) {
-      Cursor argument = parser.inside(hint);
       if (hint.type() == Hint.Type.DEPENDS_ON) {
+        Cursor argument = parser.inside(hint);
         do {
           if (argument.peek(1).is(":") || (argument.peek(1).isName() && argument.at("EXTERNAL"))) {
             argument.expect("EXTERNAL");
@@ -373,7 +373,8 @@ public final class CreateReader {
             object.dependsOn(hinted(argument, Namespace.RELATION));
           }
         } while (argument.accept(","));
-      } else if (hint.line() <= parser.token(0).line()) {
+      } else if (hint.type() == Hint.Type.RENAMED_FROM && hint.line() <= parser.token(0).line()) {
+        Cursor argument = parser.inside(hint);
         if (renamed) {
           throw argument.error(
               "this object has two @renamed-from hints",
@@ -383,11 +384,22 @@ public final class CreateReader {
         renamed = true;
       } else if (object.kind().is(Kind.Trait.HOLDS_DATA)
           && (queryStart < 0 || hint.start() < parser.token(queryStart).start())) {
-        throw argument.error(
-            "this @renamed-from hint belongs to no column or object",
-            "put it at the end of the column's line, or on the line above CREATE");
+        throw stray(parser, hint);
       }
     }
+  }
+
+  static SchemaException stray(Parser parser, Hint hint) {
+    boolean fill = hint.type() == Hint.Type.FILL;
+    return parser
+        .inside(hint)
+        .error(
+            "this "
+                + hint.type().spelling()
+                + " hint belongs to no column"
+                + (fill ? "" : " or object"),
+            "put it at the end of the column's line"
+                + (fill ? "" : ", or on the line above CREATE"));
   }
 
   private static String stepName(Cursor argument) {

@@ -22,9 +22,19 @@ public record QueryCopy(SchemaObject source, List<Output> outputs) {
    * @param column the source's column whose values it has; empty if it computes others
    * @param casts the types that the value is cast to on the way
    * @param converted whether a function gives it another type or shape
+   * @param computedFrom if it is an expression with a cast around it, the columns which that names
    */
   public record Output(
-      Optional<String> name, Optional<Column> column, List<DataType> casts, boolean converted) {
+      Optional<String> name,
+      Optional<Column> column,
+      List<DataType> casts,
+      boolean converted,
+      List<Column> computedFrom) {
+    Output(
+        Optional<String> name, Optional<Column> column, List<DataType> casts, boolean converted) {
+      this(name, column, casts, converted, List.of());
+    }
+
     static Output of(Column column) {
       return new Output(Optional.of(column.name()), Optional.of(column), List.of(), false);
     }

@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -105,7 +106,11 @@ public final class QueryCopyReader {
       }
     }
     return Optional.of(new QueryCopy(source, outputs))
-        .filter(copy -> outputs.stream().anyMatch(output -> output.column().isPresent()));
+        .filter(
+            copy ->
+                outputs.stream()
+                    .anyMatch(
+                        output -> output.column().isPresent() || !output.computedFrom().isEmpty()));
   }
 
   private static boolean isPlainStar(Cursor item) {
@@ -148,11 +153,53 @@ public final class QueryCopyReader {
   private Output output(Cursor item) {
     Optional<String> name = SelectList.name(item).map(statement.lexicon()::columnName);
     Cursor value = SelectList.expression(item);
+    List<Column> sources = filledFrom(value);
+    if (!sources.isEmpty()) {
+      return new Output(name, Optional.empty(), List.of(), true, sources);
+    }
     Conversion conversion = new Conversion();
-    Optional<Column> column = conversion.operand(value, 0).filter(found -> value.atEnd());
+    // A fill of only a column's NULLs keeps its values.
+    boolean completed = value.accept("COALESCE (");
+    Optional<Column> column =
+        conversion
+            .operand(value, 0)
+            .filter(
+                found ->
+                    !completed || (value.accept(",") && acceptFill(value) && value.accept(")")))
+            .filter(found -> value.atEnd());
     return column.isPresent()
         ? new Output(name, column, conversion.casts, conversion.converted)
         : new Output(name, reshaped(value), List.of(), true);
+  }
+
+  /** Steps over {@code CAST((expression) AS type)}, the form of a fill, if that comes next. */
+  private static boolean acceptFill(Cursor value) {
+    Cursor ahead = value.slice(value.position(), value.size());
+    if (!ahead.accept("CAST (") || !ahead.at("(")) {
+      return false;
+    }
+    ahead.skipTerm();
+    boolean plain =
+        IntStream.range(0, ahead.position())
+            .mapToObj(ahead::token)
+            .noneMatch(token -> token.is("SELECT") || token.is("OVER"));
+    if (plain && ahead.at("AS")) {
+      value.next();
+      value.skipTerm();
+    }
+    return plain && ahead.at("AS");
+  }
+
+  /** The source's columns that a value names, if it is a fill of more than a bare column. */
+  private List<Column> filledFrom(Cursor value) {
+    Cursor fill = value.slice(0, value.size());
+    return !fill.token(4).is(")") && acceptFill(fill) && fill.atEnd()
+        ? IntStream.range(0, fill.size())
+            .filter(i -> fill.token(i).isName() && !fill.token(i + 1).is("("))
+            .mapToObj(i -> columns.get(key(fill.token(i))))
+            .filter(Objects::nonNull)
+            .toList()
+        : List.of();
   }
 
   /**

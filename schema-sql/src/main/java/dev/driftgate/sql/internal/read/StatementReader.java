@@ -77,19 +77,15 @@ public final class StatementReader {
     }
   }
 
-  /** Rejects a rename hint outside a CREATE. Ignoring it would turn a rename into a drop. */
+  /** Rejects a rename or fill hint outside a CREATE. Ignoring it would lose the old values. */
   private void rejectStrayHint() {
     if (!List.of("CREATE", "REPLACE", "DEFINE").contains(parser.token(0).keyword())) {
       parser.hints().stream()
-          .filter(hint -> hint.type() == Hint.Type.RENAMED_FROM)
+          .filter(hint -> hint.type() != Hint.Type.DEPENDS_ON)
           .findFirst()
           .ifPresent(
               hint -> {
-                throw parser
-                    .inside(hint)
-                    .error(
-                        "this @renamed-from hint belongs to no column or object",
-                        "put it at the end of the column's line, or on the line above CREATE");
+                throw CreateReader.stray(parser, hint);
               });
     }
   }

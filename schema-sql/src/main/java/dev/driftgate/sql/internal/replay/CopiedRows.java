@@ -1,5 +1,7 @@
 package dev.driftgate.sql.internal.replay;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.driftgate.model.Column;
 import dev.driftgate.model.ColumnPath;
 import dev.driftgate.model.DataType;
@@ -26,8 +28,9 @@ final class CopiedRows {
    *
    * @param types the types that they were cast to, or stored as
    * @param converted whether a function converted them
+   * @param computed whether an expression replaced them, which may not keep what they held
    */
-  private record Values(Column origin, Set<DataType> types, boolean converted) {}
+  private record Values(Column origin, Set<DataType> types, boolean converted, boolean computed) {}
 
   private final Platform platform;
 
@@ -47,7 +50,7 @@ final class CopiedRows {
       String key = platform.columnKey(column.name());
       if (column.generated().isEmpty() && !added.contains(ColumnPath.of(key))) {
         rows.expected.put(key, column);
-        rows.held.put(key, new Values(column, Set.of(), false));
+        rows.held.put(key, new Values(column, Set.of(), false, false));
       }
     }
     return rows;
@@ -66,7 +69,13 @@ final class CopiedRows {
         types.addAll(output.casts());
         target.type().ifPresent(types::add);
         rows.held.put(
-            key(target), new Values(from.origin(), types, from.converted() || output.converted()));
+            key(target),
+            new Values(
+                from.origin(), types, from.converted() || output.converted(), from.computed()));
+      } else if (held.containsKey(key(target))
+          && output.computedFrom().stream().map(this::key).anyMatch(key(target)::equals)) {
+        Column origin = requireNonNull(held.get(key(target))).origin();
+        rows.held.put(key(target), new Values(origin, Set.of(), true, true));
       }
     }
     return rows;
@@ -97,6 +106,15 @@ final class CopiedRows {
                   && values.origin().equals(expected.get(key(column)))
                   && isOnlyRetyped(values, column, grammar);
             });
+  }
+
+  /** The table's columns whose values an expression has converted. */
+  List<Column> computedIn(SchemaObject table) {
+    return table.columns().stream()
+        .filter(
+            column ->
+                Optional.ofNullable(held.get(key(column))).filter(Values::computed).isPresent())
+        .toList();
   }
 
   private static boolean isOnlyRetyped(Values values, Column end, TypeGrammar grammar) {

@@ -590,6 +590,16 @@ final class EffectTracker implements Catalog.Listener, Warehouse {
     } else if (tracked.rewritten || !successor.get().equals(tracked)) {
       CopiedRows rows = successor.get().copies.get(origin.key());
       boolean copied = rows != null && rows.areWholeIn(catalog.get(successor.get().key), types);
+      if (rows != null && copied) {
+        for (Column column : rows.computedIn(catalog.get(successor.get().key))) {
+          note(
+              tracked,
+              Effect.Type.TYPE_NARROWED,
+              Optional.of(ColumnPath.of(column.name())),
+              "an expression replaces every value",
+              recovery);
+        }
+      }
       if (rows == null && !tracked.dropped && !successor.get().equals(tracked)) {
         reassigned.put(name, ColumnPath.ROOT);
       }

@@ -244,7 +244,8 @@ public final class PlanVerifier {
     Effect.Type told = declared.type();
     return switch (seen.type()) {
       case TABLE_DROPPED, OBJECT_DROPPED, STATE_LOST, CURSOR_LOST -> GONE.contains(told);
-      case ROWS_DELETED -> GONE.contains(told) || told == Effect.Type.WRITES_LOST;
+      case ROWS_DELETED ->
+          told == seen.type() || GONE.contains(told) || told == Effect.Type.WRITES_LOST;
       case COLUMN_DROPPED ->
           told == seen.type()
               && declared

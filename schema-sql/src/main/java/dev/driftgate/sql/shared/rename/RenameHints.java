@@ -9,7 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Adds, counts and removes the rename hints of objects. */
+/** Adds the rename hints of objects, and counts and removes those together with fill hints. */
 public final class RenameHints {
   private RenameHints() {}
 
@@ -26,7 +26,7 @@ public final class RenameHints {
                 (column.children().isEmpty()
                         ? column
                         : column.withChildren(without(column.children())))
-                    .toBuilder().renamedFrom(null).build())
+                    .toBuilder().renamedFrom(null).fill(null).build())
         .toList();
   }
 
@@ -43,7 +43,10 @@ public final class RenameHints {
   private static int count(List<Column> columns) {
     int count = 0;
     for (Column column : columns) {
-      count += (column.renamedFrom().isPresent() ? 1 : 0) + count(column.children());
+      count +=
+          (column.renamedFrom().isPresent() ? 1 : 0)
+              + (column.fill().isPresent() ? 1 : 0)
+              + count(column.children());
     }
     return count;
   }

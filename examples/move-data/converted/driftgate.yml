@@ -1,0 +1,3 @@
+dialect: snowflake
+database: crm
+schema: people
