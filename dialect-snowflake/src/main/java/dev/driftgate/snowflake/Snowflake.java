@@ -17,11 +17,13 @@ import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.model.Scope;
+import dev.driftgate.model.Unset;
 import dev.driftgate.plan.Planner;
 import dev.driftgate.safety.SafetyRule;
 import dev.driftgate.shared.layout.ProjectTool;
 import dev.driftgate.shared.layout.ToolDialect;
 import dev.driftgate.snowflake.internal.access.SnowflakeAccess;
+import dev.driftgate.snowflake.internal.align.ChangeTracking;
 import dev.driftgate.snowflake.internal.align.SchemaEvolution;
 import dev.driftgate.snowflake.internal.align.SnowflakeAlignment;
 import dev.driftgate.snowflake.internal.describe.UnseenAttributes;
@@ -162,6 +164,12 @@ public final class Snowflake implements Dialect {
   public SchemaObject align(
       SchemaObject wanted, SchemaModel project, SchemaObject live, SchemaModel liveModel) {
     return new SnowflakeAlignment(GRAMMAR, project, liveModel).align(wanted, live);
+  }
+
+  @Override
+  public boolean setsForDependents(Unset setting, ObjectKey object, SchemaModel project) {
+    return setting.name().equals(SnowflakeKinds.CHANGE_TRACKING.name())
+        && ChangeTracking.isNeeded(object, project);
   }
 
   @Override

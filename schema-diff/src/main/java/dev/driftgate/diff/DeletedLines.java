@@ -1,7 +1,10 @@
 package dev.driftgate.diff;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
 import com.google.common.collect.Streams;
 import dev.driftgate.model.Attribute;
+import dev.driftgate.model.Column;
 import dev.driftgate.model.Grant;
 import dev.driftgate.model.Kind;
 import dev.driftgate.model.ObjectKey;
@@ -13,6 +16,7 @@ import dev.driftgate.model.Unset;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -55,21 +59,23 @@ public final class DeletedLines {
   /** The project's object with unsets, if it would keep a setting that only {@code before} has. */
   private static Optional<SchemaObject> withUnsets(SchemaObject before, Diff diff) {
     ObjectKey key = before.key();
+    SchemaModel project = diff.project();
     Optional<SchemaObject> kept =
         diff.target(key).filter(after -> after.kind().equals(before.kind()));
-    if (kept.isEmpty() || !diff.isManaged(key)) {
+    if (kept.isEmpty() || !diff.isManaged(key) || project.find(key).equals(Optional.of(before))) {
       return Optional.empty();
     }
-    return diff.project()
+    return project
         .find(key)
         .or(() -> withNoLines(before, diff))
         .flatMap(
             wanted -> {
               List<Unset> unsets =
-                  settings(before, diff.project().platform())
+                  Stream.concat(settings(before, project.platform()), comments(before, wanted))
                       .filter(unset -> unset.valueIn(wanted).isEmpty() && !isStated(unset, wanted))
                       .filter(
                           unset -> unset.valueIn(kept.get()).isPresent() || isSecret(unset, before))
+                      .filter(unset -> !project.platform().setsForDependents(unset, key, project))
                       .toList();
               SchemaObject.Builder more = wanted.toBuilder();
               unsets.forEach(more::unset);
@@ -126,6 +132,18 @@ public final class DeletedLines {
             || (attribute.omission() == Attribute.Omission.CREATE_ONLY && !attribute.isSecret())
         ? Stream.empty()
         : Stream.of(Unset.of(attribute.name()));
+  }
+
+  /** An unset for each column comment, where the project's columns come from a query. */
+  private static Stream<Unset> comments(SchemaObject before, SchemaObject wanted) {
+    Set<String> stated =
+        wanted.columns().stream()
+            .filter(column -> column.type().isPresent() || !column.comment().isEmpty())
+            .map(Column::name)
+            .collect(toImmutableSet());
+    return before.columns().stream()
+        .filter(column -> !column.comment().isEmpty() && !stated.contains(column.name()))
+        .map(Unset::commentOf);
   }
 
   /** Whether the object states the attribute, though only as its default. */

@@ -100,6 +100,13 @@ final class ObjectAligner {
   private SchemaObject without(Unset unset, SchemaObject object) {
     SchemaObject.Builder rest =
         object.toBuilder()
+            .columns(
+                Lists.transform(
+                    object.columns(),
+                    column ->
+                        unset.removesCommentOf(column)
+                            ? column.toBuilder().comment("").build()
+                            : column))
             .attachments(object.attachments().stream().filter(not(unset::removes)).toList())
             .unknownClauses(object.unknownClauses().stream().filter(not(unset::removes)).toList());
     Attribute<?> attribute = object.kind().attribute(unset.name()).orElse(null);

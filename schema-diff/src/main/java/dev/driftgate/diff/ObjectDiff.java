@@ -64,10 +64,16 @@ final class ObjectDiff {
               boolean guards = secret.risk() == Attribute.Risk.EXPOSES;
               return target.declared(secret).isPresent()
                   ? whole || guards || live.declared(secret).isPresent()
-                  : guards && (exact || target.unsets().contains(Unset.of(secret.name())));
+                  : (guards && exact) || isUnset(secret, target);
             })
         .flatMap(secret -> between(secret, live, target).stream())
         .toList();
+  }
+
+  /** Whether the object unsets a secret that guards access. No other secret can be unset. */
+  static boolean isUnset(Attribute<?> secret, SchemaObject object) {
+    return secret.risk() == Attribute.Risk.EXPOSES
+        && object.unsets().contains(Unset.of(secret.name()));
   }
 
   /** How one attribute differs, whether or not it can be changed. */

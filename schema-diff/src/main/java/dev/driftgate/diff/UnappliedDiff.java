@@ -123,7 +123,10 @@ final class UnappliedDiff {
             wanted,
             ObjectDiff.between(attribute, current, wanted),
             "it takes effect only when the object is created");
-      } else if (attribute.isSecret() && bothWritten && wanted.declared(attribute).isEmpty()) {
+      } else if (attribute.isSecret()
+          && bothWritten
+          && wanted.declared(attribute).isEmpty()
+          && !ObjectDiff.isUnset(attribute, wanted)) {
         ObjectDiff.between(attribute, current, wanted)
             .forEach(detail -> found.add(Unapplied.of(wanted, detail, whyKept(detail))));
       }

@@ -220,7 +220,12 @@ final class BaseTree implements AutoCloseable {
               .map(item -> item.mode() == FileMode.TREE)
               .orElseGet(() -> Files.isDirectory(path, NOFOLLOW_LINKS));
       boolean ignored = inIgnored || ignore.match(path, isFolder).orElse(false);
-      if (was.isEmpty() && path.equals(project) && !ignored) {
+      if (was.isEmpty() && path.equals(project)) {
+        if (ignored && is.isEmpty()) {
+          throw clone.error(
+              "Git ignores " + project + ", so it has no base",
+              "commit the project, or compare with a snapshot");
+        }
         notices.add(clone.label + ": the project did not exist at the base, so all of it is new.");
       }
       if (isFolder) {

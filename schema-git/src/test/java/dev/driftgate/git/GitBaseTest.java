@@ -14,6 +14,7 @@ import dev.driftgate.safety.Policy;
 import dev.driftgate.snowflake.Snowflake;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.ReadOnlyFileSystemException;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -240,6 +241,20 @@ class GitBaseTest {
   }
 
   @Test
+  void aProjectThatIsIgnoredAsAWholeHasNoBase() throws Exception {
+    inRepo("echo build > .gitignore; table build/sql/x.sql x");
+
+    assertThat(problem("repo/build/sql", "main").cause()).startsWith("Git ignores");
+  }
+
+  @Test
+  void aNameOutsideAsciiIsFoundInAnyLocale() throws Exception {
+    inRepo("table \"$(printf 'db/\\303\\244/\\303\\266.sql')\" c; commit");
+
+    assertThat(review("repo/db", "main")).isEmpty();
+  }
+
+  @Test
   void aFileInGitLfsIsReadFromItsStore() throws Exception {
     String id = "abcd" + "0".repeat(60);
     inRepo(
@@ -305,7 +320,7 @@ class GitBaseTest {
   void theBaseCannotBeWritten() {
     try (GitBase base = GitBase.open(folder.resolve("repo/db"), "main")) {
       assertThatThrownBy(() -> Files.writeString(base.path().resolve("a.sql"), ""))
-          .isInstanceOf(java.nio.file.ReadOnlyFileSystemException.class);
+          .isInstanceOf(ReadOnlyFileSystemException.class);
     }
   }
 }

@@ -111,6 +111,14 @@ public interface Platform {
     return false;
   }
 
+  /**
+   * Whether the platform gives an object this setting by itself, because other objects of the
+   * project need it. Deleting the line that states it then does not unset it.
+   */
+  default boolean setsForDependents(Unset setting, ObjectKey object, SchemaModel project) {
+    return false;
+  }
+
   /** Whether a live read would show this object if it existed. If not, its absence is a gap. */
   default boolean isListed(SchemaObject object) {
     return true;

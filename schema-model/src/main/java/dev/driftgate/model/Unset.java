@@ -12,6 +12,8 @@ import java.util.Optional;
  * @param attached the tag or policy; empty for any
  */
 public record Unset(String name, Optional<String> key, Optional<ObjectName> attached) {
+  private static final String COLUMN_COMMENT = "COLUMN COMMENT";
+
   /** Unsets every setting that has this name. */
   public static Unset of(String name) {
     return new Unset(name, Optional.empty(), Optional.empty());
@@ -25,6 +27,16 @@ public record Unset(String name, Optional<String> key, Optional<ObjectName> atta
   /** Unsets the attachments of one tag or policy. */
   public static Unset of(String name, ObjectName attached) {
     return new Unset(name, Optional.empty(), Optional.of(attached));
+  }
+
+  /** Unsets a column's comment, which stays live where a query gives the column. */
+  public static Unset commentOf(Column column) {
+    return of(COLUMN_COMMENT, column.name());
+  }
+
+  /** Whether this removes the column's comment. */
+  public boolean removesCommentOf(Column column) {
+    return name.equals(COLUMN_COMMENT) && key.equals(Optional.of(column.name()));
   }
 
   /** Whether this removes the attachment. It never removes one from a column. */
@@ -48,20 +60,28 @@ public record Unset(String name, Optional<String> key, Optional<ObjectName> atta
             .attribute(name)
             .<Object>flatMap(attribute -> valueOf(attribute, object))
             .or(() -> object.attachments().stream().filter(this::removes).findFirst())
-            .or(() -> object.unknownClauses().stream().filter(this::removes).findFirst());
+            .or(() -> object.unknownClauses().stream().filter(this::removes).findFirst())
+            .or(
+                () ->
+                    object.columns().stream()
+                        .filter(this::removesCommentOf)
+                        .map(Column::comment)
+                        .filter(comment -> !comment.isEmpty())
+                        .findFirst());
     return value.map(Object::toString);
   }
 
   /**
    * The attribute's value. A partial object stores even a default, which counts as set only if the
-   * attribute can be inherited.
+   * attribute can be inherited. The default among several phrases is how a statement unsets them.
    */
   private Optional<?> valueOf(Attribute<?> attribute, SchemaObject object) {
     Optional<?> value = object.declared(attribute);
     if (key.isPresent() && value.orElse(null) instanceof Map<?, ?> properties) {
       return Optional.ofNullable(properties.get(key.get()));
     }
-    return attribute.omission() != Attribute.Omission.INHERITED
+    return (attribute.omission() != Attribute.Omission.INHERITED
+                || attribute.placement() == Attribute.Placement.CHOICE)
             && value.equals(attribute.defaultValue())
         ? Optional.empty()
         : value;

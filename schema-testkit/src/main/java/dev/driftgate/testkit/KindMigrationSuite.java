@@ -9,6 +9,7 @@ import dev.driftgate.Review;
 import dev.driftgate.Schemas;
 import dev.driftgate.diff.Action;
 import dev.driftgate.diff.Change;
+import dev.driftgate.diff.DeletedLines;
 import dev.driftgate.model.Attribute;
 import dev.driftgate.model.Kind;
 import dev.driftgate.model.SchemaModel;
@@ -68,6 +69,23 @@ public abstract class KindMigrationSuite {
 
           return assertReachesProject(
               edit.project().model(), edit.live().model(), !keepsLiveValues);
+        });
+  }
+
+  @Test
+  final void aDeletedInheritedSettingIsUnset() {
+    Cases.check(
+        where(
+            edit ->
+                edit.attribute().omission() == Attribute.Omission.INHERITED
+                    && edit.attribute().alteration() != Attribute.Alteration.REPLACE
+                    && !edit.project().drawn().containsKey(edit.attribute())),
+        edit -> {
+          SchemaModel base = edit.live().model();
+          SchemaModel project = DeletedLines.addTo(edit.project().model(), base);
+          Review review = assertReachesProject(project, base, /* exactly= */ false);
+          assertThat(review.gaps()).noneMatch(gap -> gap.reason().contains("its own check"));
+          assertThat(review.unapplied()).isEmpty();
         });
   }
 

@@ -8,6 +8,7 @@ import dev.driftgate.Dialect;
 import dev.driftgate.Review;
 import dev.driftgate.Schemas;
 import dev.driftgate.Script;
+import dev.driftgate.diff.DeletedLines;
 import dev.driftgate.model.Gap;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.safety.Finding;
@@ -56,6 +57,7 @@ public final class Scenario {
   private Policy strict = Policy.strict();
   private Optional<String> script = Optional.empty();
   private Optional<String> baseline = Optional.empty();
+  private Optional<String> previous = Optional.empty();
 
   private Scenario(String name) {
     this.name = name;
@@ -165,6 +167,19 @@ public final class Scenario {
     return this;
   }
 
+  /** The statements of the project that came before, so that a deleted line is a change. */
+  public Scenario previous(String sql) {
+    previous = Optional.of(sql);
+    return this;
+  }
+
+  /**
+   * The statements of a Git base, which is both the live side and the {@link #previous} project.
+   */
+  public Scenario base(String sql) {
+    return live(sql).previous(sql);
+  }
+
   /** The codes given to {@link #expectFindings}, for a test that every rule has a scenario. */
   public List<String> expectedFindings() {
     return findings;
@@ -185,7 +200,11 @@ public final class Scenario {
 
   private void check(Dialect dialect) {
     SchemaModel before = Schemas.parse(dialect, shared + live);
-    SchemaModel after = Schemas.parse(dialect, shared + project);
+    SchemaModel written = Schemas.parse(dialect, shared + project);
+    SchemaModel after =
+        previous
+            .map(sql -> DeletedLines.addTo(written, Schemas.parse(dialect, shared + sql)))
+            .orElse(written);
     Function<Policy, Review> judged =
         script.isPresent()
             ? Schemas.check(script.get(), before)::classify

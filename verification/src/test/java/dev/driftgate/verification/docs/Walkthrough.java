@@ -2,6 +2,7 @@ package dev.driftgate.verification.docs;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.driftgate.cli.Main;
 import java.io.IOException;
@@ -18,8 +19,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Follows a page as a reader would: in Bash, from top to bottom, in a folder that has the examples
- * and a {@code driftgate} command.
+ * Follows a page as a reader would: in Bash, from top to bottom, in a Git repository that has the
+ * examples and a {@code driftgate} command.
  *
  * <p>A {@code sh} block is run if its output follows it directly. A comment on the line above a
  * block, which readers do not see, can ask for more:
@@ -42,6 +43,15 @@ final class Walkthrough {
       """
           .formatted(Main.class.getName());
 
+  private static final String COMMIT =
+      """
+      git init -q -b main
+      git config user.name you
+      git config user.email you@example.com
+      git add -A
+      git commit -qm 'Add the examples'
+      """;
+
   /** Carries the working folder and the exported variables from one block to the next. */
   private static final String PROLOGUE =
       """
@@ -59,7 +69,7 @@ final class Walkthrough {
   private String digest = "DIGEST";
 
   /** Sets up in an empty folder. */
-  Walkthrough(Path folder) throws IOException {
+  Walkthrough(Path folder) throws IOException, InterruptedException {
     root = Files.createDirectory(folder.resolve("clone")).toRealPath();
     state = Files.createFile(folder.resolve("state"));
     Files.setPosixFilePermissions(
@@ -73,6 +83,7 @@ final class Walkthrough {
         }
       }
     }
+    assertThat(bash(COMMIT).waitFor()).as("the exit code of %s", COMMIT).isZero();
   }
 
   static boolean isRun(Page.Block block) {

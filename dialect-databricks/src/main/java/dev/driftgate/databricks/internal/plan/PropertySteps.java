@@ -123,13 +123,13 @@ final class PropertySteps {
     for (Detail.OfAttribute detail : plan.change().details(PROPERTIES)) {
       String key = detail.property().orElseThrow();
       String value = detail.after().orElse("");
-      boolean off =
-          detail.after().isEmpty()
-              || value.equals("false")
-              || value.equals("none")
-              || value.equals("classic");
+      boolean off = detail.after().isEmpty() || isOff(value);
       String what = key + (detail.after().isEmpty() ? " is unset" : " becomes " + value);
-      if (shortensHistory(plan, key)) {
+      if (off
+          && detail.before().filter(PropertySteps::isOff).isPresent()
+          && TableProperties.isKnown(key)) {
+        plan.safe(detail);
+      } else if (shortensHistory(plan, key)) {
         plan.effect(
             detail,
             Effect.Type.HISTORY_LOST,
@@ -165,5 +165,9 @@ final class PropertySteps {
         plan.safe(detail);
       }
     }
+  }
+
+  private static boolean isOff(String value) {
+    return value.equals("false") || value.equals("none") || value.equals("classic");
   }
 }

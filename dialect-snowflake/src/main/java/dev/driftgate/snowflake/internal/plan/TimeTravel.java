@@ -199,7 +199,10 @@ public final class TimeTravel {
 
   private static Optional<String> loss(ChangePlan plan, Attribute<?> attribute) {
     if (attribute.shape() == Attribute.Shape.FLAG) {
-      return plan.target().get(attribute).equals(false)
+      // A stream switches change tracking on, whatever the table's own definition says.
+      boolean wasOff =
+          plan.current().declared(attribute).equals(Optional.of(false)) && !feedsStream(plan);
+      return plan.target().get(attribute).equals(false) && !wasOff
           ? Optional.of(attribute + " is switched off")
           : Optional.empty();
     }
