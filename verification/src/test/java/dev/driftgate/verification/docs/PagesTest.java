@@ -27,6 +27,7 @@ class PagesTest {
       import dev.driftgate.diff.*;
       import dev.driftgate.assertj.*;
       import dev.driftgate.contracts.*;
+      import dev.driftgate.git.*;
       import dev.driftgate.history.*;
       import dev.driftgate.upstream.*;
       import dev.driftgate.live.*;
