@@ -75,6 +75,13 @@ class SnowflakeDeletedLinesTest {
                 .given("CREATE TABLE t AS SELECT 1 AS id")
                 .base("COMMENT ON COLUMN t.id IS 'key'")
                 .expectSqlContaining("ID UNSET COMMENT"),
+            scenario("a suspension, which has no UNSET")
+                .given(
+                    TABLE
+                        + "; CREATE DYNAMIC TABLE d.s.dt TARGET_LAG = DOWNSTREAM WAREHOUSE = w AS SELECT id FROM d.s.t")
+                .base("ALTER DYNAMIC TABLE d.s.dt SUSPEND")
+                .keepingUndeclared()
+                .expectSql("ALTER DYNAMIC TABLE D.S.DT RESUME"),
             scenario("a password")
                 .base("CREATE USER u PASSWORD = 'not-a-real-one'")
                 .project("CREATE USER u")

@@ -73,18 +73,18 @@ public record Unset(String name, Optional<String> key, Optional<ObjectName> atta
 
   /**
    * The attribute's value. A partial object stores even a default, which counts as set only if the
-   * attribute can be inherited. The default among several phrases is how a statement unsets them.
+   * attribute can be inherited and UNSET takes it off. An attribute with syntax of its own is unset
+   * by stating its default.
    */
   private Optional<?> valueOf(Attribute<?> attribute, SchemaObject object) {
     Optional<?> value = object.declared(attribute);
     if (key.isPresent() && value.orElse(null) instanceof Map<?, ?> properties) {
       return Optional.ofNullable(properties.get(key.get()));
     }
-    return (attribute.omission() != Attribute.Omission.INHERITED
-                || attribute.placement() == Attribute.Placement.CHOICE)
-            && value.equals(attribute.defaultValue())
-        ? Optional.empty()
-        : value;
+    boolean defaultIsSet =
+        attribute.omission() == Attribute.Omission.INHERITED
+            && attribute.placement() == Attribute.Placement.OPTION;
+    return !defaultIsSet && value.equals(attribute.defaultValue()) ? Optional.empty() : value;
   }
 
   @Override

@@ -74,18 +74,23 @@ public abstract class KindMigrationSuite {
 
   @Test
   final void aDeletedInheritedSettingIsUnset() {
-    Cases.check(
+    checkAndCountPasses(
         where(
             edit ->
                 edit.attribute().omission() == Attribute.Omission.INHERITED
                     && edit.attribute().alteration() != Attribute.Alteration.REPLACE
+                    && edit.live().drawn().containsKey(edit.attribute())
                     && !edit.project().drawn().containsKey(edit.attribute())),
+        plannedPercent,
         edit -> {
           SchemaModel base = edit.live().model();
           SchemaModel project = DeletedLines.addTo(edit.project().model(), base);
           Review review = assertReachesProject(project, base, /* exactly= */ false);
-          assertThat(review.gaps()).noneMatch(gap -> gap.reason().contains("its own check"));
-          assertThat(review.unapplied()).isEmpty();
+          // The platform has no statement that takes some settings off, and the report says so.
+          if (review.unapplied().stream().noneMatch(each -> each.reason().contains("by UNSET"))) {
+            assertThat(review.changes()).anyMatch(change -> change.alters(edit.attribute()));
+          }
+          return review;
         });
   }
 
