@@ -159,9 +159,18 @@ public final class Review {
         : inGeneral;
   }
 
-  /** The baseline, which tells the side that each change came from; empty if none was given. */
+  /** The baseline, which tells the side that each change came from; empty if there is none. */
   public Optional<Baseline> baseline() {
     return diff.baseline();
+  }
+
+  /**
+   * Whether live is a warehouse or a snapshot that has no record of this project's deploy, and no
+   * baseline was given. A hotfix then looks like an edit to the project.
+   */
+  public boolean lacksBaseline() {
+    return baseline().isEmpty()
+        && live().deployed().filter(all -> all.unreadable().isEmpty()).isPresent();
   }
 
   /**

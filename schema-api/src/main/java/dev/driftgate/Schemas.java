@@ -3,6 +3,7 @@ package dev.driftgate;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import dev.driftgate.diff.Diff;
+import dev.driftgate.diff.LastDeploy;
 import dev.driftgate.internal.live.ConnectionPool;
 import dev.driftgate.internal.live.LineageRead;
 import dev.driftgate.internal.live.LiveRead;
@@ -21,9 +22,11 @@ import dev.driftgate.lineage.impact.Impact;
 import dev.driftgate.live.Endpoint;
 import dev.driftgate.live.LiveOptions;
 import dev.driftgate.live.WarehouseException;
+import dev.driftgate.model.Gap;
 import dev.driftgate.model.SchemaException;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.Scope;
+import dev.driftgate.model.shared.DeployedProjects;
 import dev.driftgate.safety.Policy;
 import dev.driftgate.sql.shared.interpreter.Replayer;
 import dev.driftgate.sql.shared.rename.DatabaseRemapper;
@@ -191,6 +194,10 @@ public final class Schemas {
   /**
    * Finds the changes that turn {@code live} into {@code project}. Does no I/O.
    *
+   * <p>If {@code live} was read from a warehouse or a snapshot to which the project was deployed,
+   * the record of that deploy is the baseline. Undoing a hotfix then needs the gate {@code
+   * overwrite-drift}, and a grant or setting that the project no longer writes is removed.
+   *
    * <p>If both are folders of migrations, the project's new ones are replayed on {@code live} as
    * {@link #check} does, and are the script.
    *
@@ -200,7 +207,19 @@ public final class Schemas {
   public static Comparison compare(SchemaModel project, SchemaModel live) {
     return replayed(project, live)
         .orElseGet(
-            () -> comparison(Diff.between(ProjectChecks.checked(project), masked(live, project))));
+            () ->
+                comparison(sinceLastDeploy(ProjectChecks.checked(project), masked(live, project))));
+  }
+
+  private static Diff sinceLastDeploy(SchemaModel project, SchemaModel live) {
+    List<Gap> unread = live.deployed().flatMap(DeployedProjects::unreadable).stream().toList();
+    return LastDeploy.of(project, live)
+        .map(LastDeploy::compare)
+        .orElseGet(() -> Diff.between(project, live.withUnread(unread, List.of())));
+  }
+
+  private static SchemaModel wanted(SchemaModel project, SchemaModel live) {
+    return LastDeploy.of(project, live).map(LastDeploy::wanted).orElse(project);
   }
 
   private static Optional<Comparison> replayed(SchemaModel project, SchemaModel live) {
@@ -208,8 +227,8 @@ public final class Schemas {
   }
 
   /**
-   * As {@link #compare(SchemaModel, SchemaModel)}, and tells where each difference arose. Undoing
-   * what changed in the warehouse then needs the gate {@code overwrite-drift}.
+   * As {@link #compare(SchemaModel, SchemaModel)}, but this baseline, and not a deploy's record,
+   * tells where each difference arose.
    *
    * @param baseline the warehouse as it was after the last deploy
    */
@@ -219,7 +238,7 @@ public final class Schemas {
             () ->
                 comparison(
                     Diff.between(
-                        ProjectChecks.checked(project).withFiles(baseline.files()),
+                        wanted(ProjectChecks.checked(project), live).withFiles(baseline.files()),
                         masked(live, project),
                         baseline)));
   }

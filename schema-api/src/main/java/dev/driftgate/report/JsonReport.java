@@ -55,6 +55,7 @@ final class JsonReport {
     Json.array(json, "gaps", review.gaps(), this::gap);
     Json.array(json, "acceptedGaps", review.acceptedGaps(), this::gap);
     Json.array(json, "notSeen", review.notSeen(), this::gap);
+    json.writeBooleanField("lacksBaseline", review.lacksBaseline());
     strings("newMigrations", review.newMigrations());
     strings("standIns", List.copyOf(review.project().standIns()));
     strings("unmanagedGrants", review.unmanagedGrants());

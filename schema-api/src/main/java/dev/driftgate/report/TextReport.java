@@ -166,6 +166,10 @@ final class TextReport extends TextLayout {
                         + grantee.namespace().name()
                         + " "
                         + grantee));
+    if (review.lacksBaseline()) {
+      lines.add(
+          "No baseline: no deploy of this project is on record, so a hotfix looks like an edit");
+    }
     if (!review.newMigrations().isEmpty()) {
       lines.add("Replayed: " + Explanation.abbreviated(review.newMigrations()));
     }

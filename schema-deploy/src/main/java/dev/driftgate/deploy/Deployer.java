@@ -16,7 +16,6 @@ import dev.driftgate.model.SchemaModel;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * Deploys saved plans to one target, and keeps its records. Immutable and thread-safe; of two calls
@@ -83,11 +82,7 @@ public final class Deployer {
    * The default schema for a project's deploy records; empty if the project has several databases.
    */
   public static Optional<ObjectName> defaultRecords(SchemaModel project) {
-    Set<ObjectName> databases = project.scope().databasesTouched().orElse(Set.of());
-    return Optional.of(
-            ObjectName.of(project.platform().fold(RecordTableNames.SCHEMA))
-                .qualifiedBy(databases.stream().map(ObjectName::simple).toList(), 2))
-        .filter(schema -> databases.size() <= 1);
+    return RecordTableNames.defaultSchema(project);
   }
 
   /** As {@link #rehearse(Rehearsal, DeployOptions)}, with the default options. */

@@ -10,6 +10,7 @@ import dev.driftgate.Review;
 import dev.driftgate.deploy.internal.format.DeployJson;
 import dev.driftgate.deploy.internal.format.SavedPolicy;
 import dev.driftgate.deploy.internal.format.SavedReview;
+import dev.driftgate.deploy.internal.plan.BaselineUpdate;
 import dev.driftgate.deploy.internal.plan.PlanContent;
 import dev.driftgate.deploy.internal.query.ProbeQueries;
 import dev.driftgate.deploy.internal.query.TableChecksums;
@@ -18,6 +19,8 @@ import dev.driftgate.deploy.internal.state.SavedSteps;
 import dev.driftgate.deploy.internal.state.SimulatedStates;
 import dev.driftgate.deploy.internal.warehouse.SnapshotTarget;
 import dev.driftgate.diff.Change;
+import dev.driftgate.diff.shared.RecordTableNames;
+import dev.driftgate.model.Mandate;
 import dev.driftgate.model.Namespace;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.ObjectName;
@@ -78,8 +81,9 @@ public final class PlanBuilder {
 
   /**
    * Sets the schema that holds a warehouse's lock, journal and audit record. All plans for one
-   * target must name the same schema. The default is {@code DRIFTGATE} in the project's one
-   * database.
+   * target must name the same schema. The default is the manifest's {@code records_in}, or else
+   * {@code DRIFTGATE} in the project's one database. A live read looks for the baseline only there;
+   * see {@link Mandate#withRecordsIn}.
    */
   public PlanBuilder recordsIn(ObjectName schema) {
     recordsIn = schema;
@@ -128,7 +132,8 @@ public final class PlanBuilder {
             SavedRollback.of(review, rollbackPolicy),
             whole.effects(),
             affected.entries(),
-            DeployJson.object(Snapshots.toJson(affected.surroundings(live, after))).orElseThrow()));
+            DeployJson.object(Snapshots.toJson(affected.surroundings(live, after))).orElseThrow(),
+            BaselineUpdate.of(review, affected.touched())));
   }
 
   private Map<String, String> strategies() {
@@ -151,7 +156,7 @@ public final class PlanBuilder {
     Dialect dialect = Dialect.of(review.live());
     ObjectName schema =
         Optional.ofNullable(recordsIn)
-            .or(() -> Deployer.defaultRecords(review.project()))
+            .or(() -> RecordTableNames.schemaOf(review.project()))
             .orElseThrow(() -> nowhereForRecords("the project has several databases"));
     ObjectKey key = new ObjectKey(Namespace.SCHEMA, schema);
     if (affected.entries().stream()

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.driftgate.Dialect;
 import dev.driftgate.Review;
 import dev.driftgate.deploy.internal.format.DeployJson;
+import dev.driftgate.deploy.internal.plan.BaselineUpdate;
 import dev.driftgate.deploy.internal.plan.PlanContent;
 import dev.driftgate.deploy.internal.plan.PlanDetails;
 import dev.driftgate.deploy.internal.upgrade.PlainTextSteps;
@@ -119,6 +120,7 @@ public final class SavedPlan {
                         "add that dialect to the class path"));
     try {
       ObjectNode fields = document.deepCopy().without(List.of("formatVersion", DIGEST));
+      fields.putIfAbsent("baseline", DeployJson.MAPPER.valueToTree(BaselineUpdate.NONE));
       PlainTextSteps plainText = PlainTextSteps.NONE;
       for (JsonNode script : List.of(fields, fields.path("rollback"))) {
         if (script instanceof ObjectNode owner && owner.has("steps")) {

@@ -233,7 +233,8 @@ class ApprovalTest {
     assertThat(deploy(warehouse.connect(), plan).status()).isEqualTo(Status.NOTHING_TO_DO);
 
     warehouse.alter("DROP TABLE d.s.fresh");
-    refused(Reason.STALE, plan, approved(plan));
+    assertRefused(Reason.STALE, () -> deployer.deploy(plan, approved(plan)));
+    assertThat(warehouse.ran()).isEmpty();
   }
 
   private static KeyPair keys() throws GeneralSecurityException {

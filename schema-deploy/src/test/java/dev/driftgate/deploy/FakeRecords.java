@@ -44,6 +44,10 @@ public final class FakeRecords {
     return ANY.matcher(sql).find();
   }
 
+  List<String> lines(String log) {
+    return entries.stream().filter(entry -> entry.log.equals(log)).map(Entry::text).toList();
+  }
+
   boolean exist() {
     return created;
   }

@@ -4,8 +4,10 @@ import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import dev.driftgate.Dialect;
 import dev.driftgate.Schemas;
+import dev.driftgate.model.Location;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.Scope;
+import dev.driftgate.shared.records.BaselineLog;
 import dev.driftgate.sql.shared.interpreter.Replayer;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -15,6 +17,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -48,6 +51,9 @@ public final class FakeWarehouse {
   public final FakeRecords records;
   public String identity = "test";
 
+  /** Turns a statement into what the platform stores of it. */
+  public volatile UnaryOperator<String> compiler = sql -> sql;
+
   public FakeWarehouse(SchemaModel start) {
     dialect = (Dialect) start.platform();
     records = new FakeRecords(dialect);
@@ -65,7 +71,7 @@ public final class FakeWarehouse {
   }
 
   /** Someone else's change. */
-  synchronized void alter(String sql) throws SQLException {
+  public synchronized void alter(String sql) throws SQLException {
     apply(sql);
   }
 
@@ -105,7 +111,8 @@ public final class FakeWarehouse {
     return List.of();
   }
 
-  private void apply(String sql) throws SQLException {
+  private void apply(String written) throws SQLException {
+    String sql = compiler.apply(written);
     Optional<String> refusal = replayer.runStep(sql);
     if (refusal.isPresent()) {
       throw new SQLException(refusal.get(), "42000");
@@ -148,7 +155,7 @@ public final class FakeWarehouse {
 
       @Override
       public SchemaModel read(Scope scope) {
-        return model();
+        return model().withDeployed(() -> BaselineLog.read(dialect, records::lines, Location.NONE));
       }
 
       @Override

@@ -23,7 +23,14 @@ import java.util.stream.Stream;
  * difference that this second comparison does not show arose in the warehouse.
  */
 public final class Baseline {
-  final SchemaModel model;
+  private final SchemaModel model;
+
+  /**
+   * Whether the model is live with a deploy's record laid over it, and so lacks nothing that live
+   * has.
+   */
+  private final boolean recorded;
+
   private final UndefinedObjects unread;
   private final Set<ObjectKey> keysWithGaps;
   private final ListMultimap<ObjectKey, Change> intended;
@@ -32,7 +39,8 @@ public final class Baseline {
   private final Set<List<Object>> intendedColumns = new HashSet<>();
   private final Supplier<ListMultimap<ObjectKey, Change>> changedLive;
 
-  Baseline(SchemaModel project, SchemaModel live, SchemaModel model) {
+  Baseline(SchemaModel project, SchemaModel live, SchemaModel model, boolean recorded) {
+    this.recorded = recorded;
     this.model = model;
     unread = new UndefinedObjects(model, key -> key, key -> key);
     Diff planned = Diff.between(project, model);
@@ -47,6 +55,11 @@ public final class Baseline {
     }
     changedLive =
         Suppliers.memoize(() -> Multimaps.index(Diff.between(model, live).changes(), Change::key));
+  }
+
+  /** The same baseline, for another project. */
+  Baseline towards(SchemaModel project, SchemaModel live) {
+    return new Baseline(project, live, model, recorded);
   }
 
   private static List<Object> slot(Change change, Detail detail) {
@@ -147,13 +160,17 @@ public final class Baseline {
   }
 
   private boolean isUnknown(Change change) {
-    return change
-        .grant()
-        .map(grant -> unread.isUnread(grant) || (!model.covers(grant.on()) && !model.isObserved()))
-        .orElseGet(
-            () ->
-                !model.covers(change.key())
-                    || Stream.concat(Stream.of(change.key()), change.key().containers().stream())
-                        .anyMatch(key -> keysWithGaps.contains(key) || unread.isUnread(key)));
+    return !recorded
+        && change
+            .grant()
+            .map(
+                grant ->
+                    unread.isUnread(grant) || (!model.covers(grant.on()) && !model.isObserved()))
+            .orElseGet(
+                () ->
+                    !model.covers(change.key())
+                        || Stream.concat(
+                                Stream.of(change.key()), change.key().containers().stream())
+                            .anyMatch(key -> keysWithGaps.contains(key) || unread.isUnread(key)));
   }
 }

@@ -169,10 +169,10 @@ public final class Diff {
 
   /** As {@link #between(SchemaModel, SchemaModel)}, with the state after the last deploy. */
   public static Diff between(SchemaModel project, SchemaModel live, SchemaModel baseline) {
-    return between(project, live, Optional.of(new Baseline(project, live, baseline)));
+    return between(project, live, Optional.of(new Baseline(project, live, baseline, false)));
   }
 
-  private static Diff between(SchemaModel project, SchemaModel live, Optional<Baseline> baseline) {
+  static Diff between(SchemaModel project, SchemaModel live, Optional<Baseline> baseline) {
     if (!project.platform().name().equals(live.platform().name())) {
       throw new SchemaException(
           Problem.Code.DIALECT_MISMATCH,
@@ -185,7 +185,7 @@ public final class Diff {
 
   /** Compares another project with the same live side and baseline. */
   public Diff towards(SchemaModel other) {
-    return between(other, live, baseline.map(known -> new Baseline(other, live, known.model)));
+    return between(other, live, baseline.map(known -> known.towards(other, live)));
   }
 
   private static Set<ObjectKey> unreadIn(SchemaModel model) {

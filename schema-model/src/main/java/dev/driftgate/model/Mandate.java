@@ -15,6 +15,7 @@ import java.util.Set;
  * @param grantees the grantees whose grants are managed; if empty, those that the project names
  * @param claimedKinds the keywords of the account-level kinds that may be dropped from a live read
  * @param strategies how tables are changed; the last choice that matches a table counts
+ * @param recordsIn the schema in which deploys keep their records, if it is not the default one
  */
 public record Mandate(
     Scope scope,
@@ -22,7 +23,8 @@ public record Mandate(
     List<String> exclusions,
     Optional<Set<ObjectName>> grantees,
     Set<String> claimedKinds,
-    List<Strategy.Choice> strategies) {
+    List<Strategy.Choice> strategies,
+    Optional<ObjectName> recordsIn) {
   /** The mandate of a project with no manifest. */
   public static final Mandate DEFAULT =
       new Mandate(Scope.EVERYTHING, Set.of(), List.of(), Optional.empty(), Set.of());
@@ -35,6 +37,17 @@ public record Mandate(
     strategies = ImmutableList.copyOf(strategies);
   }
 
+  /** A mandate whose deploys keep their records in the default schema. */
+  public Mandate(
+      Scope scope,
+      Set<ObjectName> sharedSchemas,
+      List<String> exclusions,
+      Optional<Set<ObjectName>> grantees,
+      Set<String> claimedKinds,
+      List<Strategy.Choice> strategies) {
+    this(scope, sharedSchemas, exclusions, grantees, claimedKinds, strategies, Optional.empty());
+  }
+
   /** A mandate under which every table is changed in place. */
   public Mandate(
       Scope scope,
@@ -45,6 +58,12 @@ public record Mandate(
     this(scope, sharedSchemas, exclusions, grantees, claimedKinds, List.of());
   }
 
+  /** A copy whose deploys keep their records, and so the baseline, in this schema. */
+  public Mandate withRecordsIn(ObjectName schema) {
+    return new Mandate(
+        scope, sharedSchemas, exclusions, grantees, claimedKinds, strategies, Optional.of(schema));
+  }
+
   Mandate with(Strategy.Choice choice) {
     return new Mandate(
         scope,
@@ -52,6 +71,7 @@ public record Mandate(
         exclusions,
         grantees,
         claimedKinds,
-        ImmutableList.<Strategy.Choice>builder().addAll(strategies).add(choice).build());
+        ImmutableList.<Strategy.Choice>builder().addAll(strategies).add(choice).build(),
+        recordsIn);
   }
 }

@@ -2,12 +2,14 @@ package dev.driftgate.model;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import dev.driftgate.model.shared.DeployedProjects;
 import dev.driftgate.model.shared.Exclusions;
 import dev.driftgate.model.shared.MigrationFile;
 import dev.driftgate.model.shared.NamePattern;
@@ -26,6 +28,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,6 +63,7 @@ public final class SchemaModel {
   private final Consumers consumers;
   private final ImmutableSet<Path> files;
   private final Optional<Provenance> provenance;
+  private final Optional<Supplier<DeployedProjects>> deployed;
   private final ImmutableList<PastVersion> history;
   private final boolean exact;
   private final boolean asWritten;
@@ -87,6 +92,7 @@ public final class SchemaModel {
     consumers = Consumers.NONE;
     files = ImmutableSet.of();
     provenance = Optional.empty();
+    deployed = builder.deployed;
   }
 
   private SchemaModel(
@@ -95,6 +101,17 @@ public final class SchemaModel {
       Consumers consumers,
       ImmutableSet<Path> files,
       Optional<Provenance> provenance) {
+    this(model, mandate, consumers, files, provenance, model.deployed);
+  }
+
+  private SchemaModel(
+      SchemaModel model,
+      Mandate mandate,
+      Consumers consumers,
+      ImmutableSet<Path> files,
+      Optional<Provenance> provenance,
+      Optional<Supplier<DeployedProjects>> deployed) {
+    this.deployed = deployed;
     this.provenance = provenance;
     platform = model.platform;
     objects = model.objects;
@@ -336,6 +353,18 @@ public final class SchemaModel {
     return new SchemaModel(copy.build(), mandate, consumers, files, provenance);
   }
 
+  /**
+   * A builder that starts with this model's parts, but with only some of its objects and grants.
+   */
+  @Internal
+  public Builder toBuilder(Predicate<ObjectKey> keptObjects, Predicate<Grant> keptGrants) {
+    Builder copy = copyWith(List.of());
+    copy.objects.keySet().removeIf(keptObjects.negate());
+    copy.grants.values().removeIf(keptGrants.negate());
+    copy.blanketGrants.removeIf(keptGrants.negate());
+    return copy;
+  }
+
   private Builder copyWith(Collection<SchemaObject> others) {
     Builder copy =
         builder(platform).exact(exact).asWritten(asWritten).coverage(coverage).origin(origin);
@@ -351,6 +380,7 @@ public final class SchemaModel {
     copy.skipped.addAll(skipped);
     copy.migrations.addAll(migrations);
     copy.history.addAll(history);
+    copy.deployed = deployed;
     return copy;
   }
 
@@ -382,6 +412,22 @@ public final class SchemaModel {
             consumers,
             ImmutableSet.copyOf(Iterables.concat(files, more)),
             provenance);
+  }
+
+  /**
+   * What deploys have recorded. Present if this model was read from a snapshot file, or from a
+   * warehouse for a project. Not part of equality, nor of a snapshot.
+   */
+  @Internal
+  public Optional<DeployedProjects> deployed() {
+    return deployed.map(Supplier::get);
+  }
+
+  /** A copy with this {@link #deployed}, which is decoded when it is first needed. */
+  @Internal
+  public SchemaModel withDeployed(Supplier<DeployedProjects> value) {
+    return new SchemaModel(
+        this, mandate, consumers, files, provenance, Optional.of(Suppliers.memoize(value::get)));
   }
 
   /** Present if this model was read from SQL files. Not part of equality. */
@@ -460,6 +506,7 @@ public final class SchemaModel {
     private final List<PastVersion> history = new ArrayList<>();
     private boolean exact;
     private boolean asWritten;
+    private Optional<Supplier<DeployedProjects>> deployed = Optional.empty();
     private Scope coverage = Scope.EVERYTHING;
     private Location origin = Location.NONE;
 

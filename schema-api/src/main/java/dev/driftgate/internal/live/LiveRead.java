@@ -47,7 +47,9 @@ public final class LiveRead implements LiveSession {
   private static final int POLL_MILLIS = 25;
   private static final int CLEAN_UP_SECONDS = 2;
 
-  private final Scope scope;
+  /** Widened once, before the listings are read, by what the last deployed project stated. */
+  private volatile Scope scope;
+
   private final Exclusions exclusions;
   private final ConnectionPool connections;
   private final LiveOptions options;
@@ -76,10 +78,21 @@ public final class LiveRead implements LiveSession {
         scope,
         options,
         session -> {
-          Inventory inventory = new Inventory(dialect, scope, Location.of(connections.label()));
-          readerOf(dialect).read(session, inventory);
-          return inventory.build();
+          SchemaModel project = scope.project().orElse(null);
+          if (project == null) {
+            return read(dialect, session, connections);
+          }
+          BaselineRead baseline = new BaselineRead(dialect, session, project);
+          session.scope = baseline.widen(scope, project);
+          return baseline.addTo(read(dialect, session, connections));
         });
+  }
+
+  private static SchemaModel read(
+      Dialect dialect, LiveSession session, ConnectionPool connections) {
+    Inventory inventory = new Inventory(dialect, session.scope(), Location.of(connections.label()));
+    readerOf(dialect).read(session, inventory);
+    return inventory.build();
   }
 
   /** Does any work that only reads, with the same retries, deadline and cancellation. */
@@ -88,7 +101,7 @@ public final class LiveRead implements LiveSession {
       ConnectionPool connections,
       Scope scope,
       LiveOptions options,
-      Function<LiveSession, T> work) {
+      Function<? super LiveRead, T> work) {
     for (ObjectName schema : scope.schemas().orElse(Set.of())) {
       if (schema.qualifier().isEmpty()) {
         throw new SchemaException(

@@ -199,8 +199,13 @@ final class TargetSettings {
     return new DeploySettings(
         get("approvers").map(TargetSettings::approverKeys).orElse(Map.of()),
         get("require_rehearsal").filter(TargetSettings::flag).isPresent(),
-        get("records_in").map(schema -> name(schema, 2, dialect, values).qualifiedBy(database, 2)),
+        recordsIn(dialect, values, database),
         rollback);
+  }
+
+  private Optional<ObjectName> recordsIn(Dialect dialect, Variables values, List<String> database) {
+    return get("records_in")
+        .map(schema -> name(schema, 2, dialect, values).qualifiedBy(database, 2));
   }
 
   Policy policy(Variables values) {
@@ -252,7 +257,8 @@ final class TargetSettings {
         list("claimed_kinds").stream()
             .map(kind -> claimedKind(kind, dialect))
             .collect(toImmutableSet()),
-        strategies(values));
+        strategies(values),
+        recordsIn(dialect, values, database));
   }
 
   /** A principal such as an e-mail address may be written without SQL's quotes. */

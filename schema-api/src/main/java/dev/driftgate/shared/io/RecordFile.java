@@ -3,7 +3,10 @@ package dev.driftgate.shared.io;
 import com.google.common.base.Ascii;
 import dev.driftgate.model.Gap;
 import dev.driftgate.model.Location;
+import dev.driftgate.model.SchemaException;
 import dev.driftgate.model.SchemaModel;
+import dev.driftgate.model.shared.DeployedProjects;
+import dev.driftgate.shared.records.BaselineLog;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -14,7 +17,8 @@ public enum RecordFile {
   JOURNAL,
   HEAD,
   LOCK,
-  PENDING;
+  PENDING,
+  BASELINE;
 
   public Path beside(Path snapshot) {
     return snapshot.resolveSibling(snapshot.getFileName() + "." + Ascii.toLowerCase(name()));
@@ -28,8 +32,8 @@ public enum RecordFile {
   }
 
   /**
-   * Adds a snapshot's record files to its model's inputs, and a gap if an unfinished deploy has run
-   * statements that the snapshot lacks.
+   * Adds a snapshot's record files to its model's inputs, its baselines, and a gap if an unfinished
+   * deploy has run statements that the snapshot lacks.
    */
   public static SchemaModel addTo(SchemaModel model, Path snapshot) {
     if (!Files.isRegularFile(snapshot)) {
@@ -44,6 +48,28 @@ public enum RecordFile {
             "unfinished deploy",
             "a deploy has run statements that this snapshot does not show yet; resume it or roll it back, or delete this file if the snapshot was replaced",
             Location.of(pending.toString()));
-    return model.withUnread(behind ? List.of(gap) : List.of(), List.of()).withFiles(with(snapshot));
+    return withBaselines(model, snapshot)
+        .withUnread(behind ? List.of(gap) : List.of(), List.of())
+        .withFiles(with(snapshot));
+  }
+
+  /** Adds the baselines beside a snapshot to its model. */
+  public static SchemaModel withBaselines(SchemaModel model, Path snapshot) {
+    Path file = BASELINE.beside(SourceFiles.real(snapshot));
+    Location location = Location.of(file.toString());
+    if (Files.notExists(file)) {
+      return model.withDeployed(() -> DeployedProjects.NONE);
+    }
+    try {
+      String text = SourceFiles.read(file, FileLimit.SNAPSHOT);
+      return model.withDeployed(
+          () -> BaselineLog.read(model.platform(), BaselineLog.readerOf(text, location), location));
+    } catch (SchemaException e) {
+      String reason =
+          "the last deploy's record cannot be read ("
+              + e.problems().get(0).cause()
+              + "); restore the file, or delete it";
+      return model.withDeployed(() -> DeployedProjects.unreadable(reason, location));
+    }
   }
 }

@@ -230,7 +230,7 @@ public final class ObjectTexts {
 
   private SqlText sql(Place place, SqlText sql) {
     SqlText edited = editor.sql(place, sql);
-    edits += edited.text().equals(sql.text()) ? 0 : 1;
+    edits += edited.text().equals(sql.text()) && edited.equals(sql) ? 0 : 1;
     return edited;
   }
 

@@ -33,4 +33,5 @@ public record PlanContent(
     SavedRollback rollback,
     List<String> effects,
     List<AffectedObjects.Entry> fingerprints,
-    JsonNode before) {}
+    JsonNode before,
+    BaselineUpdate baseline) {}

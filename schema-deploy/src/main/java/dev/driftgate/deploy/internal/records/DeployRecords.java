@@ -34,6 +34,7 @@ public final class DeployRecords {
   private final String actor;
   private final HashChain audit;
   public final Journal journal;
+  public final BaselineRecorder baseline;
 
   /**
    * Loads and verifies the journal and the audit record.
@@ -55,6 +56,7 @@ public final class DeployRecords {
               + "; restore the records, or move them away to start new ones");
     }
     journal = new Journal(plan, chain);
+    baseline = new BaselineRecorder(records, plan);
   }
 
   private Stream<ObjectNode> ofThisPlan(List<ObjectNode> entries) {

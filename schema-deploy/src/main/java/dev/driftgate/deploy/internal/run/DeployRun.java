@@ -47,6 +47,9 @@ public final class DeployRun {
   /** Whether the last receipt is of a failure that auto-rollback has undone. */
   private boolean recovered;
 
+  /** Live, if it is already in the planned state and only the baseline is still to be recorded. */
+  private Optional<SchemaModel> unrecorded = Optional.empty();
+
   public DeployRun(
       SavedPlan plan, Target target, Approval approval, DeployOptions options, boolean undoing) {
     this.plan = plan;
@@ -109,7 +112,8 @@ public final class DeployRun {
     // Taking the lock sets up the records, which a refusal must not leave behind.
     if (options.isDryRun() || !store.exist()) {
       Decision decision = decide(new DeployRecords(store, plan, options.actor()));
-      if (options.isDryRun() || decision.continuation() == Continuation.NOTHING) {
+      if (options.isDryRun()
+          || (decision.continuation() == Continuation.NOTHING && unrecorded.isEmpty())) {
         return receipt(
             decision.continuation() == Continuation.NOTHING && !options.isDryRun()
                 ? Status.NOTHING_TO_DO
@@ -137,6 +141,10 @@ public final class DeployRun {
     RemainingWorkPlanner resumePlanner = new RemainingWorkPlanner(preflight, records);
     SchemaModel live = target.read(plan.scope());
     Decision decision = undoing ? resumePlanner.rollback(live) : resumePlanner.deploy(live);
+    boolean due =
+        !undoing && records.baseline.check(live, decision.continuation() == Continuation.START);
+    unrecorded =
+        Optional.of(live).filter(any -> due && decision.continuation() == Continuation.NOTHING);
     prepare(decision, records.journal);
     return decision;
   }
@@ -158,6 +166,19 @@ public final class DeployRun {
   private Receipt execute(DeployRecords records, Decision decision) throws SQLException {
     AuditTrail.Type type = undoing ? AuditTrail.Type.ROLLBACK : AuditTrail.Type.DEPLOY;
     Status success = undoing ? Status.ROLLED_BACK : Status.APPLIED;
+    if (unrecorded.isPresent()) {
+      records.recordApproval(
+          approval, options.requirements().orElseGet(records::standingRequirements));
+      records.baseline.recordDeploy(unrecorded.get(), planned());
+      return record(
+          records,
+          type,
+          receipt(
+              Status.NOTHING_TO_DO,
+              decision.steps(),
+              decision.from(),
+              "the baseline was recorded"));
+    }
     if (decision.continuation() == Continuation.NOTHING) {
       boolean owed = records.owesReceipt() && records.journal.current().isVerified();
       Receipt receipt =
@@ -242,12 +263,30 @@ public final class DeployRun {
                     + "; compare it with the project",
                 false));
       }
+      recordBaseline(records, live);
       journal.write(
           Journal.Type.VERIFIED,
           Map.of("versions", parameters.versions(position.keys(), live, executor.warnings)));
       return Optional.empty();
     } catch (SQLException | WarehouseException | SchemaException e) {
       return Optional.of(new Halt(Status.FAILED, parameters.describe(e), false));
+    }
+  }
+
+  private SchemaModel planned() {
+    return preflight.script().after(plan.steps().size());
+  }
+
+  /** A baseline that cannot be read never holds up a rollback. */
+  private void recordBaseline(DeployRecords records, SchemaModel live) throws SQLException {
+    if (records.journal.back().isEmpty()) {
+      records.baseline.recordDeploy(live, planned());
+      return;
+    }
+    try {
+      records.baseline.recordRollback();
+    } catch (SchemaException e) {
+      executor.warnings.add("the baseline was not rolled back: " + parameters.describe(e));
     }
   }
 

@@ -130,7 +130,8 @@ final class RemainingWorkPlanner {
     return new ResumePosition(
         target,
         position.script(),
-        Sets.filter(position.keys(), key -> !BackupNames.isReserved(key)));
+        Sets.filter(position.keys(), key -> !BackupNames.isReserved(key)),
+        position.respellings());
   }
 
   Decision rollback(SchemaModel live) throws SQLException {

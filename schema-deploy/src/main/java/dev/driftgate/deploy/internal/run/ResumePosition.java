@@ -6,6 +6,7 @@ import dev.driftgate.deploy.Target;
 import dev.driftgate.deploy.internal.query.DeployQueries;
 import dev.driftgate.deploy.internal.records.Journal;
 import dev.driftgate.deploy.internal.state.AffectedObjects;
+import dev.driftgate.deploy.internal.state.Respellings;
 import dev.driftgate.deploy.internal.state.SimulatedStates;
 import dev.driftgate.deploy.internal.state.StateComparison;
 import dev.driftgate.deploy.internal.state.StepRoles;
@@ -23,9 +24,14 @@ import java.util.Set;
  * Finds where an unfinished script stands, from its journal and a live read. A step that has an
  * intent and no outcome, or an error, may or may not have taken effect.
  */
-record ResumePosition(Target target, SimulatedStates script, Set<ObjectKey> keys) {
+record ResumePosition(
+    Target target, SimulatedStates script, Set<ObjectKey> keys, Respellings respellings) {
   ResumePosition(Target target, SimulatedStates script, SavedPlan plan) {
-    this(target, script, Sets.union(script.affected().touched(), plan.touched()).immutableCopy());
+    this(
+        target,
+        script,
+        Sets.union(script.affected().touched(), plan.touched()).immutableCopy(),
+        new Respellings(plan.before(), plan.touched()));
   }
 
   /** How live differs from the state after so many steps. */
@@ -36,7 +42,7 @@ record ResumePosition(Target target, SimulatedStates script, Set<ObjectKey> keys
             script.after(0),
             script.after(Math.max(finished - 1, 0)),
             script.after(Math.min(finished + 1, script.steps().size())));
-    return new StateComparison(keys, near).between(expected, live);
+    return new StateComparison(keys, near, respellings).between(expected, live);
   }
 
   /** How many steps have taken effect; empty if live fits no state that the journal allows. */

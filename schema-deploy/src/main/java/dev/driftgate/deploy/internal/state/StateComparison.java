@@ -28,6 +28,7 @@ public final class StateComparison {
   private static final int MOST_SHOWN = 5;
 
   private final Set<ObjectKey> keys;
+  private final Respellings respellings;
   private final Set<Grant> known = new HashSet<>();
 
   /**
@@ -36,7 +37,8 @@ public final class StateComparison {
    * @param keys the objects to look at
    * @param states the states around the step. A live grant that none of them holds is ignored.
    */
-  public StateComparison(Set<ObjectKey> keys, List<SchemaModel> states) {
+  public StateComparison(Set<ObjectKey> keys, List<SchemaModel> states, Respellings respellings) {
+    this.respellings = respellings;
     this.keys = new TreeSet<>(keys);
     states.forEach(state -> known.addAll(state.grants()));
   }
@@ -56,7 +58,7 @@ public final class StateComparison {
       Optional<SchemaObject> should = expected.find(key);
       Optional<SchemaObject> is = live.find(key);
       if (should.isPresent() && is.isPresent()) {
-        wanted.add(comparable(should.get()));
+        wanted.add(comparable(respellings.allowedIn(should.get(), is.get())));
         actual.add(comparable(is.get()));
         context.addAll(key.containers());
       } else if (should.filter(object -> !object.isPartial()).isPresent()) {

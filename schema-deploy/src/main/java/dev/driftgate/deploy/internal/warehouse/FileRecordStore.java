@@ -6,9 +6,12 @@ import com.google.common.io.Closer;
 import dev.driftgate.deploy.DeployRefusedException;
 import dev.driftgate.deploy.internal.format.DeployJson;
 import dev.driftgate.deploy.internal.records.RecordStore;
+import dev.driftgate.model.Location;
 import dev.driftgate.shared.io.AtomicFiles;
+import dev.driftgate.shared.io.FileLimit;
 import dev.driftgate.shared.io.RecordFile;
 import dev.driftgate.shared.io.SourceFiles;
+import dev.driftgate.shared.records.BaselineLog;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
@@ -27,11 +30,13 @@ public final class FileRecordStore implements RecordStore {
   private final SnapshotTarget target;
   private final Path journal;
   private final Path head;
+  private final Path baseline;
   private final Closer locks = Closer.create();
 
   public FileRecordStore(SnapshotTarget target) {
     this.target = target;
     journal = RecordFile.JOURNAL.beside(target.file());
+    baseline = RecordFile.BASELINE.beside(target.file());
     head = RecordFile.HEAD.beside(target.file());
   }
 
@@ -94,6 +99,12 @@ public final class FileRecordStore implements RecordStore {
   @Override
   public ListMultimap<String, String> read(Set<String> logs) throws SQLException {
     ListMultimap<String, String> entries = ArrayListMultimap.create();
+    if (logs.stream().anyMatch(log -> log.startsWith(BaselineLog.NAME))) {
+      BaselineLog.Reader<RuntimeException> reader =
+          BaselineLog.readerOf(baselines(), Location.of(baseline.toString()));
+      logs.forEach(log -> entries.putAll(log, reader.lines(log)));
+      return entries;
+    }
     try {
       for (String line : SnapshotFiles.lines(journal)) {
         String log = DeployJson.object(line).map(entry -> entry.path("log").asText()).orElse("");
@@ -109,8 +120,18 @@ public final class FileRecordStore implements RecordStore {
     return entries;
   }
 
+  private String baselines() {
+    return Files.notExists(baseline) ? "" : SourceFiles.read(baseline, FileLimit.SNAPSHOT);
+  }
+
   @Override
   public void append(String log, int number, String entry) throws SQLException {
+    if (log.startsWith(BaselineLog.NAME)) {
+      // Comparisons read this file without the lock, so it must never end in half a line.
+      AtomicFiles.write(
+          baseline, (baselines().stripTrailing() + "\n" + entry).stripLeading() + "\n");
+      return;
+    }
     try {
       SnapshotFiles.append(journal, entry);
     } catch (IOException e) {

@@ -102,7 +102,7 @@ public final class SnapshotTarget implements Target {
   /** Reads the files on every call, since another process may have changed them. */
   @Override
   public SchemaModel read(Scope scope) throws SQLException {
-    return load().state();
+    return RecordFile.withBaselines(load().state(), file);
   }
 
   /**

@@ -1,7 +1,6 @@
 package dev.driftgate.deploy.internal.warehouse;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Strings;
 import com.google.common.collect.ArrayListMultimap;
@@ -16,6 +15,7 @@ import dev.driftgate.deploy.internal.records.RecordStore;
 import dev.driftgate.diff.shared.RecordTableNames;
 import dev.driftgate.live.Failure;
 import dev.driftgate.model.ObjectName;
+import dev.driftgate.shared.records.BaselineLog;
 import dev.driftgate.sql.DdlWriter;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -180,12 +180,7 @@ public final class TableRecordStore implements RecordStore {
     ListMultimap<String, String> entries = ArrayListMultimap.create();
     for (Map.Entry<String, Collection<String>> table :
         Multimaps.index(logs, this::tableOf).asMap().entrySet()) {
-      // A driver that retries a request can insert a row twice.
-      rowsIfThere(
-              "SELECT DISTINCT log, seq, entry FROM %s WHERE log IN (%s) ORDER BY seq"
-                  .formatted(
-                      table.getKey(),
-                      table.getValue().stream().map(writer::literal).collect(joining(", "))))
+      rowsIfThere(BaselineLog.query(writer, table.getKey(), table.getValue()))
           .forEach(row -> entries.put(row.get(0), Strings.nullToEmpty(row.get(2))));
     }
     return entries;

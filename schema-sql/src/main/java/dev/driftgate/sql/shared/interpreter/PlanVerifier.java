@@ -13,11 +13,13 @@ import dev.driftgate.diff.Change;
 import dev.driftgate.diff.Diff;
 import dev.driftgate.diff.shared.BackupNames;
 import dev.driftgate.diff.shared.RenameAliases;
+import dev.driftgate.diff.shared.Spellings;
 import dev.driftgate.model.ColumnPath;
 import dev.driftgate.model.Gap;
 import dev.driftgate.model.Grant;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.ObjectKey;
+import dev.driftgate.model.Platform;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.plan.Effect;
@@ -144,7 +146,15 @@ public final class PlanVerifier {
                   object -> diff.isManaged(key) ? diff.project().find(key).orElse(object) : object);
       Optional<SchemaObject> found = outcome.find(key);
       if (target.isPresent() && found.isPresent()) {
-        wanted.add(RenameHints.without(target.get()));
+        // An expression that compares as the platform prints it is still written as the project has
+        // it.
+        Platform platform = diff.project().platform();
+        wanted.add(
+            Spellings.equate(
+                platform,
+                RenameHints.without(target.get()),
+                found.get(),
+                pair -> pair.mine().text().equals(pair.theirs().text())));
         reached.add(found.get());
       } else if (found.filter(object -> !object.isPartial()).isPresent()) {
         fail(key, "it leaves " + found.get() + ", which should not be there");

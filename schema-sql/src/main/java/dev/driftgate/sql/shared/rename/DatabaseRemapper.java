@@ -111,7 +111,10 @@ public final class DatabaseRemapper {
                     mandate.strategies(),
                     choice ->
                         new Strategy.Choice(
-                            choice.strategy(), mentions.inPattern(choice.pattern())))));
+                            choice.strategy(), mentions.inPattern(choice.pattern()))),
+                mandate
+                    .recordsIn()
+                    .map(schema -> key(new ObjectKey(Namespace.SCHEMA, schema)).name())));
   }
 
   private Consumers consumers(Consumers original) {

@@ -1,0 +1,216 @@
+package dev.driftgate.deploy.internal.plan;
+
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
+import dev.driftgate.Review;
+import dev.driftgate.deploy.internal.format.DeployJson;
+import dev.driftgate.diff.Change;
+import dev.driftgate.diff.Diff;
+import dev.driftgate.diff.LastDeploy;
+import dev.driftgate.model.Facts;
+import dev.driftgate.model.Gap;
+import dev.driftgate.model.Grant;
+import dev.driftgate.model.ObjectKey;
+import dev.driftgate.model.Platform;
+import dev.driftgate.model.SchemaModel;
+import dev.driftgate.model.SchemaObject;
+import dev.driftgate.model.Scope;
+import dev.driftgate.model.Snapshots;
+import dev.driftgate.model.Unseen;
+import dev.driftgate.model.shared.DeployedProject;
+import dev.driftgate.model.shared.DeployedProjects;
+import dev.driftgate.model.shared.Exclusions;
+import dev.driftgate.sql.shared.rename.RenameHints;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+
+/**
+ * What a plan changes in its project's baseline. It is approved with the plan, so a deploy records
+ * nothing of an object that it does not touch beyond what the review saw.
+ *
+ * @param project the id of the baseline that the plan was made against; 0 for none
+ * @param version that baseline's version
+ * @param keys the keys whose entries are replaced or removed
+ * @param written a snapshot of what the project says under those keys
+ * @param printed a snapshot of what live showed under them, unless the plan touches them
+ */
+public record BaselineUpdate(
+    int project, int version, List<ObjectKey> keys, JsonNode written, JsonNode printed) {
+
+  /** That of a plan that leaves the baseline as it is. */
+  public static final BaselineUpdate NONE =
+      new BaselineUpdate(
+          0,
+          0,
+          List.of(),
+          DeployJson.MAPPER.createObjectNode(),
+          DeployJson.MAPPER.createObjectNode());
+
+  /**
+   * A hand-written script or a rollback has no project, and so leaves the baseline alone. So does a
+   * review that could not read it.
+   */
+  public static BaselineUpdate of(Review review, Set<ObjectKey> touched) {
+    SchemaModel project = review.project();
+    SchemaModel live = review.live();
+    if (project.isExact() || live.deployed().flatMap(DeployedProjects::unreadable).isPresent()) {
+      return NONE;
+    }
+    DeployedProject last =
+        LastDeploy.of(project, live)
+            .map(LastDeploy::record)
+            .orElse(DeployedProject.none(live.platform()));
+    Predicate<ObjectKey> held = held(review, last);
+    Set<ObjectKey> defined = new HashSet<>();
+    project
+        .objects()
+        .forEach(
+            object -> {
+              defined.add(object.key());
+              defined.addAll(object.key().containers());
+            });
+    if (last.id() == 0) {
+      // The first record holds all that the review saw, so a postponed change is no hotfix later.
+      review
+          .changes()
+          .forEach(
+              change ->
+                  change
+                      .before()
+                      .filter(any -> change.grant().isEmpty())
+                      .map(SchemaObject::key)
+                      .filter(held)
+                      .ifPresent(defined::add));
+    }
+    Set<ObjectKey> granted = new HashSet<>(defined);
+    Iterables.concat(project.grants(), project.blanketGrants())
+        .forEach(grant -> granted.add(grant.on()));
+    Scope scope =
+        project.mandate().scope().schemas().isPresent()
+            ? project.mandate().scope()
+            : live.coverage();
+    Scope managed =
+        new Scope(
+            scope.schemas(),
+            scope.databases(),
+            ImmutableSet.copyOf(
+                    Iterables.concat(live.coverage().exclusions(), project.mandate().exclusions()))
+                .asList(),
+            Optional.empty());
+    DeployedProject next =
+        new DeployedProject(
+            last.id(),
+            last.version(),
+            reread(
+                stored(project, held.negate(), held.negate())
+                    .asWritten(project.isAsWritten())
+                    .facts(project.isObserved() ? Map.of(Facts.WAREHOUSE.name(), "") : Map.of())
+                    .build()),
+            stored(live, defined::contains, granted::contains).coverage(managed).build());
+
+    Set<ObjectKey> keys =
+        new TreeSet<>(DeployedProject.differences(last.written(), next.written()));
+    keys.addAll(Sets.symmetricDifference(last.keys(), next.keys()));
+    touched.stream()
+        .filter(
+            key ->
+                granted.contains(key)
+                    || (live.find(key).isPresent() && review.plan().diff().target(key).isEmpty()))
+        .forEach(keys::add);
+    keys.removeIf(last.id() == 0 ? new Exclusions(live.platform(), managed.exclusions()) : held);
+    if (keys.isEmpty()) {
+      return NONE;
+    }
+    return new BaselineUpdate(
+        last.id(),
+        last.version(),
+        List.copyOf(keys),
+        json(next.written(), keys),
+        json(next.printed(), Sets.difference(keys, touched)));
+  }
+
+  /** The keys that an exclusion or an accepted gap keeps from becoming what the project says. */
+  private static Predicate<ObjectKey> held(Review review, DeployedProject last) {
+    Diff planned = review.plan().diff();
+    Set<ObjectKey> done = planned.changes().stream().map(Change::key).collect(toImmutableSet());
+    Set<ObjectKey> held = new HashSet<>();
+    for (Change change : review.changes()) {
+      if (!done.contains(change.key())) {
+        held.add(change.grant().map(Grant::on).orElse(change.key()));
+      }
+    }
+    for (Gap gap : review.acceptedGaps()) {
+      gap.unlisted()
+          .ifPresent(
+              hidden -> {
+                last.keys().stream().filter(hidden::hides).forEach(held::add);
+                last.written().grants().stream()
+                    .filter(hidden::hides)
+                    .map(Grant::on)
+                    .forEach(held::add);
+              });
+    }
+    Exclusions excluded =
+        new Exclusions(review.live().platform(), review.project().mandate().exclusions());
+    return key ->
+        held.contains(key)
+            || excluded.test(key)
+            || planned.isUntouched(key)
+            || planned.isPostponed(key);
+  }
+
+  /**
+   * Some of a model's definitions and grants, without hints and without the facts that change by
+   * themselves.
+   */
+  public static SchemaModel.Builder stored(
+      SchemaModel model, Predicate<ObjectKey> objects, Predicate<ObjectKey> grantsOn) {
+    Set<String> lasting = Set.of(Facts.OWNER.name(), Unseen.PARTS.name());
+    SchemaModel.Builder part = SchemaModel.builder(model.platform());
+    model.objects().stream()
+        .filter(object -> objects.test(object.key()))
+        .map(
+            object ->
+                RenameHints.without(object).toBuilder()
+                    .unsets(List.of())
+                    .facts(Maps.filterKeys(object.facts(), lasting::contains))
+                    .build())
+        .forEach(part::add);
+    model.grants().stream().filter(grant -> grantsOn.test(grant.on())).forEach(part::grant);
+    model.blanketGrants().stream()
+        .filter(grant -> grantsOn.test(grant.on()))
+        .forEach(part::blanketGrant);
+    return part;
+  }
+
+  /** The model as it will be read from the record, where each expression is again only its text. */
+  private static SchemaModel reread(SchemaModel model) {
+    return Snapshots.read(model.platform(), Snapshots.toJson(model), "the project");
+  }
+
+  private static JsonNode json(SchemaModel model, Set<ObjectKey> keys) {
+    return DeployJson.object(
+            Snapshots.toJson(
+                model.toBuilder(keys::contains, grant -> keys.contains(grant.on())).build()))
+        .orElseThrow();
+  }
+
+  /** The entries under the {@link #keys}. */
+  public DeployedProject entries(Platform platform) {
+    return new DeployedProject(
+        project,
+        version,
+        Snapshots.read(platform, written.toString(), "the plan"),
+        Snapshots.read(platform, printed.toString(), "the plan"));
+  }
+}
