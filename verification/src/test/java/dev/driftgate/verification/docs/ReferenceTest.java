@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.driftgate.Dialect;
 import dev.driftgate.internal.lint.LintRules;
+import dev.driftgate.internal.review.MigrationHistory;
 import dev.driftgate.lineage.shared.ConsumerRule;
 import dev.driftgate.lineage.shared.MissingSources;
 import dev.driftgate.model.Attribute;
@@ -68,7 +69,9 @@ class ReferenceTest {
                         Stream.of(
                             new ConsumerRule(Consumers.NONE, Optional.empty()),
                             LintRules.secretInFile(plan -> Stream.empty())),
-                        MissingSources.rules().stream())),
+                        Stream.concat(
+                            MissingSources.rules().stream(),
+                            MigrationHistory.allRules().stream()))),
                 dialects().stream().flatMap(dialect -> dialect.rules().stream()))
             .map(SafetyRule::code)
             .toList();
