@@ -185,7 +185,7 @@ final class TextReport extends TextLayout {
                 Collectors.groupingBy(Skipped::statement, TreeMap::new, Collectors.counting()));
     if (!skipped.isEmpty()) {
       lines.add(
-          "Skipped, as not schema: "
+          (review.project().isExact() ? "Also in the script: " : "Skipped, as not schema: ")
               + skipped.entrySet().stream()
                   .map(entry -> entry.getKey() + " (" + entry.getValue() + ")")
                   .collect(joining(", ")));

@@ -1,5 +1,6 @@
 package dev.driftgate.internal.init;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
@@ -10,6 +11,8 @@ import dev.driftgate.internal.project.Reading;
 import dev.driftgate.internal.template.text.Variables;
 import dev.driftgate.model.Problem;
 import dev.driftgate.shared.io.SourceFiles;
+import dev.driftgate.shared.layout.SqlUnit;
+import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -71,12 +74,24 @@ record StandIns(TrialReader reader, DraftSettings draft) {
 
   /** Tries other values for the variables on the lines that are in error. */
   Reading improve(Reading start) {
-    Reading best = start;
-    for (String name : suspects(start)) {
+    List<String> suspects = suspects(start);
+    if (suspects.isEmpty()) {
+      return start;
+    }
+    // Only the files that are in error are read for each try.
+    Set<String> inError =
+        wrongValues(start).map(each -> each.location().file()).collect(toImmutableSet());
+    Set<Path> others =
+        start.project().layout().units().stream()
+            .map(SqlUnit::file)
+            .filter(file -> !inError.contains(file.toString()))
+            .collect(toImmutableSet());
+    Reading best = reader.read(draft, others);
+    for (String name : suspects) {
       String kept = requireNonNull(draft.standIns.get(name));
       for (String value : OTHER_VALUES) {
         draft.standIns.put(name, value);
-        Reading trial = reader.read(draft);
+        Reading trial = reader.read(draft, others);
         if (trial.errors().size() < best.errors().size()
             && trial.model().objects().size() >= best.model().objects().size()) {
           best = trial;
@@ -86,18 +101,25 @@ record StandIns(TrialReader reader, DraftSettings draft) {
       }
       draft.standIns.put(name, kept);
     }
-    return best;
+    return complete();
+  }
+
+  /** The problems that the wrong sort of value could cause. */
+  private static Stream<Problem> wrongValues(Reading reading) {
+    return reading.problems().stream()
+        .filter(
+            each ->
+                each.code() == Problem.Code.SYNTAX || each.code() == Problem.Code.INVALID_TEMPLATE);
   }
 
   private List<String> suspects(Reading reading) {
     Set<String> words = new HashSet<>();
-    Multimaps.index(reading.problems(), problem -> problem.location().file())
+    Multimaps.index(wrongValues(reading).toList(), problem -> problem.location().file())
         .asMap()
         .forEach(
             (file, problems) -> {
               List<String> lines = lines(file);
               problems.stream()
-                  .filter(problem -> problem.code() != Problem.Code.DUPLICATE_OBJECT)
                   .map(problem -> problem.location().line() - 1)
                   .filter(line -> line >= 0 && line < lines.size())
                   .forEach(

@@ -6,6 +6,7 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import com.google.common.base.Joiner;
 import com.google.common.collect.Multiset;
 import dev.driftgate.ReadOptions;
+import dev.driftgate.internal.project.Detour;
 import dev.driftgate.internal.project.Reading;
 import dev.driftgate.internal.project.SourceLoader;
 import dev.driftgate.model.Location;
@@ -18,10 +19,16 @@ import java.util.Set;
 /** Reads a folder under a manifest that is not yet written. */
 record TrialReader(Path folder, ReadOptions options) {
   Reading read(DraftSettings draft) {
+    return read(draft, Set.of());
+  }
+
+  Reading read(DraftSettings draft, Set<Path> leftOut) {
     return new SourceLoader(draft.dialect, options)
         .leniently(
             folder,
-            Optional.of(Source.of(folder.resolve("driftgate.yml").toString(), draft.text())));
+            new Detour(
+                Optional.of(Source.of(folder.resolve("driftgate.yml").toString(), draft.text())),
+                leftOut));
   }
 
   /** How many objects each file defines, by its path. */

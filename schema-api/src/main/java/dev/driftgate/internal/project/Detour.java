@@ -11,7 +11,7 @@ import java.util.Set;
  * @param manifest the text to use as {@code driftgate.yml}; empty for the source's own
  * @param leftOut the files that are not read
  */
-record Detour(Optional<Source> manifest, Set<Path> leftOut) {
+public record Detour(Optional<Source> manifest, Set<Path> leftOut) {
   static final Detour NONE = new Detour(Optional.empty(), Set.of());
 
   boolean reads(Path file) {

@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -48,7 +49,7 @@ public final class RevisionLoader {
       return;
     }
     CompletableFuture<Reading> other = supplyAsync(() -> readBase(loader, older, newer), executor);
-    Reading ours = loader.leniently(newer, Optional.empty());
+    Reading ours = loader.leniently(newer, Detour.NONE);
     Reading theirs;
     try {
       theirs = join(other);
@@ -87,7 +88,7 @@ public final class RevisionLoader {
   /** Reads the base, under the project's manifest if its own is in error. */
   private static Reading readBase(SourceLoader loader, Path base, Path project) {
     try {
-      return loader.leniently(base, Optional.empty());
+      return loader.leniently(base, Detour.NONE);
     } catch (SchemaException e) {
       Problem first = e.problems().get(0);
       if (!first.location().file().matches("(?is).*driftgate\\.ya?ml")
@@ -97,7 +98,10 @@ public final class RevisionLoader {
       }
       Reading reading =
           loader.leniently(
-              base, Optional.of(SourceFiles.settings(new Manifests(project).paths.get(0))));
+              base,
+              new Detour(
+                  Optional.of(SourceFiles.settings(new Manifests(project).paths.get(0))),
+                  Set.of()));
       Gap gap =
           Gap.named(
               "driftgate.yml",

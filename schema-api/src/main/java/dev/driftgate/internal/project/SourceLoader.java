@@ -8,6 +8,7 @@ import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
+import com.google.common.collect.Sets;
 import dev.driftgate.Dialect;
 import dev.driftgate.ReadOptions;
 import dev.driftgate.internal.notebook.Notebooks;
@@ -107,7 +108,7 @@ public final class SourceLoader {
 
   private SchemaModel strictly(Path source, Project project, Function<Path, String> texts) {
     if (project.toleratesErrors()) {
-      Reading reading = leniently(source, Optional.empty());
+      Reading reading = leniently(source, Detour.NONE);
       reading.requireNoErrors(gap -> false);
       return reading.model();
     }
@@ -150,10 +151,9 @@ public final class SourceLoader {
   /**
    * Reads SQL, and makes a gap of each statement or file that is in error.
    *
-   * @param manifest the text to use as {@code driftgate.yml}; empty for the source's own
    * @throws SchemaException if the manifest is in error, or a limit is exceeded
    */
-  public Reading leniently(Path source, Optional<Source> manifest) {
+  public Reading leniently(Path source, Detour start) {
     Set<Problem> late = new LinkedHashSet<>();
     ListMultimap<Path, Problem> files = LinkedListMultimap.create();
     Supplier<Map<String, Path>> listed =
@@ -172,7 +172,8 @@ public final class SourceLoader {
                 source,
                 options.target(),
                 options.variables(),
-                new Detour(manifest, Set.copyOf(files.keySet())));
+                new Detour(
+                    start.manifest(), Set.copyOf(Sets.union(start.leftOut(), files.keySet()))));
         return withFilesLeftOut(
             new ProjectReader(dialect, options, project, this::text, late).read(), files);
       } catch (SchemaException e) {
