@@ -168,6 +168,21 @@ class NewMigrationsTest {
   }
 
   @Test
+  void theGateForAnEditDoesNotCoverWhatTheEditLoses() {
+    Policy open = Policy.strict().allowRewriteMigrations();
+    Function<String, Review> adding =
+        sql ->
+            review(
+                side("pr").with("V5__fifth.sql", "CREATE TABLE u (id INT); " + sql),
+                side("base"),
+                open);
+
+    assertThat(blocked(adding.apply("TRUNCATE TABLE t"))).containsExactly("rows-deleted");
+    assertThat(adding.apply("CALL p()").verdict()).isEqualTo(Verdict.INCOMPLETE);
+    assertThat(adding.apply("TRUNCATE TABLE u").verdict()).isEqualTo(Verdict.PASS);
+  }
+
+  @Test
   void lineEndingsAndAMoveToAnotherFolderRewriteNothing() throws IOException {
     ProjectFolder project =
         side("pr").with("2025/V5__fifth.sql", "\uFEFFCREATE TABLE u (id INT);\r\n\r\n");

@@ -69,6 +69,8 @@ public final class MigrationHistory {
   /** Each of the project's migrations that the base has too, with the base's version. */
   private final Map<MigrationFile, MigrationFile> old = new IdentityHashMap<>();
 
+  private final Map<MigrationFile, MigrationFile> edited = new IdentityHashMap<>();
+
   MigrationHistory(List<MigrationFile> project, List<MigrationFile> base) {
     Set<MigrationFile> unpaired = new LinkedHashSet<>(base);
     pair(project, unpaired, each -> List.of(identity(each).name(), identity(each).path()));
@@ -95,6 +97,7 @@ public final class MigrationHistory {
         note(Rewrite.RENUMBERED, each, "it was " + identity(before).name());
       } else if (isEdited(each, before)) {
         note(Rewrite.EDITED, each, "it is edited");
+        edited.put(before, each);
       }
       last.remove(identity(each).sequence(), each);
     }
@@ -164,6 +167,11 @@ public final class MigrationHistory {
   /** The migrations that would run on a warehouse at the base, in order. */
   List<MigrationFile.Text> pending() {
     return pending;
+  }
+
+  /** The project's version of each of the base's migrations that it edits. */
+  Map<MigrationFile, MigrationFile> edited() {
+    return edited;
   }
 
   /** The rules that report how this history is rewritten. */

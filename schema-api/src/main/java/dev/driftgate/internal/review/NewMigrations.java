@@ -88,6 +88,9 @@ public final class NewMigrations {
       effects.addAll(rest.effects());
       gaps.addAll(rest.gaps());
     }
+    EditedMigrations edits = new EditedMigrations(dialect, base.migrations(), history.edited());
+    effects.addAll(edits.effects);
+    gaps.addAll(edits.gaps);
     UnchangedGaps unchanged = new UnchangedGaps(project, base);
     // The replay has its own gaps for the migrations that run, and the others have run already.
     for (SchemaModel side : List.of(project, base)) {
