@@ -3,6 +3,7 @@ package dev.driftgate.deploy;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
@@ -10,6 +11,7 @@ import dev.driftgate.deploy.internal.format.DeployJson;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.Problem;
 import dev.driftgate.model.SchemaException;
+import dev.driftgate.safety.Gate;
 import dev.driftgate.shared.ApproverKeys;
 import dev.driftgate.shared.io.FileLimit;
 import dev.driftgate.shared.io.SourceFiles;
@@ -19,18 +21,35 @@ import java.security.PrivateKey;
 import java.security.Signature;
 import java.time.Instant;
 import java.util.Base64;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
- * Permission to deploy the plan that has one digest. Immutable.
+ * Permission to deploy, or to roll back, the plan that has one digest. Immutable.
  *
  * @param who empty if only the digest was named
  * @param when an ISO 8601 instant, or empty
  * @param signature Base64 of an Ed25519 signature over the rest, or empty
+ * @param rollbackGates the names of the gates that it opens beyond the plan's rollback policy. If
+ *     there are any, it approves only the rollback.
  */
-public record Approval(String digest, String who, String when, String why, String signature) {
+public record Approval(
+    String digest,
+    String who,
+    String when,
+    String why,
+    String signature,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> rollbackGates) {
 
   public Approval {
     digest = Ascii.toLowerCase(digest.strip());
+    rollbackGates =
+        rollbackGates.stream().map(name -> new Gate(name).name()).distinct().sorted().toList();
+  }
+
+  /** An approval that opens no gate. */
+  public Approval(String digest, String who, String when, String why, String signature) {
+    this(digest, who, when, why, signature, List.of());
   }
 
   /**
@@ -46,6 +65,20 @@ public record Approval(String digest, String who, String when, String why, Strin
     return new Approval(digest, who, when.toString(), why, "");
   }
 
+  /**
+   * A further approval, which lets the plan's rollback pass one more gate. It cannot approve a
+   * deploy. The signature covers the gates, so sign it afterwards.
+   */
+  public Approval allowingInRollback(Gate gate) {
+    return new Approval(
+        digest,
+        who,
+        when,
+        why,
+        "",
+        Stream.concat(rollbackGates.stream(), Stream.of(gate.name())).toList());
+  }
+
   /** Signs with an Ed25519 key. */
   public Approval signedWith(PrivateKey key) {
     try {
@@ -53,7 +86,7 @@ public record Approval(String digest, String who, String when, String why, Strin
       signer.initSign(key);
       signer.update(signed());
       return new Approval(
-          digest, who, when, why, Base64.getEncoder().encodeToString(signer.sign()));
+          digest, who, when, why, Base64.getEncoder().encodeToString(signer.sign()), rollbackGates);
     } catch (GeneralSecurityException e) {
       throw new IllegalArgumentException("this is not an Ed25519 private key", e);
     }
@@ -116,6 +149,7 @@ public record Approval(String digest, String who, String when, String why, Strin
             file.toString(),
             DeployJson.FORMAT_VERSION,
             Approval::invalid);
+    document.putIfAbsent("rollbackGates", document.arrayNode());
     try {
       return DeployJson.MAPPER.treeToValue(document.without("formatVersion"), Approval.class);
     } catch (JsonProcessingException e) {

@@ -58,7 +58,7 @@ public final class Deployer {
 
   /**
    * Undoes the steps of the plan that have run, under the rollback policy that was approved with
-   * it.
+   * it, and the gates that {@linkplain Approval#allowingInRollback the approval opens}.
    *
    * @return a receipt that is ROLLED_BACK, NOTHING_TO_DO or DRY_RUN
    * @throws DeployRefusedException if a check stops it before any change

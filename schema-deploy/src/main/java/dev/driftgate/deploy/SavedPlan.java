@@ -130,9 +130,13 @@ public final class SavedPlan {
           }
         }
       }
+      if (fields.path("rollback") instanceof ObjectNode rollback) {
+        rollback.putIfAbsent("gatedSteps", rollback.arrayNode());
+      }
       PlanContent content = DeployJson.MAPPER.treeToValue(fields, PlanContent.class);
       // Otherwise a bad gate or waiver would show only when a rollback needs it.
       content.rollback().policy();
+      content.rollback().closedGates();
       return new SavedPlan(dialect, content, document, plainText, Set.of());
     } catch (JsonProcessingException | IllegalArgumentException | SchemaException e) {
       throw misshapen(file);

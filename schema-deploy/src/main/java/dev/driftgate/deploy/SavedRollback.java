@@ -1,17 +1,21 @@
 package dev.driftgate.deploy;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Joiner;
 import com.google.common.collect.Streams;
+import dev.driftgate.Dialect;
 import dev.driftgate.Review;
 import dev.driftgate.deploy.internal.format.SavedPolicy;
 import dev.driftgate.deploy.internal.format.SavedReview;
 import dev.driftgate.deploy.internal.state.RebuildLeftovers;
 import dev.driftgate.deploy.internal.state.SavedSteps;
+import dev.driftgate.model.Internal;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.safety.Finding;
+import dev.driftgate.safety.Gate;
 import dev.driftgate.safety.Policy;
 import dev.driftgate.safety.Verdict;
 import java.util.List;
@@ -25,18 +29,25 @@ public final class SavedRollback {
   @JsonProperty private final JsonNode findings;
   @JsonProperty private final List<SavedStep> steps;
 
+  /** The statements that only closed gates hold back. Earlier releases did not save them. */
+  @JsonProperty
+  @JsonInclude(JsonInclude.Include.NON_EMPTY)
+  private final List<SavedStep> gatedSteps;
+
   @JsonCreator
   SavedRollback(
       @JsonProperty("policy") SavedPolicy policy,
       @JsonProperty("verdict") Verdict verdict,
       @JsonProperty("obstacles") List<String> obstacles,
       @JsonProperty("findings") JsonNode findings,
-      @JsonProperty("steps") List<SavedStep> steps) {
+      @JsonProperty("steps") List<SavedStep> steps,
+      @JsonProperty("gatedSteps") List<SavedStep> gatedSteps) {
     this.policy = policy;
     this.verdict = verdict;
     this.obstacles = List.copyOf(obstacles);
     this.findings = findings;
     this.steps = List.copyOf(steps);
+    this.gatedSteps = List.copyOf(gatedSteps);
   }
 
   /**
@@ -44,7 +55,17 @@ public final class SavedRollback {
    * renames and a statement that copies rows does not show them.
    */
   static SavedRollback of(Review forward, Policy policy) {
-    return judged(forward.rollback(policy), List.of(), SavedSteps::of);
+    Review review = forward.rollback(policy);
+    SavedRollback saved = judged(review, List.of(), SavedSteps::of);
+    return saved.closedGates().isEmpty()
+        ? saved
+        : new SavedRollback(
+            saved.policy,
+            saved.verdict,
+            saved.obstacles,
+            saved.findings,
+            List.of(),
+            SavedSteps.of(Dialect.of(review.live()), review.plan().steps()));
   }
 
   /**
@@ -77,7 +98,56 @@ public final class SavedRollback {
                 review.gaps().stream().map(gap -> "gap on " + gap.object() + ": " + gap.reason()))
             .toList(),
         new SavedReview(review).findings(),
-        verdict == Verdict.PASS ? steps.apply(review) : List.of());
+        verdict == Verdict.PASS ? steps.apply(review) : List.of(),
+        List.of());
+  }
+
+  /** The rollback of the plan's first steps, with the gates of a further approval open. */
+  @Internal
+  public static SavedRollback after(SavedPlan plan, int finished, Approval approval) {
+    SavedRollback whole = plan.rollback();
+    Policy policy = whole.policy();
+    for (String gate : approval.rollbackGates()) {
+      policy = policy.allow(new Gate(gate));
+    }
+    if (finished == plan.steps().size()) {
+      // The saved findings count, since they know of consumers that the plan does not hold.
+      if (whole.closedGates().isEmpty() || !whole.closedGates().stream().allMatch(policy::isOpen)) {
+        return whole;
+      }
+      if (!whole.gatedSteps.isEmpty()) {
+        return new SavedRollback(
+            SavedPolicy.of(policy),
+            Verdict.PASS,
+            List.of(),
+            whole.findings,
+            whole.gatedSteps,
+            List.of());
+      }
+    }
+    return from(plan.steps().subList(0, finished), plan.before(), policy);
+  }
+
+  /**
+   * The gates that {@linkplain Approval#allowingInRollback a further approval} must open. Empty if
+   * the verdict is PASS, or if something else holds the rollback back too, such as a gap.
+   */
+  public List<Gate> closedGates() {
+    List<JsonNode> gated =
+        findings
+            .valueStream()
+            .map(finding -> finding.path("closedGates"))
+            .filter(gates -> !gates.isEmpty())
+            .toList();
+    return gated.size() < obstacles.size()
+        ? List.of()
+        : gated.stream()
+            .flatMap(JsonNode::valueStream)
+            .map(JsonNode::asText)
+            .distinct()
+            .sorted()
+            .map(Gate::new)
+            .toList();
   }
 
   /** The rollback's verdict under its policy. The rollback can run only if this is PASS. */

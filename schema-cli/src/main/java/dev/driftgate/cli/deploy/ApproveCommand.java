@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -18,6 +19,7 @@ import picocli.CommandLine.Spec;
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 public final class ApproveCommand implements Callable<Integer> {
   @Spec private CommandSpec command;
+  @Mixin private RollbackGates gates;
 
   @Parameters(paramLabel = "FILE", converter = SourcePath.class, description = "A saved plan.")
   private Path file;
@@ -48,7 +50,8 @@ public final class ApproveCommand implements Callable<Integer> {
     if (who.isBlank() || why.isBlank()) {
       throw new ParameterException(command.commandLine(), "--by and --reason cannot be empty");
     }
-    Approval approval = Approval.of(SavedPlan.read(file).digest(), who, Instant.now(), why);
+    Approval approval =
+        gates.addTo(Approval.of(SavedPlan.read(file).digest(), who, Instant.now(), why));
     command
         .commandLine()
         .getOut()

@@ -121,8 +121,8 @@ public final class PlanCommand implements Callable<Integer> {
     to.printf("%nRollback: %s%n", back.verdict());
     (back.verdict() == Verdict.PASS ? back.findings() : back.obstacles())
         .forEach(line -> to.println("  " + line));
-    if (back.verdict() == Verdict.BLOCKED) {
-      to.println("  To be able to roll back, plan again with --rollback-allow.");
+    if (!back.closedGates().isEmpty()) {
+      to.println("  To roll back, give --rollback-allow now, or in a further approval later.");
     }
     to.printf(
         "Saved %s to %s%nDigest: %s%n",

@@ -1,7 +1,6 @@
 package dev.driftgate.cli.deploy;
 
 import dev.driftgate.deploy.DeployOptions;
-import dev.driftgate.deploy.Deployer;
 import java.sql.SQLException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -14,9 +13,17 @@ import picocli.CommandLine.Mixin;
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 public final class RollbackCommand implements Callable<Integer> {
   @Mixin private RunOptions run;
+  @Mixin private RollbackGates gates;
 
   @Override
   public Integer call() throws SQLException {
-    return run.run(DeployOptions.DEFAULT, Deployer::rollback);
+    if (gates.isGiven()) {
+      run.refuseApprovalRecord(
+          "an approval record holds its own gates; give --rollback-allow to `approve`");
+    }
+    return run.run(
+        DeployOptions.DEFAULT,
+        (deployer, plan, approval, options) ->
+            deployer.rollback(plan, gates.addTo(approval), options));
   }
 }

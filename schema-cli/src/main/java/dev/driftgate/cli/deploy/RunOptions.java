@@ -109,8 +109,8 @@ final class RunOptions {
           .err()
           .println("--allow has no effect here: the plan holds the policies that were approved.");
     }
-    if (approval != null && !digest.isEmpty()) {
-      throw usage("give --approve or --approval, not both");
+    if (!digest.isEmpty()) {
+      refuseApprovalRecord("give --approve or --approval, not both");
     }
     SavedPlan plan = SavedPlan.read(arguments.file);
     Approval given = approval == null ? Approval.of(digest) : Approval.read(approval);
@@ -128,6 +128,13 @@ final class RunOptions {
     } catch (DeployFailedException e) {
       receipts.print(e.receipt());
       return Main.BAD_INPUT;
+    }
+  }
+
+  /** Ends the command with this message if {@code --approval} was given. */
+  void refuseApprovalRecord(String message) {
+    if (approval != null) {
+      throw usage(message);
     }
   }
 

@@ -63,13 +63,19 @@ public final class PolicyOptions {
   }
 
   private Gate gate(String name) {
+    return gate(requireNonNull(command), name);
+  }
+
+  /** The built-in gate of this name, or the one that stands for all. */
+  public static Gate gate(CommandSpec command, String name) {
     return Streams.stream(new GateNames())
         .filter(name::equalsIgnoreCase)
         .findFirst()
         .map(Gate::new)
         .orElseThrow(
             () ->
-                usage(
+                new ParameterException(
+                    command.commandLine(),
                     "Unknown gate '"
                         + name
                         + "'; use one of: "

@@ -96,12 +96,15 @@ public final class DeployRecords {
     recordPlan();
     record(
         AuditTrail.Type.APPROVAL,
-        approval.who().isEmpty()
-            ? "approved by digest, with no approval record"
-            : (approval.signature().isEmpty() ? "by " : "signed by ")
-                + approval.who()
-                + ": "
-                + approval.why(),
+        (approval.rollbackGates().isEmpty()
+                ? ""
+                : "opens " + String.join(" and ", approval.rollbackGates()) + " for the rollback; ")
+            + (approval.who().isEmpty()
+                ? "approved by digest, with no approval record"
+                : (approval.signature().isEmpty() ? "by " : "signed by ")
+                    + approval.who()
+                    + ": "
+                    + approval.why()),
         Map.of("approval", approval, "requirements", fromNowOn));
   }
 

@@ -107,6 +107,11 @@ public final class DeployRun {
   }
 
   private Receipt checkAndRun() throws SQLException {
+    if (!undoing && !approval.rollbackGates().isEmpty()) {
+      throw new DeployRefusedException(
+          DeployRefusedException.Reason.UNAPPROVED,
+          "this approval opens gates for a rollback, and approves no deploy; give the plan's first approval");
+    }
     preflight.checkPlanAndApproval(approval);
     RecordStore store = RecordStores.of(target, plan.recordsIn());
     // Taking the lock sets up the records, which a refusal must not leave behind.
@@ -140,7 +145,8 @@ public final class DeployRun {
     preflight.checkApprover(approval, records);
     RemainingWorkPlanner resumePlanner = new RemainingWorkPlanner(preflight, records);
     SchemaModel live = target.read(plan.scope());
-    Decision decision = undoing ? resumePlanner.rollback(live) : resumePlanner.deploy(live);
+    Decision decision =
+        undoing ? resumePlanner.rollback(live, approval) : resumePlanner.deploy(live);
     boolean due =
         !undoing && records.baseline.check(live, decision.continuation() == Continuation.START);
     unrecorded =
@@ -312,7 +318,8 @@ public final class DeployRun {
   private Receipt recover(DeployRecords records, Receipt failure) {
     try {
       Decision decision =
-          new RemainingWorkPlanner(preflight, records).rollback(target.read(plan.scope()));
+          new RemainingWorkPlanner(preflight, records)
+              .rollback(target.read(plan.scope()), approval);
       prepare(decision, records.journal);
       begin(records, decision);
     } catch (DeployRefusedException | SQLException | WarehouseException | SchemaException e) {

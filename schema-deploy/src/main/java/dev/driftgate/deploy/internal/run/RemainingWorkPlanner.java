@@ -1,6 +1,9 @@
 package dev.driftgate.deploy.internal.run;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.common.collect.Sets;
+import dev.driftgate.deploy.Approval;
 import dev.driftgate.deploy.DeployRefusedException;
 import dev.driftgate.deploy.DeployRefusedException.Reason;
 import dev.driftgate.deploy.SavedPlan;
@@ -14,11 +17,13 @@ import dev.driftgate.deploy.internal.state.SimulatedStates;
 import dev.driftgate.deploy.internal.state.StateComparison;
 import dev.driftgate.diff.shared.BackupNames;
 import dev.driftgate.model.SchemaModel;
+import dev.driftgate.safety.Gate;
 import dev.driftgate.safety.Verdict;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.stream.Stream;
 
 /**
  * Decides from the journal and a live read whether a call starts, resumes or rolls back. It only
@@ -134,7 +139,7 @@ final class RemainingWorkPlanner {
         position.respellings());
   }
 
-  Decision rollback(SchemaModel live) throws SQLException {
+  Decision rollback(SchemaModel live, Approval approval) throws SQLException {
     if (journal.forward().isEmpty()) {
       throw new DeployRefusedException(
           Reason.NO_WAY_BACK,
@@ -153,19 +158,17 @@ final class RemainingWorkPlanner {
               run.steps(),
               found);
     } else {
-      SavedRollback rollback =
-          found == plan.steps().size()
-              ? plan.rollback()
-              : SavedRollback.from(
-                  plan.steps().subList(0, found), plan.before(), plan.rollback().policy());
+      SavedRollback rollback = SavedRollback.after(plan, found, approval);
       if (rollback.verdict() != Verdict.PASS) {
         throw new DeployRefusedException(
             Reason.NO_WAY_BACK,
             "the rollback policy that was approved with the plan does not allow this rollback: "
                 + StateComparison.summary(rollback.obstacles())
-                + (run.isVerified()
-                    ? "; recover lost data as the plan's findings say, since planning the earlier project brings back only definitions"
-                    : "; fix the cause, then deploy again to finish"));
+                + (!rollback.closedGates().isEmpty()
+                    ? furtherApproval(rollback, approval)
+                    : run.isVerified()
+                        ? "; recover lost data as the plan's findings say, since planning the earlier project brings back only definitions"
+                        : "; fix the cause, then deploy again to finish"));
       }
       // A rollback may touch more than the plan did, such as a table that refers to a swapped one.
       List<String> changed = back(rollback.steps(), found).differences(0, live);
@@ -176,6 +179,25 @@ final class RemainingWorkPlanner {
     }
     preflight.checkUnplannedEffects(decision.remaining(), live);
     return decision;
+  }
+
+  /** Says how to open the gates that hold a rollback back. */
+  private String furtherApproval(SavedRollback rollback, Approval given) {
+    String options =
+        Stream.concat(
+                given.rollbackGates().stream(), rollback.closedGates().stream().map(Gate::name))
+            .distinct()
+            .sorted()
+            .map(gate -> " --rollback-allow " + gate)
+            .collect(joining());
+    boolean signed =
+        !plan.requirements().approvers().isEmpty()
+            || !preflight.externalRequirements(records).approvers().isEmpty();
+    return signed
+        ? "; have an approver sign a further approval with `approve PLAN --by NAME --reason TEXT --key KEY%s`, and pass it to `rollback` with --approval"
+            .formatted(options)
+        : "; give a further approval with `rollback PLAN LIVE --approve DIGEST%s`"
+            .formatted(options);
   }
 
   private static DeployRefusedException unexpectedState(

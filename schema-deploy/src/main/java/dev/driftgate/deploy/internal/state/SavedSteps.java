@@ -18,8 +18,11 @@ public final class SavedSteps {
 
   /** The steps of a review whose verdict is PASS. */
   public static List<SavedStep> of(Review review) {
-    Dialect dialect = Dialect.of(review.live());
-    return review.render().steps().stream()
+    return of(Dialect.of(review.live()), review.render().steps());
+  }
+
+  public static List<SavedStep> of(Dialect dialect, List<Step> steps) {
+    return steps.stream()
         .map(
             step ->
                 new SavedStep(
