@@ -2,7 +2,6 @@ package dev.driftgate.internal.notebook;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableSet;
-import com.google.common.collect.Iterables;
 import dev.driftgate.model.Location;
 import dev.driftgate.sql.Source;
 import java.util.List;
@@ -173,7 +172,7 @@ final class CodeStep {
   String written() {
     return tokens.isEmpty()
         ? code.text()
-        : code.text().substring(token(0).start(), Iterables.getLast(tokens).end());
+        : code.text().substring(token(0).start(), tokens.get(tokens.size() - 1).end());
   }
 
   Location location() {

@@ -86,15 +86,15 @@ final class Program {
         continue;
       }
       CodeStep closed = null;
-      while (!open.isEmpty() && open.peek().indent() >= line.indent()) {
+      while (!open.isEmpty() && open.getFirst().indent() >= line.indent()) {
         closed = open.pop().header();
         closed.last = steps.size() - 1;
       }
-      CodeStep parent = open.isEmpty() ? null : open.peek().header();
+      CodeStep parent = open.isEmpty() ? null : open.getFirst().header();
       for (List<PythonToken> statement : oneImportEach(List.copyOf(tokens))) {
         CodeStep step = add(Cell.PYTHON, code, statement, parent);
         step.continued = CONTINUATIONS.contains(step.keyword()) ? closed : null;
-        if (Iterables.getLast(statement).is(":")) {
+        if (statement.get(statement.size() - 1).is(":")) {
           open.push(new Block(line.indent(), step));
         }
       }

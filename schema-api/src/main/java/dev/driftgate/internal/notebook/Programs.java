@@ -5,7 +5,6 @@ import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
 import com.google.common.base.Suppliers;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multimaps;
 import dev.driftgate.internal.unread.UnreadFiles;
@@ -133,7 +132,7 @@ final class Programs {
         .filter(path -> !path.isEmpty())
         .flatMap(
             path ->
-                modules.get().get(Iterables.getLast(path)).stream()
+                modules.get().get(path.get(path.size() - 1)).stream()
                     .filter(
                         file ->
                             !file.equals(step.program.file)

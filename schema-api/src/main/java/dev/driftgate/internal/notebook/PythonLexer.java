@@ -2,7 +2,6 @@ package dev.driftgate.internal.notebook;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableSet;
-import dev.driftgate.internal.notebook.PythonToken.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -55,7 +54,9 @@ final class PythonLexer {
         indent = fresh ? at - lineStart : indent;
         // A notebook takes a line that starts so for a magic or a shell command.
         PythonToken token =
-            fresh && (c == '%' || c == '!') ? token(Type.SYMBOL, at, endOfLine(at)) : tokenAt(at);
+            fresh && (c == '%' || c == '!')
+                ? token(PythonToken.Type.SYMBOL, at, endOfLine(at))
+                : tokenAt(at);
         fresh = false;
         at = token.end();
         add(token);
@@ -94,16 +95,17 @@ final class PythonLexer {
     }
     String word = text.substring(start, end);
     if (isQuote(end) && (word.isEmpty() || PREFIX.matcher(word).matches())) {
-      return token(Type.STRING, start, endOfString(end, Ascii.toLowerCase(word).contains("f")));
+      return token(
+          PythonToken.Type.STRING, start, endOfString(end, Ascii.toLowerCase(word).contains("f")));
     }
     if (end > start) {
-      return token(Type.NAME, start, end);
+      return token(PythonToken.Type.NAME, start, end);
     }
     Matcher symbol = SYMBOL.matcher(text).region(start, text.length());
-    return token(Type.SYMBOL, start, symbol.lookingAt() ? symbol.end() : start + 1);
+    return token(PythonToken.Type.SYMBOL, start, symbol.lookingAt() ? symbol.end() : start + 1);
   }
 
-  private PythonToken token(Type type, int start, int end) {
+  private PythonToken token(PythonToken.Type type, int start, int end) {
     return new PythonToken(type, text.substring(start, end), start);
   }
 
