@@ -83,6 +83,11 @@ public final class Migration {
   private final ReviewNotes notes;
 
   @Internal
+  public Migration(Dialect dialect, SchemaModel source, Outcome outcome) {
+    this(dialect, source, outcome, ScriptContext.of(source));
+  }
+
+  @Internal
   public Migration(Dialect dialect, SchemaModel source, Outcome outcome, ScriptContext context) {
     classifier = new Classifier(dialect, context.project().consumers());
     notes = context.notes();

@@ -15,7 +15,6 @@ import dev.driftgate.internal.project.ScriptLoader;
 import dev.driftgate.internal.project.SourceLoader;
 import dev.driftgate.internal.review.NewMigrations;
 import dev.driftgate.internal.review.RollingStrategy;
-import dev.driftgate.internal.review.ScriptContext;
 import dev.driftgate.lineage.access.Access;
 import dev.driftgate.lineage.impact.Fixes;
 import dev.driftgate.lineage.impact.Impact;
@@ -309,7 +308,7 @@ public final class Schemas {
     Dialect dialect = Dialect.of(against);
     Replayer replayer = Replayer.ofPlan(dialect.grammar(), dialect.referee(), against);
     planned.forEach(replayer::runStep);
-    return new Migration(dialect, against, replayer.finish(), ScriptContext.of(against));
+    return new Migration(dialect, against, replayer.finish());
   }
 
   /**

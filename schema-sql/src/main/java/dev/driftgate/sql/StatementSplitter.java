@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +32,15 @@ public final class StatementSplitter {
 
   private static final ImmutableSet<String> UNCOUNTED_ENDS =
       ImmutableSet.of("IF", "FOR", "WHILE", "LOOP", "REPEAT");
+
+  private static final ImmutableSet<String> BEFORE_NAME =
+      ImmutableSet.of(
+          "AS", ",", ".", "SELECT", "FROM", "JOIN", "BY", "TABLE", "VIEW", "COLUMN", "TO",
+          "EXISTS");
+  private static final Pattern AFTER_BATCH =
+      Pattern.compile(
+          "(?i)(?:\\s++|--.*+|/\\*(?s:.*?)\\*/){0,200}+(?:\\z|(?:CREATE|ALTER|DROP|INSERT|UPDATE|DELETE|MERGE"
+              + "|TRUNCATE|GRANT|REVOKE|USE|OPTIMIZE|COMMENT\\s++ON)\\b)");
 
   private final Source source;
   private final List<Gap> unreadCells = new ArrayList<>();
@@ -86,7 +96,8 @@ public final class StatementSplitter {
    * @throws SchemaException if a string, comment or block is never closed
    */
   public Optional<Statement> next() {
-    while (peek().is(";")) {
+    tokens.clear();
+    while (peek().is(";") || isBatchEnd(peek())) {
       take();
     }
     takeUpToSemicolon(false);
@@ -120,8 +131,25 @@ public final class StatementSplitter {
     }
   }
 
-  private static boolean endsStatement(Token token) {
-    return token.type() == Token.Type.END || token.is(";");
+  private boolean endsStatement(Token token) {
+    return token.type() == Token.Type.END || token.is(";") || isBatchEnd(token);
+  }
+
+  /** Whether this is a GO on a line of its own, by which some migration tools split a file. */
+  private boolean isBatchEnd(Token token) {
+    if (!token.is("GO")) {
+      return false;
+    }
+    if (tokens.isEmpty()) {
+      return true;
+    }
+    Token previous = tokens.get(tokens.size() - 1);
+    return source.text().substring(previous.end(), token.start()).contains("\n")
+        && !BEFORE_NAME.contains(previous.keyword())
+        && AFTER_BATCH
+            .matcher(source.text())
+            .region(token.end(), source.text().length())
+            .lookingAt();
   }
 
   /**

@@ -12,6 +12,7 @@ import dev.driftgate.sql.Source;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -164,6 +165,10 @@ public final class FileFormatter {
       return;
     }
     Cursor semicolons = Cursor.over(lexicon, gap, sql.locate(done));
+    if (IntStream.range(0, semicolons.size()).anyMatch(i -> semicolons.token(i).is("GO"))) {
+      out.append(gap);
+      return;
+    }
     StringBuilder comments = new StringBuilder();
     int from = 0;
     while (!semicolons.atEnd()) {

@@ -18,8 +18,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Chooses the settings that get around a reading's errors. A file that defines nothing of its own
- * is ignored. Any other stays in the review, with its errors as gaps.
+ * Chooses the settings that get around a reading's errors. A file that defines nothing is ignored,
+ * and so is a copy of another. Any other stays in the review, with its errors as gaps.
  */
 final class ErrorTriage {
   private static final Pattern BETWEEN = Pattern.compile("(?s)^(.*?) at (.+?):\\d+:\\d+");
@@ -64,9 +64,10 @@ final class ErrorTriage {
     int before = draft.progress();
     for (Runnable step :
         List.<Runnable>of(
-            () -> conflicts.forEach(this::ignoreCopyOrTeardown),
+            () -> conflicts.forEach(this::ignoreTeardown),
             () -> conflicts.forEach(this::order),
             () -> conflicts.forEach(this::separate),
+            () -> conflicts.forEach(this::ignoreCopy),
             () -> problems.forEach(this::setAside))) {
       step.run();
       if (draft.progress() > before) {
@@ -91,17 +92,21 @@ final class ErrorTriage {
         .filter(conflict -> !conflict.file().equals(conflict.other()));
   }
 
-  private void ignoreCopyOrTeardown(Conflict conflict) {
+  private void ignoreTeardown(Conflict conflict) {
+    if (conflict.isTeardown()
+        && !declaring.contains(conflict.file())
+        && !migrations.contains(conflict.file())) {
+      draft.ignore(conflict.file(), "a teardown: it drops what " + conflict.other() + " declares");
+    }
+  }
+
+  private void ignoreCopy(Conflict conflict) {
     String file = conflict.file();
     String other = conflict.other();
     if (draft.ignored.containsKey(file) || draft.ignored.containsKey(other)) {
       return;
     }
-    if (conflict.isTeardown()) {
-      if (!declaring.contains(file)) {
-        draft.ignore(file, "a teardown: it drops what " + other + " declares");
-      }
-    } else if (NotSchema.looksLikeCopy(file) != NotSchema.looksLikeCopy(other)
+    if (NotSchema.looksLikeCopy(file) != NotSchema.looksLikeCopy(other)
         && conflict.what().endsWith(REDEFINED)) {
       boolean isCopy = NotSchema.looksLikeCopy(file);
       if (!migrations.contains(isCopy ? file : other)) {
@@ -158,7 +163,9 @@ final class ErrorTriage {
             + problem
                 .cause()
                 .replace(reader.folder() + reader.folder().getFileSystem().getSeparator(), "");
-    if ((declaring.contains(file) || migrations.contains(file))
+    if ((declaring.contains(file)
+            || migrations.contains(file)
+            || problem.code() == Problem.Code.DUPLICATE_OBJECT)
         && problem.code() != Problem.Code.UNDEFINED_VARIABLE) {
       draft.readPartly(file, reason);
     } else {

@@ -4,9 +4,11 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Multimaps;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Multisets;
 import dev.driftgate.internal.project.Reading;
+import dev.driftgate.internal.unread.CodeScanner;
 import dev.driftgate.shared.io.SourceFiles;
 import dev.driftgate.shared.layout.Layout;
 import java.nio.file.Path;
@@ -78,7 +80,25 @@ record NotSchema(TrialReader reader, DraftSettings draft) {
         .filter(file -> !migrations.contains(file) && !declaring.contains(file) && !isIgnored(file))
         .filter(file -> dropsSomething(reader.folder().resolve(file)))
         .forEach(file -> draft.ignore(file, "a teardown: it drops objects, and declares none"));
+    ignoreJobs(reading, declaring);
     return draft.ignored.size() > known;
+  }
+
+  /** A program that only writes rows is a user of the schema. A notebook may be its source. */
+  private void ignoreJobs(Reading reading, Multiset<String> declaring) {
+    Multimaps.index(reading.model().gaps(), gap -> reader.pathOf(gap.location()))
+        .asMap()
+        .forEach(
+            (file, gaps) -> {
+              if (gaps.stream().allMatch(CodeScanner::isRowWrite)
+                  && !declaring.contains(file)
+                  && !isIgnored(file)
+                  && !file.endsWith(".ipynb")
+                  && !SourceFiles.leniently(reader.folder().resolve(file))
+                      .contains("notebook source")) {
+                draft.ignore(file, "a program that writes rows, and holds no DDL");
+              }
+            });
   }
 
   /** Examples that are most of a repository are its schema. */

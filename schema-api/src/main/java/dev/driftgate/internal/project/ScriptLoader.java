@@ -5,7 +5,6 @@ import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import dev.driftgate.Dialect;
 import dev.driftgate.Migration;
 import dev.driftgate.ReadOptions;
-import dev.driftgate.internal.review.ScriptContext;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.Problem;
 import dev.driftgate.model.SchemaException;
@@ -70,6 +69,6 @@ public record ScriptLoader(Dialect dialect, ReadOptions options) {
     if (!replayer.problems().isEmpty()) {
       throw new SchemaException(replayer.problems());
     }
-    return new Migration(dialect, against, replayer.finish(), ScriptContext.of(against));
+    return new Migration(dialect, against, replayer.finish());
   }
 }

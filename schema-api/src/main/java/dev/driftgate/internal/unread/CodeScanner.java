@@ -4,6 +4,7 @@ import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
+import dev.driftgate.model.Gap;
 import dev.driftgate.model.Platform;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -97,12 +98,22 @@ public final class CodeScanner {
       Pattern.compile("\\b(\\w++)\\h*+(?::\\h*+\\w++\\h*+)?(?:=(?!=)|<-|:=)[\\s(]*+");
   private static final Pattern QUOTE = Pattern.compile("[a-zA-Z]{0,2}+(\"\"\"|'''|[\"'`])");
 
+  private static final Pattern ROW_WRITE =
+      Pattern.compile(
+          "it uses (?:saveAsTable|toTable|writeTo|insertInto|mode overwrite|merge|when_matched"
+              + "|save_as_table|write_pandas|to_sql),");
+
   private final SqlScanner sql;
   private final String platform;
 
   public CodeScanner(Platform platform, SqlScanner sql) {
     this.sql = sql;
     this.platform = platform.name();
+  }
+
+  /** Whether a gap in code is about a call that writes rows, as a job does, and about no DDL. */
+  public static boolean isRowWrite(Gap gap) {
+    return ROW_WRITE.matcher(gap.reason()).lookingAt();
   }
 
   Optional<DdlEvidence> in(String source) {

@@ -112,6 +112,20 @@ class InitCommandTest {
   }
 
   @Test
+  void aJobIsIgnoredUnlessItHoldsDdl() throws IOException {
+    String write = "def run(spark, df, name):\n    df.write.saveAsTable(name)\n";
+
+    assertThat(
+            init(
+                folder()
+                    .with("t.sql", "CREATE TABLE t (a INT) USING DELTA")
+                    .with("job.py", write)
+                    .with("admin.py", write + "    spark.sql('DROP TABLE ' + name)\n")))
+        .contains("job.py")
+        .doesNotContain("admin.py");
+  }
+
+  @Test
   void aSchemaThatIsCalledArchiveStaysInTheReview() throws IOException {
     assertThat(
             init(
