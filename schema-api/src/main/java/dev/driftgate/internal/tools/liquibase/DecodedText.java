@@ -3,6 +3,7 @@ package dev.driftgate.internal.tools.liquibase;
 import com.google.common.base.Suppliers;
 import dev.driftgate.sql.Source;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
@@ -16,7 +17,7 @@ final class DecodedText {
 
   /** {@code text} was decoded from the part of the file between two offsets. */
   static Source of(String text, Source file, int from, int to) {
-    Supplier<TreeMap<Integer, Integer>> words =
+    Supplier<NavigableMap<Integer, Integer>> words =
         Suppliers.memoize(() -> align(text, file.text().substring(from, Math.max(from, to))));
     return Source.derived(
         text,
@@ -27,8 +28,8 @@ final class DecodedText {
         });
   }
 
-  private static TreeMap<Integer, Integer> align(String text, String written) {
-    TreeMap<Integer, Integer> offsets = new TreeMap<>();
+  private static NavigableMap<Integer, Integer> align(String text, String written) {
+    NavigableMap<Integer, Integer> offsets = new TreeMap<>();
     int at = 0;
     for (Matcher word = WORD.matcher(text); word.find(); at += word.group().length()) {
       at = written.indexOf(word.group(), at);
