@@ -397,6 +397,18 @@ class FillsTest {
   }
 
   @Test
+  void aColumnHasItsWiderTypeBeforeItsNullsAreFilled() {
+    String project = table("n VARCHAR(20) NOT NULL -- @fill id");
+    String live = table("n VARCHAR(2)");
+
+    assertThat(sql(review(SNOWFLAKE, project, live)))
+        .containsSubsequence("set data type", "update", "set not null");
+    assertThat(sql(review(DATABRICKS, project, live)))
+        .contains("select id, coalesce(")
+        .doesNotContain("update");
+  }
+
+  @Test
   void aDefaultThatSnowflakeGivesExistingRowsIsFilledOver() {
     assertThat(
             sql(

@@ -175,7 +175,11 @@ final class TableAlteration {
       case GENERATED -> "change a generated column's expression";
       case IDENTITY -> "change an identity";
       case NULLABLE, DEFAULT -> from.identity().isPresent() ? "change an identity column" : null;
-      case FILL -> detail.action() == Action.ALTER ? "convert a column by its @fill" : null;
+      // A type is widened only after the fill, whose values may need it.
+      case FILL ->
+          detail.action() == Action.ALTER || !from.type().equals(to.type())
+              ? "convert a column and apply its @fill"
+              : null;
       case COMMENT, POSITION, UNKNOWN_CLAUSE -> null;
     };
   }

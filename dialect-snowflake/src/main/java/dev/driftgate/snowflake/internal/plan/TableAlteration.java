@@ -1,5 +1,7 @@
 package dev.driftgate.snowflake.internal.plan;
 
+import dev.driftgate.model.ColumnPath;
+
 import static dev.driftgate.snowflake.SnowflakeKinds.CLUSTER_BY;
 import static dev.driftgate.snowflake.SnowflakeKinds.EXTERNAL_TABLE;
 
@@ -231,6 +233,10 @@ final class TableAlteration {
                             isTightened(column)
                                 ? column.toBuilder().nullable(true).build()
                                 : column)));
+    // A column takes its wider type before the values that may need it.
+    Set<ColumnPath> filled =
+        Set.copyOf(Lists.transform(plan.change().fills(), Detail.OfColumn::column));
+    columns.stream().filter(detail -> filled.contains(detail.column())).forEach(this::retype);
     fill();
     for (Detail.OfColumn detail : columns) {
       if ((detail.is(Action.CREATE) && isTightened(detail.to()))
@@ -238,14 +244,20 @@ final class TableAlteration {
         step(
             Phase.EXPAND,
             "ALTER COLUMN " + writer.path(plan.livePath(detail.column())) + " SET NOT NULL");
-      } else if (detail.aspect() == Detail.Aspect.TYPE) {
-        step(
-            Phase.EXPAND,
-            "ALTER COLUMN "
-                + writer.path(plan.livePath(detail.column()))
-                + " SET DATA TYPE "
-                + writer.type(withLiveCollation(detail.to().type().orElseThrow())));
+      } else if (!filled.contains(detail.column())) {
+        retype(detail);
       }
+    }
+  }
+
+  private void retype(Detail.OfColumn detail) {
+    if (detail.aspect() == Detail.Aspect.TYPE) {
+      step(
+          Phase.EXPAND,
+          "ALTER COLUMN "
+              + writer.path(plan.livePath(detail.column()))
+              + " SET DATA TYPE "
+              + writer.type(withLiveCollation(detail.to().type().orElseThrow())));
     }
   }
 
