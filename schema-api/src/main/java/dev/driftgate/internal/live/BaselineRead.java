@@ -101,7 +101,8 @@ final class BaselineRead {
 
   private static boolean lacks(SchemaModel live, ObjectName schema) {
     ObjectKey key = new ObjectKey(Namespace.SCHEMA, schema);
-    return key.container().flatMap(live::find).isPresent()
+    return key.container().filter(live::covers).isPresent()
+        && live.covers(key) == live.coverage().covers(key)
         && live.find(key).isEmpty()
         && !live.fact(Facts.SIBLINGS).orElse(List.of()).contains(schema.toString());
   }

@@ -22,7 +22,8 @@ public final class ComparisonOptions {
       names = "--baseline",
       paramLabel = "FILE",
       converter = SourcePath.class,
-      description = "The snapshot of the last deploy, to tell which side each change comes from.")
+      description =
+          "A snapshot that tells which side each change comes from, in place of the last deploy's record.")
   private @Nullable Path baseline;
 
   /**

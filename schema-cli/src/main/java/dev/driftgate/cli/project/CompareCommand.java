@@ -62,7 +62,7 @@ public final class CompareCommand implements Callable<Integer> {
 
   @Option(
       names = "--fail-on-drift",
-      description = "Exits 4 in place of 0 if LIVE differs; with --baseline, if LIVE has changed.")
+      description = "Exits 4 in place of 0 if LIVE differs; with a baseline, if LIVE has changed.")
   private boolean failOnDrift;
 
   @Override
