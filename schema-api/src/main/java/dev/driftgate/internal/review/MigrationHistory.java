@@ -10,14 +10,12 @@ import dev.driftgate.model.Namespace;
 import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.model.shared.MigrationFile;
-import dev.driftgate.model.shared.MigrationFile.Type;
 import dev.driftgate.safety.Gate;
 import dev.driftgate.safety.Occurrence;
 import dev.driftgate.safety.SafetyRule;
 import dev.driftgate.safety.Tier;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -67,9 +65,9 @@ public final class MigrationHistory {
   private final ListMultimap<Rewrite, Occurrence> rewrites = ArrayListMultimap.create();
 
   /** Each of the project's migrations that the base has too, with the base's version. */
-  private final Map<MigrationFile, MigrationFile> old = new IdentityHashMap<>();
+  private final Map<MigrationFile, MigrationFile> old = new HashMap<>();
 
-  private final Map<MigrationFile, MigrationFile> edited = new IdentityHashMap<>();
+  private final Map<MigrationFile, MigrationFile> edited = new HashMap<>();
 
   MigrationHistory(List<MigrationFile> project, List<MigrationFile> base) {
     Set<MigrationFile> unpaired = new LinkedHashSet<>(base);
@@ -80,11 +78,11 @@ public final class MigrationHistory {
     pair(project, unpaired, each -> List.of(each.type(), identity(each).written()));
     Map<Integer, MigrationFile> last = new HashMap<>();
     project.stream()
-        .filter(each -> named.contains(each) && each.type() == Type.VERSIONED)
+        .filter(each -> named.contains(each) && each.type() == MigrationFile.Type.VERSIONED)
         .forEach(each -> last.put(identity(each).sequence(), each));
     for (MigrationFile each : project) {
       MigrationFile before = old.get(each);
-      if (each.type() == Type.REPEATABLE) {
+      if (each.type() == MigrationFile.Type.REPEATABLE) {
         if (before == null
             || !named.contains(each)
             || isEdited(each, before)
@@ -102,9 +100,10 @@ public final class MigrationHistory {
       last.remove(identity(each).sequence(), each);
     }
     boolean squashed =
-        project.stream().anyMatch(each -> each.type() == Type.BASELINE && !old.containsKey(each));
+        project.stream()
+            .anyMatch(each -> each.type() == MigrationFile.Type.BASELINE && !old.containsKey(each));
     unpaired.stream()
-        .filter(each -> each.type() != Type.REPEATABLE && !squashed)
+        .filter(each -> each.type() != MigrationFile.Type.REPEATABLE && !squashed)
         .forEach(each -> note(Rewrite.DELETED, each, "it is deleted or renamed"));
   }
 
@@ -127,7 +126,7 @@ public final class MigrationHistory {
   /** {@code later} is the last of the sequence's old migrations, if that is still to come. */
   private void added(MigrationFile migration, @Nullable MigrationFile later) {
     // A baseline runs only on an empty warehouse.
-    if (migration.type() == Type.VERSIONED) {
+    if (migration.type() == MigrationFile.Type.VERSIONED) {
       pending.add(text(migration));
       if (later != null && !identity(migration).mayComeLate()) {
         note(

@@ -58,7 +58,7 @@ final class CrossFileCommands {
   private final List<Problem> problems = new ArrayList<>();
 
   /** See {@link FileInterpreter#ifPredated}. */
-  final Map<Command, Gap> ifPredated = new IdentityHashMap<>();
+  final IdentityHashMap<Command, Gap> ifPredated = new IdentityHashMap<>();
 
   /** The files in which a statement may be about an object that unread code creates. */
   final Set<String> notebooks = new HashSet<>();

@@ -87,7 +87,7 @@ public class FileInterpreter {
   private Optional<SetAside> aside = Optional.empty();
 
   /** The gap that each command of a migration is, if no file turns out to define its object. */
-  final Map<Command, Gap> ifPredated = new IdentityHashMap<>();
+  final IdentityHashMap<Command, Gap> ifPredated = new IdentityHashMap<>();
 
   public FileInterpreter(Grammar grammar, Catalog catalog, WordCache wordCache) {
     this.wordCache = wordCache;

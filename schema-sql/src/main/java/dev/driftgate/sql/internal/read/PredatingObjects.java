@@ -1,6 +1,5 @@
 package dev.driftgate.sql.internal.read;
 
-import com.google.common.collect.Iterables;
 import dev.driftgate.model.Gap;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.SchemaException;
@@ -34,6 +33,6 @@ final class PredatingObjects {
     } catch (SchemaException toItsOwnName) {
       return rename.subject();
     }
-    return Iterables.getOnlyElement(trial.objects()).key();
+    return trial.objects().iterator().next().key();
   }
 }

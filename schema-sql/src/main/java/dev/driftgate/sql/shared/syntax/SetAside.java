@@ -1,6 +1,5 @@
 package dev.driftgate.sql.shared.syntax;
 
-import com.google.common.collect.Iterables;
 import dev.driftgate.model.Gap;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.ObjectKey;
@@ -58,7 +57,8 @@ public final class SetAside {
       return List.of();
     }
     Location first = statement.source().locate(statement.tokens().get(0).start());
-    Location last = statement.source().locate(Iterables.getLast(statement.tokens()).start());
+    Location last =
+        statement.source().locate(statement.tokens().get(statement.tokens().size() - 1).start());
     return late.containsKey(first.file()) && ORDER.compare(first, last) <= 0
         ? List.copyOf(late.get(first.file()).subMap(first, true, last, true).values())
         : List.of();
