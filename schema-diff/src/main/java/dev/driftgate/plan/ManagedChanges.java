@@ -9,7 +9,6 @@ import dev.driftgate.model.SchemaObject;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -66,7 +65,8 @@ final class ManagedChanges {
                 .filter(
                     key -> diff.current(key).isEmpty() && !diff.live().links().holdsAnything(key)));
     return Stream.concat(
-            object.externalSteps().stream(), needed.map(makers::get).filter(Objects::nonNull))
+            object.externalSteps().stream(),
+            needed.flatMap(key -> Stream.ofNullable(makers.get(key))))
         .toList();
   }
 }

@@ -1,5 +1,6 @@
 package dev.driftgate.databricks.internal.bundle;
 
+import com.google.common.collect.Maps;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.Problem;
 import dev.driftgate.model.SchemaException;
@@ -10,7 +11,6 @@ import dev.driftgate.shared.yaml.YamlValue;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -54,8 +54,7 @@ final class BundleFiles {
     YamlValue top = YamlFile.parse(SourceFiles.settings(file));
     Map<String, YamlValue> sections = top.entries();
     Stream.of("variables", "resources", "targets")
-        .map(sections::get)
-        .filter(Objects::nonNull)
+        .flatMap(key -> Stream.ofNullable(sections.get(key)))
         .forEach(YamlValue::entries);
     Optional.ofNullable(sections.get("include"))
         .filter(YamlValue::hasValue)
@@ -80,16 +79,13 @@ final class BundleFiles {
   /** The target that is marked as the default, or the only one. */
   Optional<String> defaultTarget() {
     Map<String, Setting> targets = targets();
-    return targets.keySet().stream()
-        .filter(
-            name ->
+    return Maps.filterValues(
+            targets,
+            target ->
                 targets.size() == 1
-                    || targets
-                        .get(name)
-                        .get("default")
-                        .text()
-                        .filter("true"::equalsIgnoreCase)
-                        .isPresent())
+                    || target.get("default").text().filter("true"::equalsIgnoreCase).isPresent())
+        .keySet()
+        .stream()
         .findFirst();
   }
 

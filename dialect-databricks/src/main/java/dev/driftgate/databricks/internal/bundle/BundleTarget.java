@@ -79,7 +79,7 @@ final class BundleTarget {
             (key, declared) ->
                 variables.put(
                     key, declared.text().isPresent() ? declared : declared.get("default")));
-    target.get("variables").entries().forEach((key, value) -> override(key, value));
+    target.get("variables").entries().forEach(this::override);
   }
 
   /** A target gives a variable's value, either bare or in the form that declares one. */
