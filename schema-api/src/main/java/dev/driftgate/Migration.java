@@ -26,6 +26,7 @@ import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.SchemaObject;
+import dev.driftgate.model.Scope;
 import dev.driftgate.model.shared.ScriptIdentities;
 import dev.driftgate.plan.Effect;
 import dev.driftgate.plan.Phase;
@@ -38,10 +39,12 @@ import dev.driftgate.safety.SafetyRule;
 import dev.driftgate.sql.plan.RowSql;
 import dev.driftgate.sql.shared.interpreter.PlanVerifier;
 import dev.driftgate.sql.shared.rename.RenameHints;
+import dev.driftgate.sql.shared.replay.CheckedScript;
 import dev.driftgate.sql.shared.replay.LastStatements;
 import dev.driftgate.sql.shared.replay.Outcome;
 import dev.driftgate.sql.shared.replay.Refusal;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -85,6 +88,18 @@ public final class Migration {
   @Internal
   public Migration(Dialect dialect, SchemaModel source, Outcome outcome) {
     this(dialect, source, outcome, ScriptContext.of(source));
+  }
+
+  /**
+   * A hand-written script. {@code origins} is the source, with the script's files and stand-ins.
+   */
+  @Internal
+  public Migration(Dialect dialect, SchemaModel source, Outcome outcome, SchemaModel origins) {
+    this(
+        dialect,
+        source,
+        outcome,
+        ScriptContext.of(new CheckedScript(source, outcome.statements()), origins));
   }
 
   @Internal
@@ -300,6 +315,30 @@ public final class Migration {
       }
     }
     return kept.build().withConsumers(classifier.consumers()).withFiles(source.files());
+  }
+
+  /**
+   * The source's coverage, with the {@linkplain Scope#details details} that a live read must ask
+   * for to see what the script sets. If the source lacks some, read it with this scope and check
+   * again before saving a plan.
+   */
+  public Scope scope() {
+    SchemaModel.Builder stated = SchemaModel.builder(source.platform());
+    identities.touched().forEach(key -> reached.find(key).ifPresent(stated::add));
+    Set<ObjectKey> named = new HashSet<>(identities.touched());
+    notes
+        .script()
+        .ifPresent(script -> script.statements().forEach(each -> named.addAll(each.changed())));
+    return source
+        .coverage()
+        .withMoreDetails(stated.build().scope().details().orElse(Set.of()))
+        .listing(
+            source.platform().kinds().stream()
+                .filter(kind -> !source.coverage().lists(kind))
+                .filter(
+                    kind ->
+                        named.stream().anyMatch(key -> key.namespace().equals(kind.namespace())))
+                .toList());
   }
 
   /** The rollback from {@link #result} to the source; see {@link Comparison#rollback}. */

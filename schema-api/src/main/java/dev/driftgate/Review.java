@@ -37,6 +37,7 @@ import dev.driftgate.safety.Probe;
 import dev.driftgate.safety.Verdict;
 import dev.driftgate.safety.Waiver;
 import dev.driftgate.safety.shared.Assessment;
+import dev.driftgate.sql.shared.replay.CheckedScript;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -253,6 +254,12 @@ public final class Review {
    */
   public List<String> newMigrations() {
     return notes.migrations();
+  }
+
+  /** Present if this is the review of a hand-written script. */
+  @Internal
+  public Optional<CheckedScript> script() {
+    return notes.script();
   }
 
   /** Live grants to grantees that the project does not manage. They stay as they are. */

@@ -326,6 +326,15 @@ public final class Schemas {
   }
 
   /**
+   * As {@link #check(List, SchemaModel, ReadOptions)}, with the variables and default names of a
+   * project's manifest.
+   */
+  public static Migration check(
+      List<Path> scripts, SchemaModel against, Path project, ReadOptions options) {
+    return new ScriptLoader(Dialect.of(against), options).check(scripts, against, project);
+  }
+
+  /**
    * Adds the dbt manifest and the consumers file that {@code options} name to a model from
    * anywhere, such as a warehouse.
    *

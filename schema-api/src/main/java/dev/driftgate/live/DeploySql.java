@@ -1,6 +1,7 @@
 package dev.driftgate.live;
 
 import dev.driftgate.model.ObjectName;
+import dev.driftgate.sql.Cursor;
 import java.lang.reflect.Method;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -19,6 +20,14 @@ public interface DeploySql {
 
   /** A query whose first value changes when rows are inserted, or the table is swapped. */
   String witness(ObjectName table);
+
+  /**
+   * Why a statement of a hand-written script cannot be a step of a plan, and what to do about it;
+   * empty if it can.
+   */
+  default Optional<String> obstacle(Cursor statement) {
+    return Optional.empty();
+  }
 
   /** The platform's id for a statement that has just run. */
   Optional<String> queryId(Statement statement) throws SQLException;

@@ -29,7 +29,9 @@ public record AuditTrail(List<Entry> entries, List<String> faults) {
     APPROVAL,
     REHEARSAL,
     DEPLOY,
-    ROLLBACK
+    ROLLBACK,
+    /** The operator said whether a step that was in doubt had run. */
+    ANSWER
   }
 
   /**

@@ -26,6 +26,14 @@ public final class DeployOptions {
     void run() throws Exception;
   }
 
+  /** What became of a step that is in doubt. */
+  public enum Outcome {
+    /** It took effect, and is not sent again. */
+    RAN,
+    /** It had no effect, and is sent again. */
+    NOT_RUN
+  }
+
   private String actor = System.getProperty("user.name", "");
   private boolean dryRun;
   private boolean autoRollback;
@@ -37,6 +45,8 @@ public final class DeployOptions {
   private ImmutableList<DeployListener> listeners = ImmutableList.of();
   private ImmutableMap<String, ExternalStep> externalSteps = ImmutableMap.of();
   private ImmutableSet<String> finishedSteps = ImmutableSet.of();
+
+  private ImmutableMap<Integer, Outcome> outcomes = ImmutableMap.of();
 
   private DeployOptions() {}
 
@@ -53,6 +63,7 @@ public final class DeployOptions {
     copy.listeners = listeners;
     copy.externalSteps = externalSteps;
     copy.finishedSteps = finishedSteps;
+    copy.outcomes = outcomes;
     change.accept(copy);
     return copy;
   }
@@ -137,6 +148,32 @@ public final class DeployOptions {
         copy ->
             copy.finishedSteps =
                 ImmutableSet.<String>builder().addAll(finishedSteps).add(externalStep).build());
+  }
+
+  /**
+   * Answers a refusal for {@link DeployRefusedException.Reason#IN_DOUBT}. The answer goes in the
+   * audit record. It is ignored, with a warning, unless the deploy has to ask about that step.
+   *
+   * @param step counted from 1
+   */
+  public DeployOptions withOutcome(int step, Outcome outcome) {
+    checkArgument(step >= 1, "steps count from 1");
+    checkArgument(
+        outcomes.getOrDefault(step, outcome) == outcome,
+        "step %s cannot have both run and not run",
+        step);
+    return with(
+        copy ->
+            copy.outcomes =
+                ImmutableMap.<Integer, Outcome>builder()
+                    .putAll(outcomes)
+                    .put(step, outcome)
+                    .buildKeepingLast());
+  }
+
+  /** The answers given to {@link #withOutcome}, by step. */
+  public Map<Integer, Outcome> outcomes() {
+    return outcomes;
   }
 
   /** Who or what deploys. */

@@ -16,6 +16,13 @@ public final class DeployRefusedException extends RuntimeException {
     LOCKED,
     /** The journal or the audit record fails its check. */
     RECORDS_DAMAGED,
+    /**
+     * A statement that is not safe to repeat may or may not have run. {@link
+     * DeployOptions#withOutcome} answers.
+     */
+    IN_DOUBT,
+    /** A script needs what an earlier session held, or a session that the target cannot open. */
+    NO_SESSION,
     /** The rollback policy does not allow the rollback, or no rollback is possible. */
     NO_WAY_BACK
   }

@@ -1,6 +1,7 @@
 package dev.driftgate.deploy;
 
 import static com.google.common.base.Preconditions.checkArgument;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.common.collect.Sets;
 import dev.driftgate.DeploySettings;
@@ -12,6 +13,8 @@ import dev.driftgate.deploy.internal.format.SavedPolicy;
 import dev.driftgate.deploy.internal.format.SavedReview;
 import dev.driftgate.deploy.internal.plan.BaselineUpdate;
 import dev.driftgate.deploy.internal.plan.PlanContent;
+import dev.driftgate.deploy.internal.plan.ScriptStep;
+import dev.driftgate.deploy.internal.plan.ScriptSteps;
 import dev.driftgate.deploy.internal.query.ProbeQueries;
 import dev.driftgate.deploy.internal.query.TableChecksums;
 import dev.driftgate.deploy.internal.state.AffectedObjects;
@@ -20,6 +23,7 @@ import dev.driftgate.deploy.internal.state.SimulatedStates;
 import dev.driftgate.deploy.internal.warehouse.SnapshotTarget;
 import dev.driftgate.diff.Change;
 import dev.driftgate.diff.shared.RecordTableNames;
+import dev.driftgate.model.Location;
 import dev.driftgate.model.Mandate;
 import dev.driftgate.model.Namespace;
 import dev.driftgate.model.ObjectKey;
@@ -29,11 +33,13 @@ import dev.driftgate.model.SchemaException;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.Snapshots;
 import dev.driftgate.safety.Policy;
+import dev.driftgate.sql.shared.replay.CheckedScript;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -94,7 +100,8 @@ public final class PlanBuilder {
    * Builds the plan and computes its digest. Does no I/O.
    *
    * @throws RefusedException unless the review's verdict is PASS
-   * @throws SchemaException if a variable of the project has only a stand-in for a value
+   * @throws SchemaException if a variable has only a stand-in for a value, or a script has a
+   *     statement that cannot be deployed safely
    */
   public SavedPlan build() {
     Set<String> standIns = review.project().standIns();
@@ -105,12 +112,21 @@ public final class PlanBuilder {
           "these variables have only a stand-in for a value: " + String.join(", ", standIns),
           "set each under 'variables:' in driftgate.yml, or with --var");
     }
-    List<SavedStep> saved = SavedSteps.of(review);
-    SchemaModel live = review.live();
+    Optional<ScriptSteps> written =
+        review.script().map(any -> new ScriptSteps(review, !isForSnapshot()));
+    List<SavedStep> saved = written.map(ScriptSteps::steps).orElseGet(() -> SavedSteps.of(review));
+    List<ScriptStep> script = written.map(ScriptSteps::script).orElse(List.of());
+    boolean planned = written.isEmpty();
+    SchemaModel live = review.script().map(CheckedScript::source).orElse(review.live());
     Dialect dialect = Dialect.of(live);
-    SimulatedStates whole = new SimulatedStates(live, saved);
+    SimulatedStates whole = ScriptSteps.states(live, saved, script);
     SchemaModel after = whole.after(saved.size());
     AffectedObjects affected = whole.affected();
+    SchemaModel before = affected.surroundings(live, after);
+    if (!planned && !whole.agreesWith(ScriptSteps.states(before, saved, script))) {
+      // A script can rely on what no planned statement does, such as the source's history.
+      before = live;
+    }
     SavedReview reviewed = new SavedReview(review);
     return SavedPlan.seal(
         dialect,
@@ -125,15 +141,46 @@ public final class PlanBuilder {
             reviewed.changes(),
             reviewed.findings(),
             reviewed.acceptedGaps(),
-            strategies(),
-            review.probes().isEmpty() ? Probes.of(review) : review.probes(),
-            TableChecksums.of(review),
+            planned ? strategies() : Map.of(),
+            planned && review.probes().isEmpty() ? Probes.of(review) : review.probes(),
+            planned ? TableChecksums.of(review) : List.of(),
             saved,
-            SavedRollback.of(review, rollbackPolicy),
+            script,
+            planned
+                ? SavedRollback.of(review, rollbackPolicy)
+                : SavedRollback.from(saved, live, rollbackPolicy).leaving(script),
             whole.effects(),
             affected.entries(),
-            DeployJson.object(Snapshots.toJson(affected.surroundings(live, after))).orElseThrow(),
+            DeployJson.object(Snapshots.toJson(before)).orElseThrow(),
             BaselineUpdate.of(review, affected.touched())));
+  }
+
+  private boolean isForSnapshot() {
+    return target.startsWith(SnapshotTarget.SCHEME);
+  }
+
+  /**
+   * The default for a script's records: the one database that was read, else the one that it
+   * changes.
+   */
+  private Optional<ObjectName> recordsOfScript(AffectedObjects affected, SchemaModel source) {
+    Set<String> databases =
+        affected.touched().stream()
+            .flatMap(key -> Stream.concat(Stream.of(key), key.containers().stream()))
+            .filter(key -> key.namespace().equals(Namespace.DATABASE))
+            .map(key -> key.name().simple())
+            .collect(toImmutableSet());
+    return RecordTableNames.defaultSchema(source)
+        .filter(schema -> !schema.qualifier().isEmpty())
+        .or(
+            () ->
+                databases.stream()
+                    .findFirst()
+                    .filter(any -> databases.size() == 1)
+                    .map(
+                        database ->
+                            ObjectName.of(
+                                database, source.platform().fold(RecordTableNames.SCHEMA))));
   }
 
   private Map<String, String> strategies() {
@@ -150,14 +197,33 @@ public final class PlanBuilder {
    * The schema for the records; empty for a snapshot target, which keeps them in files beside it.
    */
   private String records(AffectedObjects affected) {
-    if (target.startsWith(SnapshotTarget.SCHEME)) {
+    if (isForSnapshot()) {
       return "";
     }
     Dialect dialect = Dialect.of(review.live());
     ObjectName schema =
         Optional.ofNullable(recordsIn)
-            .or(() -> RecordTableNames.schemaOf(review.project()))
-            .orElseThrow(() -> nowhereForRecords("the project has several databases"));
+            .or(
+                () ->
+                    review.script().isPresent()
+                        ? recordsOfScript(affected, review.script().get().source())
+                        : RecordTableNames.schemaOf(review.project()))
+            .orElseThrow(
+                () ->
+                    nowhereForRecords(
+                        review.script().isPresent()
+                            ? "the script does not keep to one database, and no project names the place"
+                            : "the project has several databases"));
+    if (review.script().isPresent()) {
+      // A grant has no subject, and the script's USE must not move the records.
+      Stream.concat(affected.touched().stream(), Stream.of(new ObjectKey(Namespace.SCHEMA, schema)))
+          .filter(ScriptSteps::isUnqualified)
+          .findFirst()
+          .ifPresent(
+              name -> {
+                throw new SchemaException(List.of(ScriptSteps.unqualified(name, Location.NONE)));
+              });
+    }
     ObjectKey key = new ObjectKey(Namespace.SCHEMA, schema);
     if (affected.entries().stream()
         .filter(AffectedObjects.Entry::touched)

@@ -76,7 +76,8 @@ public final class SavedPlan {
   }
 
   /**
-   * Starts a plan from a review.
+   * Starts a plan from a review, either of a comparison or of a script that {@link
+   * dev.driftgate.Schemas#check} replayed.
    *
    * @param target the {@link Target#identity} of the warehouse that the review's live side was read
    *     from
@@ -121,6 +122,7 @@ public final class SavedPlan {
     try {
       ObjectNode fields = document.deepCopy().without(List.of("formatVersion", DIGEST));
       fields.putIfAbsent("baseline", DeployJson.MAPPER.valueToTree(BaselineUpdate.NONE));
+      fields.putIfAbsent("script", fields.arrayNode());
       PlainTextSteps plainText = PlainTextSteps.NONE;
       for (JsonNode script : List.of(fields, fields.path("rollback"))) {
         if (script instanceof ObjectNode owner && owner.has("steps")) {
@@ -137,6 +139,9 @@ public final class SavedPlan {
       // Otherwise a bad gate or waiver would show only when a rollback needs it.
       content.rollback().policy();
       content.rollback().closedGates();
+      if (!content.script().isEmpty() && content.script().size() != content.steps().size()) {
+        throw misshapen(file);
+      }
       return new SavedPlan(dialect, content, document, plainText, Set.of());
     } catch (JsonProcessingException | IllegalArgumentException | SchemaException e) {
       throw misshapen(file);

@@ -1,24 +1,32 @@
 package dev.driftgate.deploy;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.google.common.base.Joiner;
 import com.google.common.collect.Streams;
 import dev.driftgate.Dialect;
 import dev.driftgate.Review;
 import dev.driftgate.deploy.internal.format.SavedPolicy;
 import dev.driftgate.deploy.internal.format.SavedReview;
+import dev.driftgate.deploy.internal.plan.ScriptStep;
 import dev.driftgate.deploy.internal.state.RebuildLeftovers;
 import dev.driftgate.deploy.internal.state.SavedSteps;
 import dev.driftgate.model.Internal;
+import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.safety.Finding;
 import dev.driftgate.safety.Gate;
 import dev.driftgate.safety.Policy;
 import dev.driftgate.safety.Verdict;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 
 /** A plan's rollback, judged under the rollback policy that is approved with the plan. */
@@ -125,7 +133,40 @@ public final class SavedRollback {
             List.of());
       }
     }
-    return from(plan.steps().subList(0, finished), plan.before(), policy);
+    List<ScriptStep> script = plan.details().script();
+    return from(plan.steps().subList(0, finished), plan.before(), policy)
+        .leaving(script.subList(0, Math.min(finished, script.size())));
+  }
+
+  /**
+   * Adds a finding for what these statements of a script did beyond definitions, unless it is
+   * restored.
+   */
+  SavedRollback leaving(List<ScriptStep> script) {
+    Set<String> restored =
+        findings
+            .valueStream()
+            .filter(finding -> finding.path("code").asText().equals("data-restored"))
+            .map(finding -> finding.path("object").asText())
+            .collect(toImmutableSet());
+    Map<String, String> left = new LinkedHashMap<>();
+    for (int i = 0; i < script.size(); i++) {
+      if (script.get(i).isBeyondRollback()) {
+        left.put("step " + (i + 1), "what it did is not followed, and stays");
+      }
+      script.get(i).written().stream()
+          .map(ObjectName::toString)
+          .filter(table -> !restored.contains(table))
+          .forEach(table -> left.put(table, "the rows stay as the script left them"));
+    }
+    ArrayNode all = findings.deepCopy();
+    left.forEach(
+        (object, reason) ->
+            all.addObject()
+                .put("code", "not-restored")
+                .put("object", object)
+                .put("reason", reason));
+    return new SavedRollback(policy, verdict, obstacles, all, steps, gatedSteps);
   }
 
   /**

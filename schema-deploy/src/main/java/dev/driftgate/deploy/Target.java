@@ -16,6 +16,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +27,11 @@ public interface Target extends AutoCloseable {
   /** A warehouse behind a borrowed connection, which must have auto-commit on and stays open. */
   static Target jdbc(Dialect dialect, Connection connection) {
     return new JdbcTarget(
-        dialect, connection, false, scope -> Schemas.read(dialect, connection, scope));
+        dialect,
+        connection,
+        false,
+        scope -> Schemas.read(dialect, connection, scope),
+        Optional.empty());
   }
 
   /**
@@ -40,7 +45,8 @@ public interface Target extends AutoCloseable {
           dialect,
           endpoint.open(dialect),
           true,
-          scope -> Schemas.read(dialect, endpoint, scope, reading));
+          scope -> Schemas.read(dialect, endpoint, scope, reading),
+          Optional.of(() -> connect(dialect, endpoint, reading)));
     } catch (SQLException e) {
       throw new WarehouseException(
           WarehouseException.Reason.UNAVAILABLE,
@@ -79,6 +85,14 @@ public interface Target extends AutoCloseable {
 
   /** Runs a query with a small result, and gives each value as text. */
   List<List<@Nullable String>> query(String sql) throws SQLException;
+
+  /**
+   * Opens further sessions on the same warehouse, which the caller closes; empty if there is only
+   * this one. A hand-written script runs in such a session, apart from the deploy's records.
+   */
+  default Optional<Supplier<Target>> sessions() {
+    return Optional.empty();
+  }
 
   /** Whether there are rows to query. The evaluation warehouse has none, and answers no query. */
   default boolean holdsRows() {

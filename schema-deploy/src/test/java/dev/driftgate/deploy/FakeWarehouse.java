@@ -113,7 +113,7 @@ public final class FakeWarehouse {
 
   private void apply(String written) throws SQLException {
     String sql = compiler.apply(written);
-    Optional<String> refusal = replayer.runStep(sql);
+    Optional<String> refusal = replayer.runStep(sql, sql.startsWith("CALL"));
     if (refusal.isPresent()) {
       throw new SQLException(refusal.get(), "42000");
     }

@@ -34,6 +34,8 @@ public record Step(
     FILL,
     /** The step replaces a table, or puts another table in its place. */
     CUTOVER,
+    /** The step is a statement of a hand-written script. Its plan says how it is resumed. */
+    SCRIPT,
     /** The step only sets a session variable, so a new session must run it again. */
     SESSION
   }

@@ -4,6 +4,7 @@ import dev.driftgate.model.Internal;
 import dev.driftgate.model.Namespace;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.ObjectName;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +43,19 @@ public final class Session {
       database = parts.get(0);
     }
     schema = isDatabase ? defaultSchema : container.name().simple();
+  }
+
+  /** The containers to switch to, outermost first, to be where this session is. */
+  @Internal
+  public List<ObjectKey> containers() {
+    List<ObjectKey> keys = new ArrayList<>();
+    if (database != null) {
+      keys.add(new ObjectKey(Namespace.DATABASE, ObjectName.of(database)));
+    }
+    if (schema != null && (database == null || !schema.equals(defaultSchema))) {
+      keys.add(new ObjectKey(Namespace.SCHEMA, qualify(ObjectName.of(schema), 2)));
+    }
+    return keys;
   }
 
   /** Switches to a role. An empty one is known only at run time. */

@@ -9,6 +9,7 @@ import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.Problem;
 import dev.driftgate.model.SchemaException;
 import dev.driftgate.model.SchemaModel;
+import dev.driftgate.model.shared.Provenance;
 import dev.driftgate.shared.io.FileLimit;
 import dev.driftgate.shared.io.SourceFiles;
 import dev.driftgate.shared.layout.SqlUnit;
@@ -18,12 +19,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Renders hand-written scripts as a project's files, and replays them in order on a model. */
 public record ScriptLoader(Dialect dialect, ReadOptions options) {
   /** Replays a string, which is never a template. */
   public Migration check(String sql, SchemaModel against) {
-    return replay(List.of(Source.of("<string>", sql)), against, List.of());
+    return replay(List.of(Source.of("<string>", sql)), against, against, List.of());
   }
 
   /** Replays files with the variables and defaults of {@code settings}, a project or any file. */
@@ -50,10 +52,17 @@ public record ScriptLoader(Dialect dialect, ReadOptions options) {
       return replay(
           rendered,
           against,
+          withStandIns(against.withFiles(Set.copyOf(scripts)), project.standIns()),
           new DefaultContainers(dialect, options).keys(project::defaultContainer));
     } catch (SchemaException e) {
       throw new SchemaException(e.problems().stream().map(renderer::withoutValues).toList());
     }
+  }
+
+  private static SchemaModel withStandIns(SchemaModel model, Set<String> standIns) {
+    return model.standIns().containsAll(standIns)
+        ? model
+        : model.withProvenance(new Provenance(Set.of(), "", Set.of(), standIns));
   }
 
   /** A rollback's placeholders, each of which stands for itself. */
@@ -63,12 +72,13 @@ public record ScriptLoader(Dialect dialect, ReadOptions options) {
         .collect(toImmutableMap(each -> each.substring(2, each.length() - 1), each -> each));
   }
 
-  private Migration replay(List<Source> scripts, SchemaModel against, List<ObjectKey> defaults) {
+  private Migration replay(
+      List<Source> scripts, SchemaModel against, SchemaModel origins, List<ObjectKey> defaults) {
     Replayer replayer = Replayer.ofScript(dialect.grammar(), dialect.referee(), against);
     scripts.forEach(script -> replayer.run(script, defaults));
     if (!replayer.problems().isEmpty()) {
       throw new SchemaException(replayer.problems());
     }
-    return new Migration(dialect, against, replayer.finish());
+    return new Migration(dialect, against, replayer.finish(), origins);
   }
 }

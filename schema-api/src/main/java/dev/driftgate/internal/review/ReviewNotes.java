@@ -2,16 +2,24 @@ package dev.driftgate.internal.review;
 
 import com.google.common.collect.ImmutableList;
 import dev.driftgate.model.Gap;
+import dev.driftgate.sql.shared.replay.CheckedScript;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * What a review lists without judging it.
  *
  * @param notSeen the gaps that hold nothing up
  * @param migrations the names of the migrations that were replayed
+ * @param script present if the review is of a hand-written script
  */
-public record ReviewNotes(List<Gap> notSeen, List<String> migrations) {
+public record ReviewNotes(
+    List<Gap> notSeen, List<String> migrations, Optional<CheckedScript> script) {
   static final ReviewNotes NONE = new ReviewNotes(List.of(), List.of());
+
+  ReviewNotes(List<Gap> notSeen, List<String> migrations) {
+    this(notSeen, migrations, Optional.empty());
+  }
 
   public ReviewNotes {
     notSeen = ImmutableList.copyOf(notSeen);

@@ -99,6 +99,18 @@ final class RunOptions {
       description = "Posts the receipt there, as JSON. Repeatable.")
   private List<String> webhooks = new ArrayList<>();
 
+  @Option(
+      names = "--ran",
+      paramLabel = "STEP",
+      description = "Says that this step of a script, which is in doubt, took effect.")
+  private List<Integer> ran = new ArrayList<>();
+
+  @Option(
+      names = "--not-run",
+      paramLabel = "STEP",
+      description = "Says that this step of a script, which is in doubt, had no effect.")
+  private List<Integer> notRun = new ArrayList<>();
+
   /** Runs the call, prints its receipt and returns the exit code. */
   int run(DeployOptions start, DeployerCall call) throws SQLException {
     ReceiptPrinter receipts =
@@ -157,6 +169,12 @@ final class RunOptions {
     try {
       options = deadline == null ? options : options.withDeadline(Duration.ofSeconds(deadline));
       options = lease == null ? options : options.withLease(Duration.ofSeconds(lease));
+      for (int step : ran) {
+        options = options.withOutcome(step, DeployOptions.Outcome.RAN);
+      }
+      for (int step : notRun) {
+        options = options.withOutcome(step, DeployOptions.Outcome.NOT_RUN);
+      }
       for (String webhook : webhooks) {
         options = options.withListener(DeployListener.webhook(new URI(webhook)));
       }

@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ForkJoinPool;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -251,13 +252,39 @@ public final class SourceOptions {
   }
 
   public Migration check(Dialect of, List<Path> scripts, SourceArgument against) {
-    return against
-        .files()
-        .map(files -> Schemas.check(of, scripts, files, options()))
-        .orElseGet(
-            () ->
-                Schemas.check(
-                    scripts, withLineageTable(read(of, against), of, against), options()));
+    return check(of, scripts, against, against.path().filter(folder -> against.isLive()));
+  }
+
+  /**
+   * Checks scripts with the variables, default names, scope and consumers of a project, if one is
+   * named.
+   */
+  public Migration check(
+      Dialect of, List<Path> scripts, SourceArgument against, Optional<Path> project) {
+    if (!against.isLive() && project.isEmpty()) {
+      return Schemas.check(of, scripts, against.path().orElseThrow(), options());
+    }
+    Path settings = project.orElse(scripts.get(0));
+    Function<Scope, SchemaModel> reading =
+        scope -> {
+          SchemaModel model = read(of, against, scope);
+          return withLineageTable(
+              project.isPresent()
+                  ? Schemas.withConsumers(model, settings, options())
+                  : Schemas.withConsumers(model, options()),
+              of,
+              against);
+        };
+    SchemaModel source =
+        reading.apply(
+            project.isPresent() && against.isLive()
+                ? Schemas.scopeOf(of, settings, options())
+                : options().scope(of));
+    Migration migration = Schemas.check(scripts, source, settings, options());
+    if (!against.isLive() || migration.scope().details().equals(source.coverage().details())) {
+      return migration;
+    }
+    return Schemas.check(scripts, reading.apply(migration.scope()), settings, options());
   }
 
   /** The files of the project through which {@code live:FOLDER} reaches its warehouse. */

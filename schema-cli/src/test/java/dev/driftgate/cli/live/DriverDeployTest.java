@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.base.Splitter;
 import dev.driftgate.Dialect;
 import dev.driftgate.Schemas;
 import dev.driftgate.cli.Cli;
@@ -106,6 +107,9 @@ class DriverDeployTest {
     volatile Answer afterNextStep = Answer.DONE;
     volatile boolean hanging;
 
+    /** How the statement starts that gets {@link #afterNextStep}. */
+    volatile String interrupted = "";
+
     Account(Platform platform, SchemaModel live) {
       this.platform = platform;
       warehouse = new FakeWarehouse(live);
@@ -114,7 +118,7 @@ class DriverDeployTest {
 
     @Override
     public Answer apply(String sql) {
-      boolean step = sql.startsWith("ALTER TABLE");
+      boolean step = sql.matches("(?s)(ALTER TABLE|USE |INSERT INTO customers|BEGIN|COMMIT).*");
       if (step && hanging) {
         return new Answer.Running();
       }
@@ -127,6 +131,9 @@ class DriverDeployTest {
         List<List<String>> rows = warehouse.connect().query(sql);
         if (step) {
           listings = platform.estate.apply(added());
+          if (!sql.startsWith(interrupted)) {
+            return Answer.DONE;
+          }
           Answer answer = afterNextStep;
           afterNextStep = Answer.DONE;
           return answer;
@@ -214,6 +221,62 @@ class DriverDeployTest {
       assertThat(Cli.run("compare", folder, server.url()).ended(0).out()).contains("no changes");
       assertThat(Cli.run("audit", server.url(), "--records-in", "shop.driftgate").ended(0).out())
           .containsSubsequence("PLAN", "FAILED", "STOPPED", "APPLIED", "INTACT");
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("platforms")
+  void aScriptWhoseEveryStepLosesItsReplyRunsEachWriteOnce(Platform platform, @TempDir Path folder)
+      throws Exception {
+    Path project = Files.createDirectory(folder.resolve("project"));
+    Files.writeString(project.resolve("project.sql"), platform.project);
+    Files.writeString(
+        project.resolve("driftgate.yml"),
+        "records_in: shop.driftgate\ndatabase: shop\nschema: "
+            + platform.dialect.parseName(platform.table).qualifier().get(1));
+    boolean ordered = platform.dialect.equals(Databricks.DIALECT);
+    Path script =
+        Files.writeString(
+            folder.resolve("script.sql"),
+            """
+        ALTER TABLE customers ADD COLUMN a INT%s;
+        INSERT INTO customers (a) VALUES (1);
+        BEGIN TRANSACTION; INSERT INTO customers (a) VALUES (2); COMMIT;
+        ALTER TABLE customers ADD COLUMN b INT%s;
+        """
+                .formatted(ordered ? " AFTER address" : "", ordered ? " AFTER a" : ""));
+    Path plan = folder.resolve("plan.json");
+    try (LoopbackServer server = platform.server.apply(platform.estate.apply(List.of()))) {
+      Scope scope = Schemas.read(platform.dialect, project).scope();
+      Account account =
+          new Account(platform, Schemas.read(platform.dialect, Endpoint.of(server.url()), scope));
+      server.answerWith(account);
+      Cli.run("plan", "--script", script, server.url(), "--project", project, "--out", plan)
+          .ended(0);
+      List<Object> deploy = List.of("deploy", plan, server.url(), "--approve", Cli.digestOf(plan));
+      List<String> answer = List.of();
+
+      for (String lost : List.of("ALTER:", "INSERT:4", "COMMIT:5", "ALTER:")) {
+        List<String> parts = Splitter.on(':').splitToList(lost);
+        account.interrupted = parts.get(0);
+        account.afterNextStep = new Answer.Failure("57014", "000630", "The statement timed out.");
+        assertThat(
+                Cli.run(Stream.concat(deploy.stream(), answer.stream()).toArray()).ended(2).err())
+            .contains("timed out");
+        answer = parts.get(1).isEmpty() ? List.of() : List.of("--ran", parts.get(1));
+        if (!answer.isEmpty()) {
+          assertThat(Cli.run(deploy.toArray()).ended(1).err()).contains(String.join(" ", answer));
+        }
+      }
+
+      assertThat(Cli.run(deploy.toArray()).ended(0).out())
+          .startsWith("APPLIED: 8 of 8 steps done, 0 by this run");
+      assertThat(account.warehouse.ran())
+          .filteredOn(sql -> !sql.startsWith("USE"))
+          .hasSize(6)
+          .doesNotHaveDuplicates();
+      assertThat(Cli.run("audit", server.url(), "--records-in", "shop.driftgate").ended(0).out())
+          .containsSubsequence("step 4 ran", "step 5 ran", "APPLIED", "INTACT");
     }
   }
 }

@@ -2,9 +2,11 @@ package dev.driftgate.snowflake.internal.plan;
 
 import dev.driftgate.live.DeploySql;
 import dev.driftgate.model.ObjectName;
+import dev.driftgate.sql.Cursor;
 import dev.driftgate.sql.DdlWriter;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import java.util.Optional;
 
 /** The Snowflake SQL that a deploy uses to identify its target and check its progress. */
@@ -50,5 +52,27 @@ public record SnowflakeDeploySql(DdlWriter writer) implements DeploySql {
   public Optional<String> queryId(Statement statement) throws SQLException {
     return DeploySql.askDriver(
         statement, "net.snowflake.client.api.statement.SnowflakeStatement", "getQueryID");
+  }
+
+  @Override
+  public Optional<String> obstacle(Cursor statement) {
+    boolean session = statement.at("ALTER SESSION SET");
+    // The body of a task or procedure runs later, in a session of its own.
+    boolean body = false;
+    for (; !statement.atEnd() && !body; statement.next()) {
+      body =
+          statement.token(0).is("CREATE")
+              && statement.position() < 5
+              && statement.atAny(List.of("TASK", "PROCEDURE", "ALERT"));
+      if (session && statement.at("AUTOCOMMIT") && !statement.at("AUTOCOMMIT = TRUE")) {
+        return Optional.of(
+            "without AUTOCOMMIT, a step that is recorded as done may be lost; use BEGIN and COMMIT");
+      }
+      if (statement.at("LAST_QUERY_ID (")) {
+        return Optional.of(
+            "LAST_QUERY_ID may be that of the journal or of another session; write the query into this statement");
+      }
+    }
+    return Optional.empty();
   }
 }

@@ -1,7 +1,5 @@
 package dev.driftgate.snowflake.internal.plan;
 
-import dev.driftgate.model.ColumnPath;
-
 import static dev.driftgate.snowflake.SnowflakeKinds.CLUSTER_BY;
 import static dev.driftgate.snowflake.SnowflakeKinds.EXTERNAL_TABLE;
 
@@ -10,6 +8,7 @@ import dev.driftgate.diff.Action;
 import dev.driftgate.diff.Detail;
 import dev.driftgate.model.Attribute;
 import dev.driftgate.model.Column;
+import dev.driftgate.model.ColumnPath;
 import dev.driftgate.model.Constraint;
 import dev.driftgate.model.DataType;
 import dev.driftgate.model.SchemaObject;

@@ -1,5 +1,6 @@
 package dev.driftgate.deploy.internal.plan;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.driftgate.deploy.Requirements;
 import dev.driftgate.deploy.SavedRollback;
@@ -14,6 +15,7 @@ import java.util.Map;
 /**
  * Everything that a saved plan's digest covers.
  *
+ * @param script one for each step of a hand-written script; empty for a project's plan
  * @param before a snapshot of the objects that have fingerprints, and of what they refer to
  */
 public record PlanContent(
@@ -30,6 +32,7 @@ public record PlanContent(
     List<Probe> probes,
     List<TableChecksums> tables,
     List<SavedStep> steps,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<ScriptStep> script,
     SavedRollback rollback,
     List<String> effects,
     List<AffectedObjects.Entry> fingerprints,

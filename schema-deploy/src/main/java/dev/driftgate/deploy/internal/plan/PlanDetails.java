@@ -1,5 +1,7 @@
 package dev.driftgate.deploy.internal.plan;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
 import com.google.common.base.Suppliers;
 import dev.driftgate.Dialect;
 import dev.driftgate.deploy.internal.state.AffectedObjects;
@@ -7,12 +9,15 @@ import dev.driftgate.deploy.internal.state.SimulatedStates;
 import dev.driftgate.deploy.internal.upgrade.PlainTextSteps;
 import dev.driftgate.deploy.internal.upgrade.PlanVersionOne;
 import dev.driftgate.diff.shared.SecretPairing;
+import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.model.Snapshots;
 import dev.driftgate.model.shared.ObjectTexts;
+import dev.driftgate.sql.shared.replay.ReplayedStatement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /**
@@ -53,6 +58,24 @@ public final class PlanDetails {
 
   public PlainTextSteps plainText() {
     return plainText;
+  }
+
+  /** What each step of a hand-written script does; empty for a project's plan. */
+  public List<ScriptStep> script() {
+    return content.script();
+  }
+
+  /** The objects that an accepted gap leaves in a state that no replay knows. */
+  public Set<ObjectKey> unknown() {
+    return script().stream()
+        .filter(step -> step.sort() == ReplayedStatement.Sort.UNKNOWN)
+        .flatMap(step -> step.changed().stream())
+        .collect(toImmutableSet());
+  }
+
+  /** The states that the plan's steps pass through. */
+  public SimulatedStates states() {
+    return ScriptSteps.states(before(), content.steps(), script());
   }
 
   /** The model of {@link PlanContent#before}. */

@@ -7,6 +7,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import dev.driftgate.deploy.Approval;
 import dev.driftgate.deploy.AuditTrail;
+import dev.driftgate.deploy.DeployOptions;
 import dev.driftgate.deploy.DeployRefusedException;
 import dev.driftgate.deploy.Receipt;
 import dev.driftgate.deploy.RehearsalReport;
@@ -106,6 +107,15 @@ public final class DeployRecords {
                     + ": "
                     + approval.why()),
         Map.of("approval", approval, "requirements", fromNowOn));
+  }
+
+  public void recordAnswer(int step, DeployOptions.Outcome outcome) throws SQLException {
+    record(
+        AuditTrail.Type.ANSWER,
+        "the operator says that step "
+            + step
+            + (outcome == DeployOptions.Outcome.RAN ? " ran" : " did not run"),
+        Map.of("step", step, "outcome", outcome));
   }
 
   public void recordRehearsal(RehearsalReport report) throws SQLException {

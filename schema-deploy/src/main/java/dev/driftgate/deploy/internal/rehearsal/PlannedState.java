@@ -40,10 +40,11 @@ final class PlannedState {
   private final Set<ObjectKey> affected;
   private final Set<String> functions;
 
-  PlannedState(SavedPlan plan, SchemaModel live) {
+  /** {@code written} are the tables that a hand-written script shapes or writes to. */
+  PlannedState(SavedPlan plan, SchemaModel live, Set<ObjectKey> written) {
     this.live = live;
     after = Schemas.replay(SavedSteps.sql(plan.steps()), live).result();
-    List<ObjectKey> changed = new ArrayList<>();
+    List<ObjectKey> changed = new ArrayList<>(written);
     plan.details()
         .content()
         .tables()

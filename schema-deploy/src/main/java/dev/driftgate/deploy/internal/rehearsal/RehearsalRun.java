@@ -33,6 +33,7 @@ import dev.driftgate.sql.Cursor;
 import dev.driftgate.sql.DdlWriter;
 import dev.driftgate.sql.shared.secrets.CodePlaceholders;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -45,7 +46,7 @@ import org.jspecify.annotations.Nullable;
  * RehearsalSchemas}.
  */
 public final class RehearsalRun {
-  private static final String ON_REQUEST = "left out on request";
+  static final String ON_REQUEST = "left out on request";
 
   /** A table's steps in these phases decide its columns and rows. */
   private static final ImmutableSet<Phase> SHAPING =
@@ -65,6 +66,7 @@ public final class RehearsalRun {
   private final SavedPlan plan;
   private final Dialect dialect;
   private final Target target;
+  private final ScriptRehearsal script;
   private final PlannedState planned;
   private final RehearsalSchemas isolated;
   private final RehearsalLog log;
@@ -77,7 +79,8 @@ public final class RehearsalRun {
     this.plan = rehearsal.plan();
     this.dialect = plan.dialect();
     this.target = target;
-    planned = new PlannedState(plan, live);
+    script = new ScriptRehearsal(rehearsal);
+    planned = new PlannedState(plan, live, script.tables());
     isolated = new RehearsalSchemas(target, planned, rehearsal.database());
     log = new RehearsalLog(target, stop);
   }
@@ -114,7 +117,8 @@ public final class RehearsalRun {
           .forEach(name -> planned.resolve(name, check.location()));
     }
     plan.probes().forEach(this::probe);
-    if (log.hasFailed() || !cloneTables() || !runSteps()) {
+    if (log.hasFailed()
+        || !(plan.details().script().isEmpty() ? cloneTables() && runSteps() : runScript())) {
       return;
     }
     plan.details().content().tables().forEach(this::reconcile);
@@ -141,11 +145,7 @@ public final class RehearsalRun {
     for (TableChecksums sums : plan.details().content().tables()) {
       SchemaObject table = planned.live().find(ObjectKey.relation(sums.source())).orElseThrow();
       String name = sums.name().toString();
-      Optional<String> obstacle =
-          table.columns().isEmpty()
-                  || table.columns().stream().anyMatch(column -> column.type().isEmpty())
-              ? Optional.of("its columns are not known")
-              : dialect.rows().cloneObstacle(table, planned.live()).or(() -> exposure(sums, table));
+
       RehearsalLog.Work cloning =
           () -> {
             isolated.cloneTable(table, sums.start(), replaced.contains(name));
@@ -153,13 +153,8 @@ public final class RehearsalRun {
                 name,
                 new RehearsedTable(
                     sums.name(), table, true, isolated.row(sums.before(), identity())));
-            log.add(Stage.CLONE, Status.PASSED, name, "");
           };
-      if (rehearsal.skips(sums.name())) {
-        log.add(Stage.CLONE, Status.SKIPPED, name, ON_REQUEST);
-      } else if (obstacle.isPresent()) {
-        log.add(Stage.CLONE, Status.INCOMPLETE, name, obstacle.get());
-      } else if (log.attempt(Stage.CLONE, name, Status.INCOMPLETE, "", cloning) == Status.FAILED) {
+      if (!clone(table, sums.start(), sums.name(), cloning)) {
         return false;
       }
     }
@@ -185,11 +180,65 @@ public final class RehearsalRun {
     return true;
   }
 
+  private boolean runScript() {
+    Set<ObjectKey> replaced = new HashSet<>();
+    for (int i = 0; i < plan.steps().size(); i++) {
+      if (SavedSteps.cursor(dialect, plan.steps().get(i).sql()).at("CREATE")) {
+        replaced.addAll(plan.details().script().get(i).changed());
+      }
+    }
+    for (ObjectKey key : script.tables()) {
+      SchemaObject table =
+          planned
+              .live()
+              .find(key)
+              .filter(found -> found.kind().is(Kind.Trait.HOLDS_DATA))
+              .orElse(null);
+      if (table != null
+          && !clone(
+              table,
+              key.name(),
+              key.name(),
+              () -> isolated.cloneTable(table, key.name(), replaced.contains(key)))) {
+        return false;
+      }
+    }
+    return script.run(isolated, log, planned.live());
+  }
+
+  /** Clones a table unless something is against that, and tells whether the rehearsal can go on. */
+  private boolean clone(
+      SchemaObject table, ObjectName start, ObjectName name, RehearsalLog.Work cloning) {
+    String subject = name.toString();
+    Optional<String> obstacle =
+        table.columns().isEmpty()
+                || table.columns().stream().anyMatch(column -> column.type().isEmpty())
+            ? Optional.of("its columns are not known")
+            : dialect.rows().cloneObstacle(table, planned.live()).or(() -> exposure(start, table));
+    if (rehearsal.skips(name)) {
+      log.add(Stage.CLONE, Status.SKIPPED, subject, ON_REQUEST);
+    } else if (obstacle.isPresent()) {
+      log.add(Stage.CLONE, Status.INCOMPLETE, subject, obstacle.get());
+    } else {
+      return log.attempt(
+              Stage.CLONE,
+              subject,
+              Status.INCOMPLETE,
+              "",
+              () -> {
+                cloning.run();
+                log.add(Stage.CLONE, Status.PASSED, subject, "");
+              })
+          != Status.FAILED;
+    }
+    return true;
+  }
+
   /** Why a clone would show the table's rows to someone who cannot read them, if it would. */
-  private Optional<String> exposure(TableChecksums sums, SchemaObject table) {
+  private Optional<String> exposure(ObjectName start, SchemaObject table) {
     return rehearsal
         .database()
-        .or(() -> planned.databaseFor(sums.start().qualifier()))
+        .or(() -> planned.databaseFor(start.qualifier()))
         .filter(database -> target.holdsRows())
         .flatMap(database -> planned.wideningGrant(table, database))
         .map(

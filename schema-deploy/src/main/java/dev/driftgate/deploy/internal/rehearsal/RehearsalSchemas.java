@@ -79,6 +79,12 @@ final class RehearsalSchemas {
     relations.remove(isolated(name));
   }
 
+  /** Whether a relation of the source has been cloned or created here. */
+  boolean has(ObjectName name) {
+    return (isBare(name) || schemas.containsKey(name.qualifier()))
+        && relations.containsKey(isolated(name));
+  }
+
   /** The schemas that were created, or whose creation was tried. */
   List<ObjectName> schemas() {
     return List.copyOf(created);
@@ -138,10 +144,7 @@ final class RehearsalSchemas {
     int done = 0;
     for (Use use : StatementAccess.of(dialect, sql, planned::isFunction)) {
       ObjectName name = qualify.apply(use.name());
-      boolean here =
-          use.role().writes()
-              || ((isBare(name) || schemas.containsKey(name.qualifier()))
-                  && relations.containsKey(isolated(name)));
+      boolean here = use.role().writes() || has(name);
       moved
           .append(sql, done, use.start())
           .append(dialect.writer().name(here ? isolated(name) : name));

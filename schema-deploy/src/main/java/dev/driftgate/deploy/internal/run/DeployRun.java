@@ -2,6 +2,7 @@ package dev.driftgate.deploy.internal.run;
 
 import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
 import dev.driftgate.deploy.Approval;
 import dev.driftgate.deploy.AuditTrail;
 import dev.driftgate.deploy.DeployFailedException;
@@ -9,6 +10,7 @@ import dev.driftgate.deploy.DeployOptions;
 import dev.driftgate.deploy.DeployRefusedException;
 import dev.driftgate.deploy.Receipt;
 import dev.driftgate.deploy.Receipt.Status;
+import dev.driftgate.deploy.Requirements;
 import dev.driftgate.deploy.SavedPlan;
 import dev.driftgate.deploy.SavedStep;
 import dev.driftgate.deploy.Target;
@@ -44,6 +46,9 @@ public final class DeployRun {
   private final ParameterBinder parameters;
   private final StepExecutor executor;
 
+  /** Present if the plan is a hand-written script. */
+  private final Optional<ScriptRecovery> script;
+
   /** Whether the last receipt is of a failure that auto-rollback has undone. */
   private boolean recovered;
 
@@ -60,6 +65,10 @@ public final class DeployRun {
     preflight = new Preflight(plan, target, options);
     parameters = new ParameterBinder(target, options);
     executor = new StepExecutor(target, options, parameters);
+    script =
+        plan.details().script().isEmpty()
+            ? Optional.empty()
+            : Optional.of(new ScriptRecovery(preflight));
   }
 
   public Receipt run() {
@@ -74,6 +83,11 @@ public final class DeployRun {
     } catch (SQLException | WarehouseException e) {
       receipt = receiptWithNothingRun(Status.FAILED, "nothing was run: " + parameters.describe(e));
     }
+    Sets.difference(options.outcomes().keySet(), answers().keySet())
+        .forEach(
+            step ->
+                executor.warnings.add(
+                    "the answer for step " + step + " was not needed, and was ignored"));
     receipt = notifyListeners(receipt);
     if (recovered || receipt.status() == Status.FAILED || receipt.status() == Status.STOPPED) {
       throw new DeployFailedException(receipt);
@@ -143,7 +157,7 @@ public final class DeployRun {
 
   private Decision decide(DeployRecords records) throws SQLException {
     preflight.checkApprover(approval, records);
-    RemainingWorkPlanner resumePlanner = new RemainingWorkPlanner(preflight, records);
+    RemainingWorkPlanner resumePlanner = planner(records);
     SchemaModel live = target.read(plan.scope());
     Decision decision =
         undoing ? resumePlanner.rollback(live, approval) : resumePlanner.deploy(live);
@@ -153,6 +167,15 @@ public final class DeployRun {
         Optional.of(live).filter(any -> due && decision.continuation() == Continuation.NOTHING);
     prepare(decision, records.journal);
     return decision;
+  }
+
+  private RemainingWorkPlanner planner(DeployRecords records) {
+    return new RemainingWorkPlanner(preflight, records, script);
+  }
+
+  /** The operator's answers that this call needed. */
+  private Map<Integer, DeployOptions.Outcome> answers() {
+    return script.map(recovery -> recovery.answers).orElse(Map.of());
   }
 
   private void prepare(Decision decision, Journal journal) {
@@ -197,9 +220,15 @@ public final class DeployRun {
             .requirements()
             .orElseGet(
                 () ->
+                    // A script that names no project says nothing about the project's requirements.
                     decision.continuation() == Continuation.START
+                            && (script.isEmpty() || !plan.requirements().equals(Requirements.NONE))
                         ? plan.requirements()
                         : records.standingRequirements()));
+    for (Map.Entry<Integer, DeployOptions.Outcome> answer : answers().entrySet()) {
+      records.recordAnswer(answer.getKey(), answer.getValue());
+    }
+    script.ifPresent(ScriptRecovery::start);
     begin(records, decision);
     Optional<Halt> halt = runAndVerify(records);
     Receipt receipt = record(records, type, receipt(records.journal, halt, success));
@@ -213,11 +242,17 @@ public final class DeployRun {
    */
   private void begin(DeployRecords records, Decision decision) throws SQLException {
     Journal journal = records.journal;
-    if (decision.continuation() != Continuation.START && journal.current().doubt().isPresent()) {
+    boolean moot =
+        decision.continuation() == Continuation.START_ROLLBACK
+            && script.filter(recovery -> recovery.isMootForRollback(journal.current())).isPresent();
+    if (decision.continuation() != Continuation.START
+        && journal.current().doubt().isPresent()
+        && !moot) {
       int step = journal.current().finished() + 1;
       journal.write(
-          decision.found() == step ? Journal.Type.DONE : Journal.Type.NOT_RUN,
-          Map.of("step", step, "byReading", true));
+          decision.found() >= step ? Journal.Type.DONE : Journal.Type.NOT_RUN,
+          Map.of(
+              "step", Math.max(step, decision.found()), "byReading", !answers().containsKey(step)));
     }
     if (decision.continuation() != Continuation.RESUME) {
       settle();
@@ -252,15 +287,19 @@ public final class DeployRun {
   private Optional<Halt> runAndVerify(DeployRecords records) {
     Journal journal = records.journal;
     try {
-      Optional<Halt> halt = executor.run(journal);
+      Optional<ScriptRecovery> written = script.filter(any -> journal.back().isEmpty());
+      Optional<Halt> halt =
+          written.isPresent()
+              ? new ScriptExecutor(preflight, executor, parameters, journal).run()
+              : executor.run(journal);
       if (halt.isPresent()) {
         return halt;
       }
       settle();
       SchemaModel live = target.read(plan.scope());
-      ResumePosition position = new RemainingWorkPlanner(preflight, records).position();
+      ResumePosition position = planner(records).position();
       List<String> differences = position.differences(journal.current().finished(), live);
-      if (!differences.isEmpty()) {
+      if (!differences.isEmpty() && written.filter(ScriptRecovery::isOpenEnded).isEmpty()) {
         return Optional.of(
             new Halt(
                 Status.FAILED,
@@ -269,6 +308,12 @@ public final class DeployRun {
                     + "; compare it with the project",
                 false));
       }
+      script.ifPresent(
+          recovery ->
+              executor.warnings.addAll(
+                  written.isPresent()
+                      ? recovery.unverified(differences)
+                      : recovery.notUndone(journal.forward().orElseThrow(), approval)));
       recordBaseline(records, live);
       journal.write(
           Journal.Type.VERIFIED,
@@ -317,9 +362,7 @@ public final class DeployRun {
 
   private Receipt recover(DeployRecords records, Receipt failure) {
     try {
-      Decision decision =
-          new RemainingWorkPlanner(preflight, records)
-              .rollback(target.read(plan.scope()), approval);
+      Decision decision = planner(records).rollback(target.read(plan.scope()), approval);
       prepare(decision, records.journal);
       begin(records, decision);
     } catch (DeployRefusedException | SQLException | WarehouseException | SchemaException e) {

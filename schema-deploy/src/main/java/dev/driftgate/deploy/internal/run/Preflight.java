@@ -14,6 +14,7 @@ import dev.driftgate.deploy.internal.state.StateComparison;
 import dev.driftgate.diff.shared.BackupNames;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.SchemaModel;
+import dev.driftgate.sql.shared.syntax.BareStatement;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -23,7 +24,7 @@ import java.util.Set;
 public record Preflight(
     SavedPlan plan, Target target, DeployOptions options, SimulatedStates script) {
   public Preflight(SavedPlan plan, Target target, DeployOptions options) {
-    this(plan, target, options, new SimulatedStates(plan.before(), plan.steps()));
+    this(plan, target, options, plan.details().states());
   }
 
   /** The checks that need neither the records nor a live read. */
@@ -103,6 +104,7 @@ public record Preflight(
             .outcome(remaining.size()).effects().stream()
                 .filter(effect -> !known.contains(effect.object().key()))
                 .filter(effect -> !BackupNames.isReserved(effect.object().key()))
+                .filter(effect -> !effect.object().kind().equals(BareStatement.KIND))
                 .map(effect -> effect.object() + " is not in the plan, and " + effect.what())
                 .toList();
     if (!harmed.isEmpty()) {

@@ -2,6 +2,8 @@ package dev.driftgate.deploy.internal.run;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import dev.driftgate.deploy.Approval;
 import dev.driftgate.deploy.DeployRefusedException;
@@ -43,10 +45,20 @@ final class RemainingWorkPlanner {
    *
    * @param found how many steps of the journal's current script have taken effect
    * @param steps the script to run, of which {@code from} steps are done
+   * @param restoring the statements that first restore a hand-written script's session
    */
-  record Decision(Continuation continuation, int found, List<SavedStep> steps, int from) {
+  record Decision(
+      Continuation continuation,
+      int found,
+      List<SavedStep> steps,
+      int from,
+      List<SavedStep> restoring) {
+    Decision(Continuation continuation, int found, List<SavedStep> steps, int from) {
+      this(continuation, found, steps, from, List.of());
+    }
+
     List<SavedStep> remaining() {
-      return steps.subList(from, steps.size());
+      return ImmutableList.copyOf(Iterables.concat(restoring, steps.subList(from, steps.size())));
     }
   }
 
@@ -55,8 +67,12 @@ final class RemainingWorkPlanner {
   private final Preflight preflight;
   private final DeployRecords records;
   private final Journal journal;
+  private final Optional<ScriptRecovery> script;
 
-  RemainingWorkPlanner(Preflight preflight, DeployRecords records) {
+  /** {@code script} is present if the plan is a hand-written script. */
+  RemainingWorkPlanner(
+      Preflight preflight, DeployRecords records, Optional<ScriptRecovery> script) {
+    this.script = script;
     this.preflight = preflight;
     this.records = records;
     plan = preflight.plan();
@@ -89,6 +105,9 @@ final class RemainingWorkPlanner {
       throw new DeployRefusedException(
           Reason.STALE, "a rollback of this plan stopped halfway; finish it first");
     }
+    if (script.isPresent()) {
+      return deployScript(script.get(), changed, live);
+    }
     if (run.filter(open -> !open.isVerified()).isPresent()) {
       OptionalInt found = forward().finished(run.get(), live);
       // With nothing changed yet, every check of a first attempt applies.
@@ -113,10 +132,53 @@ final class RemainingWorkPlanner {
               forward().differences(steps.size(), live))
           : Preflight.stale("the plan is stale", changed);
     }
+    return start(live);
+  }
+
+  private Decision start(SchemaModel live) throws SQLException {
     preflight.checkRehearsal(records);
-    preflight.checkUnplannedEffects(steps, live);
+    preflight.checkUnplannedEffects(plan.steps(), live);
     ProbeRunner.require(plan, target);
-    return new Decision(Continuation.START, 0, steps, 0);
+    return new Decision(Continuation.START, 0, plan.steps(), 0);
+  }
+
+  /**
+   * As {@link #deploy}, for a hand-written script. The schema does not show its writes, so only the
+   * journal can say that it is done, and it never starts again once it has changed something.
+   */
+  private Decision deployScript(ScriptRecovery recovery, List<String> changed, SchemaModel live)
+      throws SQLException {
+    List<SavedStep> steps = plan.steps();
+    Journal.Run run = journal.forward().orElse(null);
+    int found = 0;
+    if (run != null && journal.back().isEmpty()) {
+      if (run.isVerified()) {
+        if (!recovery.isOpenEnded() && !isInFinalState(live, true)) {
+          throw Preflight.stale(
+              "the plan was applied, and the target has changed since",
+              forward().differences(steps.size(), live));
+        }
+        return new Decision(Continuation.NOTHING, steps.size(), steps, steps.size());
+      }
+      found =
+          recovery
+              .finished(run, forward(), live)
+              .orElseThrow(() -> unexpectedState(run, forward(), live));
+    }
+    recovery.checkSession(found);
+    if (recovery.hasChanged(found)) {
+      Decision resume =
+          new Decision(Continuation.RESUME, found, steps, found, recovery.restoring(found));
+      preflight.checkUnplannedEffects(resume.remaining(), live);
+      return resume;
+    }
+    if (!changed.isEmpty()) {
+      throw Preflight.stale("the plan is stale", changed);
+    }
+    if (run != null && journal.back().isPresent()) {
+      recovery.checkUndone(run);
+    }
+    return start(live);
   }
 
   /**
@@ -147,8 +209,17 @@ final class RemainingWorkPlanner {
     }
     Journal.Run run = journal.current();
     ResumePosition position = position();
+    Optional<ScriptRecovery> asking =
+        script.filter(
+            recovery ->
+                journal.back().isEmpty()
+                    && run.doubt().isPresent()
+                    && !recovery.isMootForRollback(run));
     int found =
-        position.finished(run, live).orElseThrow(() -> unexpectedState(run, position, live));
+        (asking.isPresent()
+                ? asking.get().finished(run, position, live)
+                : position.finished(run, live))
+            .orElseThrow(() -> unexpectedState(run, position, live));
     Decision decision;
     if (journal.back().isPresent()) {
       decision =

@@ -30,7 +30,9 @@ record ResumePosition(
     this(
         target,
         script,
-        Sets.union(script.affected().touched(), plan.touched()).immutableCopy(),
+        Sets.difference(
+                Sets.union(script.affected().touched(), plan.touched()), plan.details().unknown())
+            .immutableCopy(),
         new Respellings(plan.before(), plan.touched()));
   }
 

@@ -7,6 +7,7 @@ import dev.driftgate.deploy.Receipt;
 import dev.driftgate.deploy.SavedStep;
 import dev.driftgate.deploy.Target;
 import dev.driftgate.deploy.internal.records.Journal;
+import dev.driftgate.deploy.internal.state.SavedSteps;
 import dev.driftgate.deploy.internal.state.StepRoles;
 import dev.driftgate.plan.Step;
 import java.sql.SQLException;
@@ -15,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
@@ -29,6 +31,11 @@ final class StepExecutor {
    * @param undoable whether a step failed, so that auto-rollback applies
    */
   record Halt(Receipt.Status status, String detail, boolean undoable) {}
+
+  /** Sends the statement of a step, which counts from 0, and gives the platform's id for it. */
+  interface Sender {
+    Optional<String> send(int step, String sql, BooleanSupplier stop) throws SQLException;
+  }
 
   private final Target target;
   private final DeployOptions options;
@@ -75,18 +82,18 @@ final class StepExecutor {
       int step = run.finished();
       // Do not stop between the statements that restructure one table: it may be empty or missing.
       boolean stoppable = !roles.continues(step);
-      halt =
-          reasonToStop()
-              .filter(reason -> stoppable)
-              .map(
-                  reason ->
-                      new Halt(
-                          Receipt.Status.STOPPED, reason + " before step " + (step + 1), false));
+      halt = stoppable ? stopBefore(step) : halt;
       if (halt.isEmpty()) {
         halt = awaitExternal(journal, step == first);
       }
       if (halt.isEmpty()) {
-        halt = step(journal, roles, stoppable && !roles.continues(step + 1));
+        halt =
+            steps(
+                journal,
+                step + 1,
+                ResumePosition.witness(target, roles, step),
+                stoppable && !roles.continues(step + 1),
+                (any, sql, stop) -> target.execute(sql, stop));
       }
     }
     return halt;
@@ -120,7 +127,14 @@ final class StepExecutor {
     return Optional.empty();
   }
 
-  private static Optional<Halt> failed(String detail) {
+  Optional<Halt> stopBefore(int step) {
+    return reasonToStop()
+        .map(
+            reason ->
+                new Halt(Receipt.Status.STOPPED, reason + " before step " + (step + 1), false));
+  }
+
+  static Optional<Halt> failed(String detail) {
     return Optional.of(new Halt(Receipt.Status.FAILED, detail, true));
   }
 
@@ -157,47 +171,54 @@ final class StepExecutor {
     return Optional.empty();
   }
 
-  private Optional<Halt> step(Journal journal, StepRoles roles, boolean cancellable)
+  /** Runs the next steps, up to {@code end}, between one intent and one outcome in the journal. */
+  Optional<Halt> steps(Journal journal, int end, String witness, boolean cancellable, Sender sender)
       throws SQLException {
-    Journal.Run run = journal.current();
-    SavedStep step = run.steps().get(run.finished());
-    int number = run.finished() + 1;
+    List<SavedStep> steps = journal.current().steps();
+    int first = journal.current().finished();
     journal.write(
         Journal.Type.INTENT,
-        Map.of(
-            "step",
-            number,
-            "sql",
-            step.sql(),
-            "witness",
-            ResumePosition.witness(target, roles, run.finished())));
-    forEachListener(listener -> listener.starting(number, run.steps().size(), step));
-    journal.confirm();
-    Optional<String> queryId;
-    try {
-      queryId =
-          target.execute(
-              parameters.fill(step, journal), () -> reasonToStop().isPresent() && cancellable);
-    } catch (SQLException e) {
-      String error = parameters.describe(e);
-      String detail =
-          "step %d, on %s %s, failed: %s".formatted(number, step.kind(), step.object(), error);
-      Optional<String> stop = reasonToStop().filter(reason -> cancellable);
-      try {
-        journal.write(Journal.Type.FAILED, Map.of("step", number, "error", error));
-      } catch (SQLException unwritten) {
-        warnings.add("the journal could not be written: " + parameters.describe(unwritten));
-        return Optional.of(new Halt(Receipt.Status.FAILED, detail, false));
+        Map.of("step", first + 1, "sql", steps.get(first).sql(), "witness", witness));
+    Optional<String> queryId = Optional.empty();
+    for (int i = first; i < end; i++) {
+      SavedStep step = steps.get(i);
+      int number = i + 1;
+      forEachListener(listener -> listener.starting(number, steps.size(), step));
+      if (i == first) {
+        journal.confirm();
       }
-      return stop.isPresent()
-          ? Optional.of(new Halt(Receipt.Status.STOPPED, stop.get() + ", and " + detail, false))
-          : failed(detail);
+      try {
+        queryId =
+            sender.send(
+                i, parameters.fill(step, journal), () -> reasonToStop().isPresent() && cancellable);
+      } catch (SQLException e) {
+        return failure(journal, number, step, e, cancellable);
+      }
     }
-    ran.add(step.sql());
+    ran.addAll(SavedSteps.sql(steps.subList(first, end)));
     interrupted |= Thread.interrupted();
-    journal.write(Journal.Type.DONE, Map.of("step", number, "queryId", queryId.orElse("")));
-    forEachListener(listener -> listener.finished(number, run.steps().size(), step));
+    journal.write(Journal.Type.DONE, Map.of("step", end, "queryId", queryId.orElse("")));
+    IntStream.range(first, end)
+        .forEach(
+            i -> forEachListener(listener -> listener.finished(i + 1, steps.size(), steps.get(i))));
     return Optional.empty();
+  }
+
+  private Optional<Halt> failure(
+      Journal journal, int number, SavedStep step, SQLException e, boolean cancellable) {
+    String error = parameters.describe(e);
+    String detail =
+        "step %d, on %s %s, failed: %s".formatted(number, step.kind(), step.object(), error);
+    Optional<String> stop = reasonToStop().filter(reason -> cancellable);
+    try {
+      journal.write(Journal.Type.FAILED, Map.of("step", number, "error", error));
+    } catch (SQLException unwritten) {
+      warnings.add("the journal could not be written: " + parameters.describe(unwritten));
+      return Optional.of(new Halt(Receipt.Status.FAILED, detail, false));
+    }
+    return stop.isPresent()
+        ? Optional.of(new Halt(Receipt.Status.STOPPED, stop.get() + ", and " + detail, false))
+        : failed(detail);
   }
 
   void forEachListener(Consumer<DeployListener> news) {

@@ -60,9 +60,10 @@ public record AffectedObjects(List<Entry> entries) {
 
   /**
    * Fingerprints the changes. {@code acted} are the objects that a statement acted on, even if they
-   * end unchanged.
+   * end unchanged, and {@code read} are others that it relies on.
    */
-  static AffectedObjects of(SchemaModel before, SchemaModel after, Set<ObjectKey> acted) {
+  static AffectedObjects of(
+      SchemaModel before, SchemaModel after, Set<ObjectKey> acted, Set<ObjectKey> read) {
     Set<ObjectKey> touched = new TreeSet<>();
     // A statement inside a schema does not touch the schema, unless the schema itself changes.
     acted.stream()
@@ -76,6 +77,7 @@ public record AffectedObjects(List<Entry> entries) {
     Set<ObjectKey> keys = new TreeSet<>(touched);
     dependents(before, touched, key -> after.find(key).isEmpty()).forEach(keys::add);
     keys.addAll(guards(before, touched));
+    keys.addAll(read);
     return new AffectedObjects(
         keys.stream()
             .map(

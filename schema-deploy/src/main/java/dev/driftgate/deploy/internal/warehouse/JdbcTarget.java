@@ -23,6 +23,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A warehouse behind one connection, on which a script's statements share a session. */
@@ -33,10 +34,16 @@ public final class JdbcTarget implements Target {
   private final Connection connection;
 
   private final boolean owned;
+  private final Optional<Supplier<Target>> sessions;
   private final Function<Scope, SchemaModel> reader;
 
   public JdbcTarget(
-      Dialect dialect, Connection connection, boolean owned, Function<Scope, SchemaModel> reader) {
+      Dialect dialect,
+      Connection connection,
+      boolean owned,
+      Function<Scope, SchemaModel> reader,
+      Optional<Supplier<Target>> sessions) {
+    this.sessions = sessions;
     this.dialect = dialect;
     this.connection = connection;
     this.owned = owned;
@@ -60,6 +67,11 @@ public final class JdbcTarget implements Target {
   @Override
   public SchemaModel read(Scope scope) {
     return reader.apply(scope);
+  }
+
+  @Override
+  public Optional<Supplier<Target>> sessions() {
+    return sessions;
   }
 
   private Statement statement() throws SQLException {

@@ -14,6 +14,7 @@ import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.Scope;
 import dev.driftgate.model.Snapshots;
 import dev.driftgate.model.shared.PastVersion;
+import dev.driftgate.safety.Policy;
 import dev.driftgate.shared.io.AtomicFiles;
 import dev.driftgate.shared.io.RecordFile;
 import dev.driftgate.shared.io.SourceFiles;
@@ -37,6 +38,9 @@ import org.jspecify.annotations.Nullable;
 public final class SnapshotTarget implements Target {
   public static final String SCHEME = "file:";
 
+  /** A statement with a gap is committed only if its plan accepted that gap. */
+  private static final Policy ACCEPTED = Policy.strict().acceptGap("*", "its plan accepted it");
+
   private final Dialect dialect;
   private final Path file;
   private final Path pending;
@@ -58,7 +62,7 @@ public final class SnapshotTarget implements Target {
     }
 
     SchemaModel state() {
-      return statements.isEmpty() ? base : Schemas.replay(statements, base).result();
+      return statements.isEmpty() ? base : Schemas.replay(statements, base).result(ACCEPTED);
     }
   }
 
@@ -158,12 +162,17 @@ public final class SnapshotTarget implements Target {
 
   @Override
   public Optional<String> execute(String sql) throws SQLException {
+    return execute(sql, false);
+  }
+
+  /** Runs a statement, even one that cannot be followed if its gaps were {@code accepted}. */
+  public Optional<String> execute(String sql, boolean accepted) throws SQLException {
     PendingScript now = script();
     if (now.replayer == null) {
       now.replayer = SimulatedStates.replayer(now.base);
       now.statements.forEach(now.replayer::runStep);
     }
-    Optional<String> refusal = now.replayer.runStep(sql);
+    Optional<String> refusal = now.replayer.runStep(sql, accepted);
     if (refusal.isPresent()) {
       now.replayer = null;
       throw new SQLException(refusal.get());

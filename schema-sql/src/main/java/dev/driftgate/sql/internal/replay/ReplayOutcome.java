@@ -3,10 +3,12 @@ package dev.driftgate.sql.internal.replay;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.HashMultiset;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Iterators;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Multiset;
 import dev.driftgate.model.Gap;
 import dev.driftgate.model.Grant;
 import dev.driftgate.model.Location;
@@ -28,6 +30,7 @@ import dev.driftgate.sql.shared.rename.RenameHints;
 import dev.driftgate.sql.shared.replay.LastStatements;
 import dev.driftgate.sql.shared.replay.Outcome;
 import dev.driftgate.sql.shared.replay.Refusal;
+import dev.driftgate.sql.shared.replay.ReplayedStatement;
 import dev.driftgate.sql.shared.secrets.KnownSecrets;
 import dev.driftgate.sql.shared.secrets.ObjectSecrets;
 import dev.driftgate.sql.shared.secrets.ScriptSecrets;
@@ -75,9 +78,18 @@ public final class ReplayOutcome implements Outcome {
                       grammar,
                       interpreter.statements,
                       KnownSecrets.declaredBy(live.objects()).withValues(ofVariables));
+              // Statements on the same line, of one file or of two, must not share a placeholder.
+              Multiset<String> owners = HashMultiset.create();
               return Maps.toMap(
                   interpreter.statements,
-                  each -> secrets.mask(each, BareStatement.keyOf(each).name().toString()));
+                  each -> {
+                    String line = BareStatement.keyOf(each).name().toString();
+                    int earlier = owners.count(line);
+                    ScriptSecrets.Masked text =
+                        secrets.mask(each, earlier == 0 ? line : line + " " + (earlier + 1));
+                    owners.add(line, text.removed().isEmpty() ? 0 : 1);
+                    return text;
+                  });
             });
   }
 
@@ -122,6 +134,11 @@ public final class ReplayOutcome implements Outcome {
                     Phase.ALTER,
                     List.of()))
         .toList();
+  }
+
+  @Override
+  public List<ReplayedStatement> statements() {
+    return interpreter.log.map(StatementLog::statements).orElse(List.of());
   }
 
   @Override

@@ -66,6 +66,10 @@ public final class ScriptInterpreter extends FileInterpreter {
 
   final ReplayedGrants grants;
   final EffectTracker tracker;
+
+  /** Empty for a planned script, whose planner has given each step its role. */
+  final Optional<StatementLog> log;
+
   final List<Refusal> refusals = new ArrayList<>();
   final List<Parser> statements = new ArrayList<>();
 
@@ -82,6 +86,7 @@ public final class ScriptInterpreter extends FileInterpreter {
     tracker = new EffectTracker(live, catalog, referee, grants, grammar.types());
     placeholders = new PlaceholderNames(live);
     copies = new CopyLog(tracker);
+    log = trusting ? Optional.empty() : Optional.of(new StatementLog(catalog, tracker, temporary));
     this.trusting = trusting;
     this.live = live;
     catalog.watch(grants, tracker);
@@ -115,6 +120,18 @@ public final class ScriptInterpreter extends FileInterpreter {
     return copies.all(everTemporary::contains);
   }
 
+  @Override
+  public void startSession(List<ObjectKey> defaults) {
+    super.startSession(defaults);
+    log.ifPresent(StatementLog::startFile);
+  }
+
+  @Override
+  public void skip(String statement, Location location) {
+    super.skip(statement, location);
+    log.ifPresent(notes -> notes.skipped(statement));
+  }
+
   /** Applies a statement. A refused one changes nothing, and the replay continues with the next. */
   @Override
   public void execute(Statement statement) {
@@ -127,7 +144,10 @@ public final class ScriptInterpreter extends FileInterpreter {
     fromPast = timeless.isPresent();
     Location location = reading.location();
     tracker.location = location;
-
+    Optional<StatementLog> outermost = log.filter(any -> depth == 0);
+    outermost.ifPresent(notes -> notes.start(reading));
+    int knownGaps = gaps.size();
+    int knownDoubts = doubts.size();
     depth++;
     try {
       dispatch();
@@ -156,6 +176,8 @@ public final class ScriptInterpreter extends FileInterpreter {
     } finally {
       depth--;
     }
+    outermost.ifPresent(
+        notes -> notes.finish(reading, gaps.size() > knownGaps, doubts.size() > knownDoubts));
   }
 
   /** Refuses a statement, unless the cause may lie in what is not known of its object. */
@@ -220,6 +242,7 @@ public final class ScriptInterpreter extends FileInterpreter {
     reason
         .map(why -> texts.gap(statement, data.sort, why))
         .ifPresent(data.changesColumns() ? this::gap : gaps::add);
+    log.ifPresent(notes -> notes.data(statement, data));
     skip(data.sort, tracker.location);
   }
 
@@ -237,6 +260,7 @@ public final class ScriptInterpreter extends FileInterpreter {
   @Override
   public void transaction(boolean rolledBack) {
     tracker.transaction(rolledBack);
+    log.ifPresent(notes -> notes.transaction(parser));
   }
 
   private ReplayContext context() {
@@ -255,6 +279,7 @@ public final class ScriptInterpreter extends FileInterpreter {
     if (ObjectQueries.filling(object).isPresent()
         && !(exists && mode == CreateReader.Mode.IF_NOT_EXISTS)) {
       tracker.consumed(temporary.resolve(object.sources()));
+      log.ifPresent(notes -> notes.filled(object.sources()));
       exportIfPath(object.key(), temporary.resolve(object.sources()));
       SqlText query = ObjectQueries.filling(object).get();
       copies.add(ScriptCopy.Form.QUERY, object.key(), object.sources(), query.text());
@@ -278,6 +303,7 @@ public final class ScriptInterpreter extends FileInterpreter {
 
   @Override
   public void run(Command command) {
+    log.ifPresent(notes -> notes.command(parser, command));
     if (assumed.isEmpty() || temporary.has(command.subject()) || temporary.has(command.needs())) {
       follow(command);
       return;
@@ -408,6 +434,7 @@ public final class ScriptInterpreter extends FileInterpreter {
   public void temporary(Parser statement, ObjectKey key, String keyword) {
     rejectHiding(key);
     everTemporary.add(key);
+    log.ifPresent(notes -> notes.temporary(key));
     Cursor rest = statement.slice(statement.position(), statement.size());
     rest.skipUntil(() -> rest.at("AS") || rest.at("CLONE"));
     if (rest.accept("AS") && !rest.atEnd() && key.namespace().equals(Namespace.RELATION)) {

@@ -99,6 +99,11 @@ public final class Replayer {
    * @return why it is refused or cannot be followed, if so
    */
   public Optional<String> runStep(String sql) {
+    return runStep(sql, false);
+  }
+
+  /** As {@link #runStep(String)}. If its gaps were {@code accepted}, they are no reason. */
+  public Optional<String> runStep(String sql, boolean accepted) {
     int refusals = interpreter.refusals().size();
     int gaps = interpreter.gaps().size();
     int problems = interpreter.problems().size();
@@ -106,7 +111,7 @@ public final class Replayer {
     run(Source.derived(sql, offset -> location));
     return Streams.concat(
             interpreter.refusals().stream().skip(refusals).map(Refusal::reason),
-            interpreter.gaps().stream().skip(gaps).map(Gap::reason),
+            interpreter.gaps().stream().skip(gaps).filter(gap -> !accepted).map(Gap::reason),
             interpreter.problems().stream().skip(problems).map(Problem::cause))
         .findFirst();
   }

@@ -31,6 +31,9 @@ public interface Outcome {
   /** The script's statements, with their secrets masked. */
   List<Step> steps();
 
+  /** What each of the {@link #steps} does; empty for a planned script. */
+  List<ReplayedStatement> statements();
+
   /** The location of the first literal secret in each statement that has one. */
   List<Location> secrets();
 
