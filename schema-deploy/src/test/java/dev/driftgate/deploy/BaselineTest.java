@@ -19,6 +19,7 @@ import dev.driftgate.model.Mandate;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.Scope;
 import dev.driftgate.model.Snapshots;
+import dev.driftgate.model.Strategy;
 import dev.driftgate.model.shared.DeployedProject;
 import dev.driftgate.safety.Gate;
 import dev.driftgate.safety.Policy;
@@ -273,6 +274,32 @@ class BaselineTest {
             origins(
                 review(renamed.substring(renamed.indexOf('\n')) + "CREATE TABLE d.s.a (id INT);")))
         .containsOnly(Origin.PROJECT);
+  }
+
+  @Test
+  void eachStageOfARollingChangeIsTheProjects() throws SQLException {
+    deploy(TWO);
+    SchemaModel project =
+        parse(
+                "-- @renamed-from d.s.a\n"
+                    + TWO.replace("d.s.a (id INT", "d.s.c (n INT -- @renamed-from id\n"))
+            .withStrategy(Strategy.ROLLING);
+    for (int stage = 1; stage <= 2; stage++) {
+      Review review = review(project, Policy.allowAll());
+      assertThat(origins(review)).containsOnly(Origin.PROJECT);
+      deploy(review);
+    }
+    assertThat(review(project, Policy.strict()).changes()).isEmpty();
+  }
+
+  @Test
+  void aDeletedRoleThatStaysLosesItsGrants() throws SQLException {
+    Set<String> schema = Set.of("d.s");
+    deploy(
+        review(managing(TWO + "CREATE ROLE reader;" + GRANT, schema, Set.of()), Policy.strict()));
+
+    assertThat(sql(review(managing(TWO, schema, Set.of()), Policy.strict())))
+        .containsExactly("REVOKE SELECT ON TABLE D.S.A FROM ROLE READER");
   }
 
   @Test
