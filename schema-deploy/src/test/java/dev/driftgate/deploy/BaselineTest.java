@@ -303,6 +303,25 @@ class BaselineTest {
   }
 
   @Test
+  void aChangeThatAPipelineMakesLaterIsNoHotfix(@TempDir Path folder) throws Exception {
+    onDatabricks();
+    String view = "CREATE OR REFRESH MATERIALIZED VIEW d.s.m AS SELECT %d AS n;";
+    Files.writeString(folder.resolve("driftgate.yml"), "pipelines: [m.sql]");
+    for (int edit = 1; edit <= 3; edit++) {
+      Files.writeString(folder.resolve("m.sql"), view.formatted(edit));
+      Review review = review(Schemas.read(dialect, folder), Policy.allowAll());
+      assertThat(review.changes()).hasSize(1);
+      assertThat(review.findings()).noneMatch(found -> found.code().equals("drift-overwritten"));
+      assertThat(deploy(review).steps()).isEmpty();
+      warehouse.alter(view.formatted(edit).replace("REFRESH", "REPLACE"));
+    }
+    deploy(review(Schemas.read(dialect, folder), Policy.strict()));
+    warehouse.alter(view.formatted(9).replace("REFRESH", "REPLACE"));
+    assertThat(origins(review(Schemas.read(dialect, folder), Policy.strict())))
+        .containsExactly(Origin.WAREHOUSE);
+  }
+
+  @Test
   void anExcludedObjectKeepsItsRecord() throws SQLException {
     deploy(TWO);
     warehouse.alter(HOTFIX);

@@ -241,7 +241,9 @@ public final class LastDeploy {
 
   /** Whether the last deploy would have recorded or dropped this live object, had it been there. */
   private boolean isNewSinceDeploy(ObjectKey key) {
-    if (!own.printed().covers(key) || BackupNames.isReserved(key)) {
+    if (!own.printed().covers(key)
+        || own.written().find(key).isPresent()
+        || BackupNames.isReserved(key)) {
       return false;
     }
     return project.find(key).isPresent()

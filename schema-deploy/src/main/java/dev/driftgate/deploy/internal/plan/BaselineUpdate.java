@@ -92,6 +92,14 @@ public record BaselineUpdate(
                       .filter(held)
                       .ifPresent(defined::add));
     }
+    // Another tool, such as a pipeline, makes these changes later, so their printed form is
+    // unknown.
+    Set<ObjectKey> delegated =
+        review.plan().changes().stream()
+            .filter(change -> change.grant().isEmpty() && !touched.contains(change.key()))
+            .map(Change::key)
+            .filter(held.negate())
+            .collect(toImmutableSet());
     Set<ObjectKey> granted = new HashSet<>(defined);
     Iterables.concat(project.grants(), project.blanketGrants())
         .forEach(grant -> granted.add(grant.on()));
@@ -116,11 +124,19 @@ public record BaselineUpdate(
                     .asWritten(project.isAsWritten())
                     .facts(project.isObserved() ? Map.of(Facts.WAREHOUSE.name(), "") : Map.of())
                     .build()),
-            stored(live, defined::contains, granted::contains).coverage(managed).build());
+            stored(
+                    live,
+                    key -> defined.contains(key) && !delegated.contains(key),
+                    granted::contains)
+                .coverage(managed)
+                .build());
 
     Set<ObjectKey> keys =
         new TreeSet<>(DeployedProject.differences(last.written(), next.written()));
     keys.addAll(Sets.symmetricDifference(last.keys(), next.keys()));
+    defined.stream()
+        .filter(key -> last.printed().find(key).isPresent() != next.printed().find(key).isPresent())
+        .forEach(keys::add);
     touched.stream()
         .filter(
             key ->
