@@ -17,6 +17,7 @@ import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.model.SqlText;
 import dev.driftgate.model.shared.ColumnReads;
+import dev.driftgate.model.shared.ValueType;
 import dev.driftgate.plan.Planner;
 import dev.driftgate.safety.SafetyRule;
 import dev.driftgate.shared.layout.ProjectTool;
@@ -182,6 +183,12 @@ public interface Dialect extends Platform, QueryLanguage {
   @Override
   default boolean widens(DataType from, DataType to) {
     return rows().widens(from, to);
+  }
+
+  @Internal
+  @Override
+  default Optional<ValueType> valueType(DataType.Scalar type) {
+    return rows().valueType(type);
   }
 
   @Override

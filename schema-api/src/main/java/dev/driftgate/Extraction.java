@@ -4,9 +4,12 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.common.base.Joiner;
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Maps;
+import dev.driftgate.diff.Action;
 import dev.driftgate.diff.Change;
+import dev.driftgate.diff.Detail;
 import dev.driftgate.diff.Diff;
 import dev.driftgate.diff.shared.BackupNames;
 import dev.driftgate.diff.shared.HistoryTables;
@@ -15,6 +18,7 @@ import dev.driftgate.internal.extract.ExtractedFile;
 import dev.driftgate.internal.extract.FolderWriter;
 import dev.driftgate.internal.extract.ManifestText;
 import dev.driftgate.internal.extract.ProjectText;
+import dev.driftgate.internal.extract.SeedFiles;
 import dev.driftgate.internal.project.Manifests;
 import dev.driftgate.internal.template.Templates;
 import dev.driftgate.model.Gap;
@@ -46,7 +50,10 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** A model as the files of a project: one for each object, with its grants, and a manifest. */
+/**
+ * A model as the files of a project: one for each object, with its grants, its seeds and a
+ * manifest.
+ */
 public final class Extraction {
   private static final String MANIFEST = "driftgate.yml";
 
@@ -80,6 +87,7 @@ public final class Extraction {
   private final Set<Path> inputs;
   private final Predicate<ObjectKey> written;
   private final Map<String, String> sql;
+  private final SeedFiles seeds;
   private final String manifest;
   private final Set<String> schemaFolders;
   private final ImmutableList<Gap> gaps;
@@ -99,13 +107,15 @@ public final class Extraction {
     ProjectText text = new ProjectText(dialect, model, written);
     sql = text.files();
     schemaFolders = text.schemaFolders();
-    manifest = ManifestText.of(dialect, model, foreign);
+    seeds = new SeedFiles(dialect, model, written);
+    manifest = ManifestText.of(dialect, model, foreign, seeds);
     gaps =
         ImmutableList.<Gap>builder()
             .addAll(model.gaps())
             .addAll(hiddenGrants(model))
             .addAll(unread(model))
             .addAll(unfilled(model))
+            .addAll(seeds.gaps())
             .addAll(losses(model))
             .build();
   }
@@ -207,6 +217,10 @@ public final class Extraction {
     return Stream.concat(
             Diff.between(model, read).changes().stream()
                 .filter(change -> written.test(change.grant().map(Grant::on).orElse(change.key())))
+                .filter(
+                    change ->
+                        change.action() != Action.ALTER
+                            || change.details(Detail.OfRows.class).size() < change.details().size())
                 .map(Change::object),
             lostHints)
         .map(
@@ -222,6 +236,7 @@ public final class Extraction {
   public Map<String, String> files() {
     return ImmutableSortedMap.<String, String>naturalOrder()
         .putAll(sql)
+        .putAll(seeds.files())
         .put(MANIFEST, manifest)
         .buildOrThrow();
   }
@@ -245,7 +260,14 @@ public final class Extraction {
     List<Path> changed =
         FolderWriter.write(
             folder,
-            Maps.filterKeys(Manifests.existsIn(folder) ? sql : files(), ours::test),
+            Maps.filterKeys(
+                Manifests.existsIn(folder)
+                    ? ImmutableMap.<String, String>builder()
+                        .putAll(sql)
+                        .putAll(seeds.filesIn(folder))
+                        .buildKeepingLast()
+                    : files(),
+                ours::test),
             existing != Existing.KEEP,
             sources);
     List<Path> deleted = new ArrayList<>();

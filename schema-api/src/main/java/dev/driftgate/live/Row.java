@@ -53,8 +53,14 @@ public final class Row {
 
   /** The cell at a position that counts from 0, unless it is NULL or empty. */
   public Optional<String> at(int position) {
-    return Optional.ofNullable(position < cells.length ? cells[position] : null)
-        .filter(cell -> !cell.isEmpty());
+    return position < cells.length
+        ? cell(position).filter(cell -> !cell.isEmpty())
+        : Optional.empty();
+  }
+
+  /** The cell at a position that the answer has, unless it is NULL. It may be empty text. */
+  public Optional<String> cell(int position) {
+    return Optional.ofNullable(cells[position]);
   }
 
   /**

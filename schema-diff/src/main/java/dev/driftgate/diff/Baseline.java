@@ -3,15 +3,19 @@ package dev.driftgate.diff;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.MultimapBuilder;
 import com.google.common.collect.Multimaps;
+import dev.driftgate.diff.shared.RowDiff;
 import dev.driftgate.diff.shared.SecretPairing;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.SchemaObject;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -37,6 +41,13 @@ public final class Baseline {
   private final ListMultimap<List<Object>, Detail> intendedDetails =
       MultimapBuilder.hashKeys().arrayListValues().build();
   private final Set<List<Object>> intendedColumns = new HashSet<>();
+
+  /**
+   * For each table whose rows the baseline knows, those that the project changes, by their keys.
+   */
+  private final Map<ObjectKey, Map<List<Optional<String>>, Detail.OfRows.Row>> intendedRows =
+      new HashMap<>();
+
   private final Supplier<ListMultimap<ObjectKey, Change>> changedLive;
 
   Baseline(SchemaModel project, SchemaModel live, SchemaModel model, boolean recorded) {
@@ -48,10 +59,29 @@ public final class Baseline {
         planned.gaps().stream().flatMap(gap -> gap.key().stream()).collect(toImmutableSet());
     intended = Multimaps.index(planned.changes(), Change::key);
     for (Change change : planned.changes()) {
+
       for (Detail detail : change.details()) {
         intendedDetails.put(slot(change, detail), detail);
         intendedColumns.add(List.of(change.key(), detail.path()));
       }
+    }
+    for (SchemaObject table : project.objects()) {
+      Optional<SchemaObject> known =
+          table
+              .seed()
+              .flatMap(any -> planned.current(table.key()))
+              .filter(found -> found.seed().isPresent());
+      known
+          .map(any -> RowDiff.between(project.platform(), table, known, false))
+          .filter(rows -> rows.obstacle().isEmpty())
+          .ifPresent(
+              rows ->
+                  intendedRows.put(
+                      table.key(),
+                      rows.details().stream()
+                          .flatMap(detail -> detail.rows().stream())
+                          .collect(
+                              ImmutableMap.toImmutableMap(Detail.OfRows.Row::key, row -> row))));
     }
     changedLive =
         Suppliers.memoize(() -> Multimaps.index(Diff.between(model, live).changes(), Change::key));
@@ -68,7 +98,7 @@ public final class Baseline {
 
   /** Where a change arose. If its details have different origins, the result is CONFLICT. */
   public Origin origin(Change change) {
-    if (!change.details().isEmpty()) {
+    if (change.action() != Action.CREATE && !change.details().isEmpty()) {
       Set<Origin> origins =
           change.details().stream().map(detail -> origin(change, detail)).collect(toImmutableSet());
       return origins.size() == 1 ? origins.iterator().next() : Origin.CONFLICT;
@@ -113,6 +143,9 @@ public final class Baseline {
     if (detail instanceof Detail.OfColumn column && column.aspect() == Detail.Aspect.FILL) {
       return Origin.PROJECT;
     }
+    if (detail instanceof Detail.OfRows rows) {
+      return change.action() == Action.CREATE ? origin(change) : origin(change, rows);
+    }
     List<Detail> planned = intendedDetails.get(slot(change, detail));
     // A snapshot has no secret's value, so it cannot tell which side changed one.
     if (planned.isEmpty()
@@ -137,9 +170,30 @@ public final class Baseline {
                     other ->
                         !shared
                             || (detail.after().isPresent() && other.after().equals(detail.after())))
-            || intended.get(change.key()).stream().anyMatch(other -> other.details().isEmpty())
+            || intended.get(change.key()).stream()
+                .anyMatch(other -> other.before().isEmpty() || other.after().isEmpty())
             || isColumnContested(change, detail);
     return contested ? Origin.CONFLICT : Origin.WAREHOUSE;
+  }
+
+  /** A row comes from the project unless the baseline shows that live has changed it. */
+  private Origin origin(Change change, Detail.OfRows detail) {
+    Map<List<Optional<String>>, Detail.OfRows.Row> intent = intendedRows.get(change.key());
+    if (intent == null) {
+      return Origin.PROJECT;
+    }
+    Set<Origin> origins = new HashSet<>();
+    for (Detail.OfRows.Row row : detail.rows()) {
+      Detail.OfRows.Row planned = intent.get(row.key());
+      origins.add(
+          planned == null
+              ? Origin.WAREHOUSE
+              : planned.from().isEmpty() == row.from().isEmpty()
+                      && row.from().entrySet().containsAll(planned.from().entrySet())
+                  ? Origin.PROJECT
+                  : Origin.CONFLICT);
+    }
+    return origins.size() > 1 ? Origin.CONFLICT : origins.iterator().next();
   }
 
   private static boolean sameBefore(Detail one, Detail other) {

@@ -22,7 +22,7 @@ import java.util.Set;
  * @param after the object as it will be: the project's, with whatever the project leaves unmanaged
  *     taken from live; empty for a DROP
  * @param key the object's key once renames are done
- * @param details empty for a CREATE or DROP
+ * @param details empty for a DROP, and for a CREATE apart from the rows of a seed
  * @param grant the grant that is given, changed or revoked, if the kind is {@link Grant#KIND}
  */
 public record Change(
@@ -95,6 +95,14 @@ public record Change(
         .filter(fill -> fill.action() == Action.ALTER)
         .map(fill -> fill.column().column())
         .collect(toImmutableSet());
+  }
+
+  /** The rows of the table's seed that are added, changed or deleted, as the action says. */
+  public List<Detail.OfRows.Row> rows(Action done) {
+    return details(Detail.OfRows.class).stream()
+        .filter(detail -> detail.action() == done)
+        .flatMap(detail -> detail.rows().stream())
+        .toList();
   }
 
   /** Whether this change has a detail for the attribute. */

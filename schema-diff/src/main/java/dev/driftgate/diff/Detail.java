@@ -1,11 +1,15 @@
 package dev.driftgate.diff;
 
+import com.google.common.collect.ImmutableList;
 import dev.driftgate.model.Attachment;
 import dev.driftgate.model.Attribute;
 import dev.driftgate.model.Column;
 import dev.driftgate.model.ColumnPath;
 import dev.driftgate.model.Constraint;
 import dev.driftgate.model.Location;
+import dev.driftgate.model.Seed;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** One difference within an object. */
@@ -186,6 +190,38 @@ public sealed interface Detail {
     @Override
     public Optional<String> attribute() {
       return Optional.of(property.orElse(declaration.name()));
+    }
+  }
+
+  /**
+   * Rows of a seed that are added, changed or deleted. The first few of each action have a detail
+   * each, and one more detail holds the rest, so that a report stays short.
+   */
+  record OfRows(
+      Action action,
+      List<Row> rows,
+      Optional<String> before,
+      Optional<String> after,
+      Location location)
+      implements Detail {
+    /**
+     * One row that differs, with values as in {@link Seed#rows}.
+     *
+     * @param from the live row's managed values; empty for a row that is added
+     * @param to the project's row; empty for one that is deleted
+     */
+    public record Row(
+        List<Optional<String>> key,
+        Map<String, Optional<String>> from,
+        Map<String, Optional<String>> to) {}
+
+    public OfRows {
+      rows = ImmutableList.copyOf(rows);
+    }
+
+    @Override
+    public Optional<String> attribute() {
+      return Optional.of("ROW");
     }
   }
 

@@ -6,6 +6,7 @@ import com.google.common.base.Suppliers;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import dev.driftgate.diff.shared.BackupNames;
+import dev.driftgate.diff.shared.RowDiff;
 import dev.driftgate.diff.shared.SecretPairing;
 import dev.driftgate.model.Attachment;
 import dev.driftgate.model.Attribute;
@@ -18,6 +19,7 @@ import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.SchemaObject;
+import dev.driftgate.model.Seed;
 import dev.driftgate.model.Unset;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -329,8 +331,26 @@ final class Differ {
                           constraint -> alignment.spelledAsLive(constraint, wanted)))
                   .build();
       targets.put(key, target);
-      changes.add(new Change(Action.CREATE, key, Optional.empty(), Optional.of(target), List.of()));
+      changes.add(
+          new Change(
+              Action.CREATE,
+              key,
+              Optional.empty(),
+              Optional.of(target),
+              rows(target, Optional.empty())));
     }
+  }
+
+  /** An exact project is a state that a script has reached, and may no longer know its rows. */
+  private List<Detail> rows(SchemaObject target, Optional<SchemaObject> current) {
+    if (project.isExact()
+        && Stream.concat(Stream.of(target), current.stream())
+            .anyMatch(table -> table.seed().flatMap(Seed::unread).isPresent())) {
+      return List.of();
+    }
+    RowDiff rows = RowDiff.between(project.platform(), target, current, live.isObserved());
+    rows.obstacle().ifPresent(reason -> notices.gap(target.key(), reason, target.location()));
+    return List.copyOf(rows.details());
   }
 
   /**
@@ -425,6 +445,7 @@ final class Differ {
                 : SecretPairing.unmarked(project.platform(), object);
     targets.put(key, unmarked.apply(target));
     ColumnRenames renames = renamedLive.columnRenames(key);
+    List<Detail> rows = rows(target, Optional.of(current));
     if (!moved && renames.all().isEmpty() && target.equals(current)) {
       return;
     }
@@ -454,6 +475,7 @@ final class Differ {
           new FillHints(project.platform(), original, renames, details)
               .of(wanted, current, target));
     }
+    details.addAll(rows);
     details.addAll(ObjectDiff.secrets(current, target, live.isAsWritten(), project.isExact()));
     for (Detail detail : details) {
       if (isUnknown(detail)) {

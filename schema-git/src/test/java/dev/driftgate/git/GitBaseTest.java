@@ -76,6 +76,19 @@ class GitBaseTest {
   }
 
   @Test
+  void aSeedIsReadAsTheBaseHasIt() throws Exception {
+    Path project = folder.resolve("repo/db");
+    Files.writeString(project.resolve("t.sql"), "CREATE TABLE d.s.t (id INT)");
+    Files.writeString(project.resolve("t.csv"), "id\n1\n");
+    Files.writeString(
+        project.resolve("driftgate.yml"), "seeds: [{table: d.s.t, file: t.csv, key: id}]");
+    inRepo("commit");
+    assertThat(review("repo/db", "main")).isEmpty();
+    Files.writeString(project.resolve("t.csv"), "id\n");
+    assertThat(review("repo/db", "main")).containsExactly("ALTER D.S.T");
+  }
+
+  @Test
   void theBaseIsTheMergeBaseHoweverTheRevisionIsNamed() throws Exception {
     diverge();
     git.run(

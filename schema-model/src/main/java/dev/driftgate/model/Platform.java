@@ -1,6 +1,7 @@
 package dev.driftgate.model;
 
 import dev.driftgate.model.shared.ColumnReads;
+import dev.driftgate.model.shared.ValueType;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -198,5 +199,11 @@ public interface Platform {
   @Internal
   default boolean widens(DataType from, DataType to) {
     return false;
+  }
+
+  /** The values of a type, if a seed can hold them. */
+  @Internal
+  default Optional<ValueType> valueType(DataType.Scalar type) {
+    return Optional.empty();
   }
 }

@@ -1,5 +1,6 @@
 package dev.driftgate.model;
 
+import dev.driftgate.model.shared.SeedRequests;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -19,7 +20,8 @@ final class ProjectScope {
     return scope
         .excluding(mandate.exclusions())
         .withDetails(project.platform().details(project, scope))
-        .listing(requested(project));
+        .listing(requested(project))
+        .withMoreDetails(SeedRequests.of(project).details());
   }
 
   /** Of the kinds that are read on request, those that the project declares or claims. */

@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -49,6 +50,7 @@ public final class SchemaObject {
   private final @Nullable ObjectName renamedFrom;
   private final ImmutableList<ObjectName> dependsOn;
   private final ImmutableList<String> externalSteps;
+  private final @Nullable Seed seed;
   private final Location location;
 
   private SchemaObject(Builder builder) {
@@ -68,6 +70,7 @@ public final class SchemaObject {
     maskedValues = ImmutableMap.copyOf(builder.maskedValues);
     renamedFrom = builder.renamedFrom;
     dependsOn = ImmutableList.copyOf(builder.dependsOn);
+    seed = builder.seed;
     location = builder.location;
     // A setting that is set again is no longer unset.
     unsets =
@@ -212,6 +215,11 @@ public final class SchemaObject {
     return externalSteps;
   }
 
+  /** The rows of a lookup table. Empty if a project does not manage them, or a read did not ask. */
+  public Optional<Seed> seed() {
+    return Optional.ofNullable(seed);
+  }
+
   /** Where the object is defined. */
   public Location location() {
     return location;
@@ -283,6 +291,7 @@ public final class SchemaObject {
     copy.facts.putAll(facts);
     copy.renamedFrom = renamedFrom;
     copy.dependsOn.addAll(dependsOn);
+    copy.seed = seed;
     copy.location = location;
     return copy;
   }
@@ -298,6 +307,7 @@ public final class SchemaObject {
             && constraints.equals(that.constraints)
             && attachments.equals(that.attachments)
             && partial == that.partial
+            && Objects.equals(seed, that.seed)
             && unknownClauses.equals(that.unknownClauses));
   }
 
@@ -328,6 +338,7 @@ public final class SchemaObject {
     private final Map<String, String> facts = new HashMap<>();
     private @Nullable ObjectName renamedFrom;
     private final List<ObjectName> dependsOn = new ArrayList<>();
+    private @Nullable Seed seed;
     private Location location = Location.NONE;
 
     private Builder(Kind kind, ObjectName name) {
@@ -504,6 +515,12 @@ public final class SchemaObject {
     public Builder dependencies(List<ObjectName> all) {
       dependsOn.clear();
       dependsOn.addAll(all);
+      return this;
+    }
+
+    /** Sets the table's rows. Null leaves them unmanaged. */
+    public Builder seed(@Nullable Seed value) {
+      seed = value;
       return this;
     }
 

@@ -277,7 +277,8 @@ final class SnapshotReader {
         "partial",
         "attachments",
         "unsets",
-        "externalSteps");
+        "externalSteps",
+        "seed");
     String keyword = text(node.path("kind"));
     Kind kind =
         platform.kinds().stream()
@@ -309,7 +310,20 @@ final class SnapshotReader {
     Map<String, String> facts = map(node.path("facts"), SnapshotReader::text);
     object.facts(Maps.filterKeys(facts, fact -> Unseen.partInFormat1(fact).isEmpty()));
     facts.keySet().forEach(fact -> Unseen.partInFormat1(fact).ifPresent(object::unseen));
+    object.seed(optional(node, "seed", this::seed).orElse(null));
     return validated(object.build());
+  }
+
+  private Seed seed(JsonNode node) {
+    only(node, "unread", "key", "columns", "rows");
+    return new Seed(
+        list(node.path("key"), SnapshotReader::text),
+        Set.copyOf(list(node.path("columns"), SnapshotReader::text)),
+        list(
+            node.path("rows"),
+            row -> map(row, cell -> cell.isNull() ? Optional.empty() : Optional.of(text(cell)))),
+        optional(node, "unread", SnapshotReader::text),
+        at);
   }
 
   /** Applies the checks that reading the object's SQL would have made. */

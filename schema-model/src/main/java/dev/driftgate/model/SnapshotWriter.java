@@ -193,6 +193,18 @@ final class SnapshotWriter {
     list("dependsOn", object.dependsOn(), this::name);
     list("externalSteps", object.externalSteps(), this::value);
     optional("facts", Optional.of(object.facts()).filter(facts -> !facts.isEmpty()));
+    if (object.seed().isPresent()) {
+      seed(object.seed().get());
+    }
+    json.writeEndObject();
+  }
+
+  private void seed(Seed seed) throws IOException {
+    json.writeObjectFieldStart("seed");
+    optional("unread", seed.unread());
+    list("key", seed.key(), this::value);
+    list("columns", List.copyOf(seed.columns()), this::value);
+    list("rows", seed.rows(), this::value);
     json.writeEndObject();
   }
 
@@ -266,6 +278,8 @@ final class SnapshotWriter {
       json.writeBoolean(flag);
     } else if (value instanceof Long number) {
       json.writeNumber(number);
+    } else if (value instanceof Optional<?> cell) {
+      json.writeString(cell.map(Object::toString).orElse(null));
     } else if (value instanceof List<?> items) {
       json.writeStartArray();
       for (Object item : items) {

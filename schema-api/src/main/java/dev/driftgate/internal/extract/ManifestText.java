@@ -40,13 +40,18 @@ public final class ManifestText {
     this.foreign = foreign;
   }
 
-  public static String of(Dialect dialect, SchemaModel model, Set<ObjectKey> foreign) {
+  public static String of(
+      Dialect dialect, SchemaModel model, Set<ObjectKey> foreign, SeedFiles seeds) {
     DumperOptions options = new DumperOptions();
     options.setDefaultFlowStyle(DumperOptions.FlowStyle.BLOCK);
     options.setIndicatorIndent(2);
     options.setIndentWithIndicator(true);
     options.setSplitLines(false);
-    return new Yaml(options).dump(new ManifestText(dialect, model, foreign).fields());
+    Map<String, Object> fields = new ManifestText(dialect, model, foreign).fields();
+    Optional.of(seeds.entries(ManifestText::escape))
+        .filter(entries -> !entries.isEmpty())
+        .ifPresent(entries -> fields.put("seeds", entries));
+    return new Yaml(options).dump(fields);
   }
 
   private Map<String, Object> fields() {

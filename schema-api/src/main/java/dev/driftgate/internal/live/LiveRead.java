@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import dev.driftgate.Dialect;
+import dev.driftgate.internal.seed.LiveSeeds;
 import dev.driftgate.live.Answer;
 import dev.driftgate.live.Inventory;
 import dev.driftgate.live.LiveOptions;
@@ -92,7 +93,7 @@ public final class LiveRead implements LiveSession {
       Dialect dialect, LiveSession session, ConnectionPool connections) {
     Inventory inventory = new Inventory(dialect, session.scope(), Location.of(connections.label()));
     readerOf(dialect).read(session, inventory);
-    return inventory.build();
+    return LiveSeeds.addTo(inventory.build(), session);
   }
 
   /** Does any work that only reads, with the same retries, deadline and cancellation. */

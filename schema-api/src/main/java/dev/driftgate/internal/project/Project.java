@@ -10,6 +10,7 @@ import com.google.common.collect.Maps;
 import dev.driftgate.DeploySettings;
 import dev.driftgate.Dialect;
 import dev.driftgate.internal.notebook.Notebooks;
+import dev.driftgate.internal.seed.ManifestSeeds;
 import dev.driftgate.internal.template.text.Variables;
 import dev.driftgate.internal.tools.ProjectTools;
 import dev.driftgate.live.Endpoint;
@@ -268,6 +269,12 @@ public final class Project {
       }
     }
     return model.withMandate(settings.mandate(dialect, variables, database));
+  }
+
+  /** Adds the manifest's seeds; see {@link ManifestSeeds#addTo}. */
+  SchemaModel withSeeds(SchemaModel model, List<ObjectKey> defaults, boolean whole) {
+    return new ManifestSeeds(dialect, root, settings.list("seeds"), variables)
+        .addTo(model, defaults, detour::reads, whole);
   }
 
   /** The model with the consumers in the files {@code given}, else in those of the manifest. */

@@ -127,7 +127,11 @@ final class ProjectReader {
     } catch (SchemaException e) {
       throw new SchemaException(e.problems().stream().map(renderer::withoutValues).toList());
     }
-    model = model.withUnread(unrendered, List.of());
+    model =
+        project.withSeeds(
+            model.withUnread(unrendered, List.of()),
+            new DefaultContainers(dialect, options).keys(project::defaultContainer),
+            aside.found().isEmpty());
     return new Reading(
         (Files.isDirectory(layout.root())
                 ? project.withOtherFiles(model, renderer, options.consumerFiles())

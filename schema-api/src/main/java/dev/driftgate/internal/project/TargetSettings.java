@@ -10,6 +10,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import dev.driftgate.DeploySettings;
 import dev.driftgate.Dialect;
+import dev.driftgate.internal.seed.ManifestSeeds;
 import dev.driftgate.internal.template.text.Variables;
 import dev.driftgate.model.Kind;
 import dev.driftgate.model.Mandate;
@@ -50,6 +51,7 @@ final class TargetSettings {
           "variables",
           "stand_ins",
           "roots",
+          "seeds",
           "scope",
           "shared_schemas",
           "managed_grantees",
@@ -85,6 +87,7 @@ final class TargetSettings {
       }
       case "stand_ins" -> value.variables();
       case "roots" -> value.list().forEach(ProjectRoots::check);
+      case "seeds" -> value.list().forEach(ManifestSeeds::check);
       case "lint" -> value.fields(LintSettings.KEYS);
       case "scope" -> value.fields(List.of("schemas", "exclusions")).forEach(this::add);
       case "approvers" -> approverKeys(value);

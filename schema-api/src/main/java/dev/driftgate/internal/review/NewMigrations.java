@@ -36,7 +36,7 @@ import java.util.stream.Stream;
 
 /**
  * Reviews two versions of a folder of migrations. The new ones are replayed on the base, and are
- * the script. If plain files beside them have changed too, the statements for that follow.
+ * the script. If plain files or seeds beside them have changed too, the statements for that follow.
  */
 public final class NewMigrations {
   private final Dialect dialect;
@@ -78,13 +78,15 @@ public final class NewMigrations {
         .map(NewMigrations::takenToExist)
         .forEach(effects::add);
     Replayer replayer = replayed(source, history);
-    if (!provenance(project).declarations().equals(provenance(base).declarations())) {
-      Plan rest = planPlainFiles(replayed(source, history).finish().model());
+    boolean edited = !provenance(project).declarations().equals(provenance(base).declarations());
+    if (edited || project.objects().stream().anyMatch(table -> table.seed().isPresent())) {
+      SchemaModel reached = replayed(source, history).finish().model();
+      Plan rest = planPlainFiles(edited ? project : withSeeds(reached), reached);
       rest.steps()
           .forEach(
               step ->
-                  replayer.run(
-                      Source.derived(step.sql(), offset -> placeOf(rest.diff(), step)), List.of()));
+                  replayer.runPlanned(
+                      Source.derived(step.sql(), offset -> placeOf(rest.diff(), step))));
       effects.addAll(rest.effects());
       gaps.addAll(rest.gaps());
     }
@@ -153,13 +155,24 @@ public final class NewMigrations {
         .addressedAs();
   }
 
-  /** Plans what still differs from the project once the migrations have run. */
-  private Plan planPlainFiles(SchemaModel reached) {
+  /** The state that the migrations reach, with the project's rows in its seeded tables. */
+  private SchemaModel withSeeds(SchemaModel reached) {
+    return WarehouseStates.of(
+            reached,
+            table ->
+                RenameHints.without(table).toBuilder()
+                    .seed(project.find(table.key()).flatMap(SchemaObject::seed).orElse(null))
+                    .build())
+        .build();
+  }
+
+  /** Plans what still differs from {@code wanted} once the migrations have run. */
+  private Plan planPlainFiles(SchemaModel wanted, SchemaModel reached) {
     SchemaModel.Builder state = WarehouseStates.of(reached, RenameHints::without).asWritten(true);
     reached.gaps().stream().filter(gap -> gap.key().isPresent()).forEach(state::gap);
     base.skipped().forEach(state::skipped);
     project.migrations().forEach(state::migration);
-    Diff diff = Diff.between(project, state.build());
+    Diff diff = Diff.between(wanted, state.build());
     Set<String> migrations =
         Stream.of(project, base)
             .flatMap(side -> side.migrations().stream())

@@ -19,6 +19,7 @@ import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.SchemaObject;
+import dev.driftgate.model.Seed;
 import dev.driftgate.plan.Effect;
 import dev.driftgate.plan.Plan;
 import dev.driftgate.plan.Recovery;
@@ -200,7 +201,40 @@ public final class RollbackPlanner {
                 lost.location()));
       }
     }
+    for (Change change : forward.changes()) {
+      SchemaObject table = change.before().orElse(null);
+      List<String> lost =
+          table == null || restored.contains(table.key()) ? List.of() : unknownValuesLost(change);
+      if (table != null && !lost.isEmpty()) {
+        unrestored.add(
+            new Effect(
+                Effect.Type.NOT_RESTORED,
+                table,
+                Optional.empty(),
+                "its seed overwrites or deletes values of "
+                    + String.join(", ", lost)
+                    + ", which the live side does not show",
+                Recovery.by("read them from an earlier version of the table"),
+                change.location()));
+      }
+    }
     return unrestored;
+  }
+
+  /** The columns in which a change to a seed loses values that live does not know. */
+  private List<String> unknownValuesLost(Change change) {
+    if (change.details(Detail.OfRows.class).isEmpty()) {
+      return List.of();
+    }
+    SchemaObject live = forward.diff().current(change.key()).orElseThrow();
+    Set<String> known = live.seed().map(Seed::columns).orElse(Set.of());
+    Set<String> written = change.object().seed().orElseThrow().columns();
+    boolean deletes = !change.rows(Action.DROP).isEmpty();
+    return live.columns().stream()
+        .filter(column -> column.generated().isEmpty())
+        .map(column -> diff.live().platform().columnKey(column.name()))
+        .filter(column -> !known.contains(column) && (deletes || written.contains(column)))
+        .toList();
   }
 
   private static Set<ColumnPath> generatedColumns(SchemaObject table) {

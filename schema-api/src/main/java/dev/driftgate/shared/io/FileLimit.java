@@ -12,6 +12,7 @@ public enum FileLimit {
   SNAPSHOT(1000, "take snapshots of fewer schemas at a time"),
   PLAN(1000, "plan fewer schemas at a time"),
   APPROVAL(1, "check the path: an approval or a key has only a few lines"),
+  SEED(16, "load a larger table another way"),
   MANIFEST(1, "shorten it, with patterns in the place of long lists"),
   CONSUMERS(8, "list only the consumers of this project"),
   DBT_MANIFEST(1024, "compile a smaller dbt project"),

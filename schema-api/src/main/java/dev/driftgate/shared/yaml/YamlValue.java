@@ -106,6 +106,11 @@ public final class YamlValue {
         .toList();
   }
 
+  /** A list, which may be written as its one item. */
+  public List<YamlValue> oneOrMore() {
+    return node instanceof SequenceNode ? list() : List.of(this);
+  }
+
   /** A mapping with keys of the user's choice. */
   public Map<String, YamlValue> entries() {
     return entries(YamlValue::text);

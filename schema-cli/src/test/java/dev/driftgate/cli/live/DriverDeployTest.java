@@ -100,7 +100,7 @@ class DriverDeployTest {
   }
 
   /** The state behind a server. */
-  private static final class Account implements Function<String, Answer> {
+  static final class Account implements Function<String, Answer> {
     private final Platform platform;
     private final FakeWarehouse warehouse;
     private volatile Function<String, Answer> listings;

@@ -2,16 +2,23 @@ package dev.driftgate.model.shared;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.dataformat.csv.CsvFactory;
+import com.fasterxml.jackson.dataformat.csv.CsvGenerator;
 import com.fasterxml.jackson.dataformat.csv.CsvMapper;
 import com.fasterxml.jackson.dataformat.csv.CsvParser;
 import com.fasterxml.jackson.dataformat.csv.CsvSchema;
 import com.fasterxml.jackson.dataformat.toml.TomlMapper;
 import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * Sets up Jackson's tree and object binding. That takes long to load, so code that only streams
@@ -58,6 +65,42 @@ public final class JsonTrees {
         .readerForListOf(String.class)
         .withFeatures(CsvParser.Feature.WRAP_AS_ARRAY, CsvParser.Feature.SKIP_EMPTY_LINES)
         .with(CsvSchema.emptySchema().withColumnSeparator(separator).withQuoteChar(quote));
+  }
+
+  /**
+   * A parser of comma-separated text, with an array for each row. An empty cell is null, unless it
+   * is quoted.
+   */
+  public static JsonParser csvCells(String text) throws IOException {
+    return CsvFactory.builder()
+        .enable(CsvParser.Feature.EMPTY_UNQUOTED_STRING_AS_NULL)
+        .build()
+        .createParser(text);
+  }
+
+  /** The text that {@link #csvCells} reads as these rows. An empty value is null. */
+  public static String toCsv(List<List<Optional<String>>> rows) {
+    StringWriter text = new StringWriter();
+    try (JsonGenerator csv =
+        CsvFactory.builder()
+            .enable(CsvGenerator.Feature.STRICT_CHECK_FOR_QUOTING)
+            .build()
+            .createGenerator(text)) {
+      for (List<Optional<String>> row : rows) {
+        csv.writeStartArray();
+        for (Optional<String> cell : row) {
+          if (cell.orElse("").isEmpty()) {
+            csv.writeRawValue(cell.isPresent() ? "\"\"" : "");
+          } else {
+            csv.writeString(cell.orElseThrow());
+          }
+        }
+        csv.writeEndArray();
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return text.toString();
   }
 
   /** Writes a tree as the next value of a document. */

@@ -34,6 +34,7 @@ public final class RenamePropagation {
   public static SchemaObject column(
       Platform platform, SchemaObject table, ColumnPath path, String newName) {
     return followed(
+        platform,
         table,
         renamed(platform, table.columns(), path.parts(), newName),
         naming(
@@ -56,6 +57,7 @@ public final class RenamePropagation {
             newNames.keySet(),
             old -> CharMatcher.ascii().matchesAllOf(old) ? words(old).findFirst().orElse("") : "");
     return followed(
+        platform,
         table,
         Lists.transform(
             table.columns(), column -> column.toBuilder().name(name.apply(column.name())).build()),
@@ -81,6 +83,7 @@ public final class RenamePropagation {
   }
 
   private static SchemaObject followed(
+      Platform platform,
       SchemaObject table,
       List<Column> renamed,
       UnaryOperator<String> name,
@@ -116,6 +119,13 @@ public final class RenamePropagation {
                         attachment
                             .withColumn(attachment.column().map(name))
                             .withArguments(attachment.arguments().stream().map(rename).toList())));
+    table
+        .seed()
+        .ifPresent(
+            seed ->
+                result.seed(
+                    seed.withColumns(
+                        column -> Optional.of(platform.columnKey(name.apply(column))))));
     for (Attribute<?> attribute : table.kind().attributes()) {
       if (attribute.shape() == Attribute.Shape.EXPRESSIONS
           && table.get(attribute) instanceof List<?> items) {

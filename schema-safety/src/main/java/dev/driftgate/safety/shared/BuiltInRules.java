@@ -131,8 +131,9 @@ public final class BuiltInRules {
               .reports(DESTRUCTIVE, Gate.DROP_TABLE)
               .breaking()
               .because("what it held can no longer be read")
-              .remedy("remove the statement, or open its gates once nothing needs those rows")
-              .alternatives("change the table with ALTER", "copy the rows to an archive first");
+              .remedy("keep the rows, or open its gates once nothing needs them")
+              .alternatives(
+                  "to change only the definition, use ALTER", "copy the rows to an archive first");
       case DATA_EXPORTED ->
           on(type, "data-exported")
               .reports(DESTRUCTIVE, Gate.REMOVE_PROTECTION)

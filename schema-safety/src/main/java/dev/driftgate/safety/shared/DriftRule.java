@@ -1,5 +1,6 @@
 package dev.driftgate.safety.shared;
 
+import dev.driftgate.diff.Action;
 import dev.driftgate.diff.Baseline;
 import dev.driftgate.diff.Change;
 import dev.driftgate.diff.Detail;
@@ -29,7 +30,7 @@ final class DriftRule {
   private DriftRule() {}
 
   private static Stream<Occurrence> undone(Baseline baseline, Change change) {
-    if (change.details().isEmpty()) {
+    if (change.action() == Action.CREATE || change.details().isEmpty()) {
       return unlessFromProject(baseline.origin(change))
           .map(origin -> Occurrence.of(change.object(), origin.words()));
     }

@@ -4,12 +4,14 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.common.base.Suppliers;
 import com.google.common.graph.Traverser;
+import dev.driftgate.diff.Detail;
 import dev.driftgate.diff.Diff;
 import dev.driftgate.model.Attachment;
 import dev.driftgate.model.Grant;
 import dev.driftgate.model.Kind;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.SchemaObject;
+import dev.driftgate.model.shared.PastVersion;
 import dev.driftgate.plan.ChangePlan;
 import dev.driftgate.plan.Effect;
 import dev.driftgate.plan.Phase;
@@ -132,10 +134,15 @@ public abstract class DialectPlanner {
     }
     for (ChangePlan plan : objects) {
       ImpossibleChanges.check(plan, writer.grammar());
+      plan.change().details(Detail.OfRows.class).forEach(plan::safe);
       switch (plan.change().action()) {
         case CREATE -> {
           create(plan);
           consumeStreams(plan);
+          // An undropped table comes back with its rows.
+          if (plan.pastVersion(PastVersion.Fate.DROPPED).isEmpty()) {
+            SeedSteps.plan(plan, writer);
+          }
         }
         case DROP -> drop(plan);
         case ALTER, RENAME -> {

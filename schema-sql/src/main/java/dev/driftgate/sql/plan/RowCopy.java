@@ -33,6 +33,7 @@ import java.util.stream.IntStream;
 public abstract class RowCopy {
   protected final ChangePlan plan;
   protected final DdlWriter writer;
+  private final Set<String> seeded;
   private final ImmutableMap<String, Column> current;
 
   /**
@@ -45,6 +46,7 @@ public abstract class RowCopy {
   /** Creates a builder for the table that the plan changes. */
   protected RowCopy(ChangePlan plan, DdlWriter writer) {
     this.plan = plan;
+    this.seeded = SeedSteps.tightened(plan);
     this.writer = writer;
     this.current = Maps.uniqueIndex(plan.current().columns(), Column::name);
     this.hinted =
@@ -380,13 +382,19 @@ public abstract class RowCopy {
         .columns(
             Lists.transform(
                 table.columns(),
-                column -> isUnfilled(column) ? column.toBuilder().nullable(true).build() : column))
+                column ->
+                    isUnfilled(column) || seeded.contains(column.name())
+                        ? column.toBuilder().nullable(true).build()
+                        : column))
         .build();
   }
 
   /** Whether the column is new and required, with nothing to fill it. */
   public final boolean isUnfilled(Column column) {
-    return isNew(column) && !isFilled(column) && TableEffects.needsValues(column);
+    return isNew(column)
+        && !isFilled(column)
+        && !seeded.contains(column.name())
+        && TableEffects.needsValues(column);
   }
 
   /** Whether the type is a scalar with this name. */

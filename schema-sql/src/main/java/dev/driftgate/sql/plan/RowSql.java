@@ -1,9 +1,12 @@
 package dev.driftgate.sql.plan;
 
+import dev.driftgate.model.Attachment;
 import dev.driftgate.model.DataType;
+import dev.driftgate.model.Internal;
 import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.SchemaObject;
+import dev.driftgate.model.shared.ValueType;
 import dev.driftgate.plan.ChangePlan;
 import java.util.List;
 import java.util.Optional;
@@ -86,5 +89,25 @@ public interface RowSql {
    */
   default Optional<String> sessionQuery() {
     return Optional.empty();
+  }
+
+  /** The values of a type, if a seed can hold them. */
+  @Internal
+  default Optional<ValueType> valueType(DataType.Scalar type) {
+    return Optional.empty();
+  }
+
+  /** An expression for a value's full text, which no setting of the session changes. */
+  @Internal
+  default String asText(String value, ValueType type) {
+    return value;
+  }
+
+  /**
+   * Whether any policy, its own or another, may hide some of a table's rows or values from a query.
+   */
+  default boolean mayHideData(SchemaObject table, SchemaModel model) {
+    return table.attachments().stream().anyMatch(Attachment::protects)
+        || mayBeGuarded(table, model);
   }
 }

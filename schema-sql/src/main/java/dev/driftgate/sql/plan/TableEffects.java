@@ -140,6 +140,14 @@ public final class TableEffects {
           plan.effect(
               detail,
               to.fill().isPresent()
+                      || plan.target()
+                          .seed()
+                          .filter(
+                              seed ->
+                                  seed.columns()
+                                      .contains(
+                                          plan.diff().project().platform().columnKey(to.name())))
+                          .isPresent()
                   ? Effect.Type.COLUMN_MADE_REQUIRED
                   : Effect.Type.REQUIRED_COLUMN_ADDED,
               "the new column is NOT NULL with no default",

@@ -3,17 +3,26 @@ package dev.driftgate.verification.delta;
 import static java.util.stream.Collectors.joining;
 import static scala.jdk.javaapi.CollectionConverters.asJava;
 
+import com.google.common.reflect.Reflection;
 import dev.driftgate.Dialect;
 import dev.driftgate.Schemas;
 import dev.driftgate.databricks.Databricks;
 import dev.driftgate.deploy.FakeWarehouse;
 import dev.driftgate.deploy.Target;
+import dev.driftgate.internal.seed.LiveSeeds;
+import dev.driftgate.live.Answer;
+import dev.driftgate.live.LiveSession;
+import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.Scope;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.ListIterator;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -51,11 +60,66 @@ final class DeltaTarget implements Target {
   public SchemaModel read(Scope scope) {
     List<String> views =
         Delta.run("SHOW VIEWS IN " + schema).stream().map(row -> row.getString(1)).toList();
-    return Schemas.parse(
-        dialect(),
-        Delta.tablesIn(schema).stream()
-            .map(name -> views.contains(name) ? view(name) : table(name))
-            .collect(joining(";\n")));
+    SchemaModel defined =
+        Schemas.parse(
+            dialect(),
+            Delta.tablesIn(schema).stream()
+                .map(name -> views.contains(name) ? view(name) : table(name))
+                .collect(joining(";\n")));
+    return scope
+        .details()
+        .map(details -> withSeeds(defined, Scope.EVERYTHING.withMoreDetails(details)))
+        .orElse(defined);
+  }
+
+  /** Fetches rows by the product's own queries. */
+  private SchemaModel withSeeds(SchemaModel defined, Scope scope) {
+    SchemaModel.Builder model = SchemaModel.builder(dialect()).coverage(scope);
+    defined.objects().forEach(model::add);
+    return LiveSeeds.addTo(
+        model.build(),
+        new LiveSession() {
+          @Override
+          public Scope scope() {
+            return scope;
+          }
+
+          @Override
+          public boolean wants(ObjectKey key) {
+            return true;
+          }
+
+          @Override
+          public Answer query(String sql) {
+            try {
+              return Answer.of(dev.driftgate.live.Row.all(asResult(DeltaTarget.this.query(sql))));
+            } catch (SQLException e) {
+              throw new IllegalStateException(e);
+            }
+          }
+
+          @Override
+          public <T> void forEach(String stage, List<T> items, Consumer<T> work) {
+            items.forEach(work);
+          }
+        });
+  }
+
+  private static ResultSet asResult(List<List<String>> rows) {
+    ListIterator<List<String>> next = rows.listIterator();
+    ResultSetMetaData columns =
+        Reflection.newProxy(
+            ResultSetMetaData.class,
+            (proxy, method, arguments) ->
+                arguments == null ? (Object) (rows.isEmpty() ? 0 : rows.get(0).size()) : "value");
+    return Reflection.newProxy(
+        ResultSet.class,
+        (proxy, method, arguments) ->
+            switch (method.getName()) {
+              case "getMetaData" -> columns;
+              case "next" -> next.hasNext() && next.next() != null;
+              default -> rows.get(next.previousIndex()).get((int) arguments[0] - 1);
+            });
   }
 
   private String view(String name) {

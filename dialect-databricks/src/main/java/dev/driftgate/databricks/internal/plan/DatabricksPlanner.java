@@ -18,6 +18,7 @@ import dev.driftgate.databricks.RoutineKinds;
 import dev.driftgate.databricks.internal.align.UnseenAttributes;
 import dev.driftgate.databricks.internal.delta.DeltaTables;
 import dev.driftgate.databricks.internal.syntax.DatabricksWriter;
+import dev.driftgate.diff.Action;
 import dev.driftgate.diff.Change;
 import dev.driftgate.diff.Detail;
 import dev.driftgate.diff.Diff;
@@ -370,6 +371,8 @@ public final class DatabricksPlanner extends DialectPlanner {
             .anyMatch(detail -> detail.aspect() != Detail.Aspect.COMMENT)) {
       disturbStreams(plan, rebuilt ? "is rebuilt" : "gets another schema");
       views.sourceChanged(plan);
+    } else if (!change.rows(Action.ALTER).isEmpty() || !change.rows(Action.DROP).isEmpty()) {
+      disturbStreams(plan, "has rows changed or deleted");
     }
   }
 

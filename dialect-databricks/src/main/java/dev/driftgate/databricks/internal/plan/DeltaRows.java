@@ -3,6 +3,7 @@ package dev.driftgate.databricks.internal.plan;
 import static dev.driftgate.databricks.DatabricksKinds.TABLE;
 
 import dev.driftgate.databricks.internal.access.TagPolicies;
+import dev.driftgate.databricks.internal.align.UnseenAttributes;
 import dev.driftgate.databricks.internal.delta.DeltaTables;
 import dev.driftgate.databricks.internal.syntax.DatabricksWriter;
 import dev.driftgate.model.DataType;
@@ -10,6 +11,8 @@ import dev.driftgate.model.Location;
 import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.SchemaObject;
+import dev.driftgate.model.shared.ValueType;
+import dev.driftgate.model.shared.ValueType.Sort;
 import dev.driftgate.plan.ChangePlan;
 import dev.driftgate.sql.Cursor;
 import dev.driftgate.sql.plan.RowCopy;
@@ -139,5 +142,40 @@ public record DeltaRows(DatabricksWriter writer) implements RowSql {
   public Optional<String> errorCondition(String errorMessage) {
     Matcher condition = CONDITION.matcher(errorMessage);
     return condition.matches() ? Optional.of(condition.group(1)) : Optional.empty();
+  }
+
+  @Override
+  public boolean mayHideData(SchemaObject table, SchemaModel model) {
+    return UnseenAttributes.hasAttachments(table) || RowSql.super.mayHideData(table, model);
+  }
+
+  @Override
+  public Optional<ValueType> valueType(DataType.Scalar type) {
+    return Optional.ofNullable(
+        switch (type.name()) {
+          case "STRING" -> new ValueType(Sort.TEXT, Integer.MAX_VALUE, 0);
+          case "VARCHAR" -> new ValueType(Sort.TEXT, type.number(0), 0);
+          case "CHAR" -> new ValueType(Sort.PADDED_TEXT, type.number(0), 0);
+          case "TINYINT" -> new ValueType(Sort.INTEGER, 8, 0);
+          case "SMALLINT" -> new ValueType(Sort.INTEGER, 16, 0);
+          case "INT" -> new ValueType(Sort.INTEGER, 32, 0);
+          case "BIGINT" -> new ValueType(Sort.INTEGER, 64, 0);
+          case "DECIMAL" -> new ValueType(Sort.DECIMAL, type.number(0), type.number(1));
+          case "FLOAT" -> new ValueType(Sort.FLOAT, 32, 0);
+          case "DOUBLE" -> new ValueType(Sort.FLOAT, 64, 0);
+          case "BOOLEAN" -> ValueType.of(Sort.BOOLEAN);
+          case "DATE" -> ValueType.of(Sort.DATE);
+          case "TIMESTAMP_NTZ" -> new ValueType(Sort.TIMESTAMP, 0, 6);
+          case "TIMESTAMP" -> new ValueType(Sort.INSTANT, 0, 6);
+          default -> null;
+        });
+  }
+
+  /** A cast shows a TIMESTAMP in the session's zone, without saying which that is. */
+  @Override
+  public String asText(String value, ValueType type) {
+    return type.sort() == Sort.INSTANT
+        ? "date_format(" + value + ", 'yyyy-MM-dd HH:mm:ss.SSSSSSXXXXX')"
+        : "CAST(" + value + " AS STRING)";
   }
 }

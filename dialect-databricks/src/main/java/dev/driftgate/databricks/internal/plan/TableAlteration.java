@@ -34,6 +34,7 @@ import dev.driftgate.sql.plan.ConstraintSteps;
 import dev.driftgate.sql.plan.DeclaredSteps;
 import dev.driftgate.sql.plan.FillSteps;
 import dev.driftgate.sql.plan.RenameAliasSteps;
+import dev.driftgate.sql.plan.SeedSteps;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -232,7 +233,9 @@ final class TableAlteration {
     ColumnPlacement placement = new ColumnPlacement(plan, writer);
     whole(Action.CREATE).forEach(detail -> add(detail, placement));
     fill();
+    Set<String> seeded = SeedSteps.tightened(plan);
     columns.stream()
+        .filter(detail -> !seeded.contains(detail.column().column()))
         .filter(
             detail ->
                 (detail.is(Action.CREATE) || detail.aspect() == Detail.Aspect.NULLABLE)
@@ -276,6 +279,7 @@ final class TableAlteration {
                         + " TO "
                         + writer.quote(detail.to().name())));
     columns.forEach(this::alterColumn);
+    SeedSteps.planBeforeDrops(plan, writer, action -> step(Phase.ALTER, action));
     if (partitioned) {
       step(Phase.ALTER, "REPLACE PARTITIONED BY WITH " + writer.clustering(table));
       plan.change().details(PARTITIONED_BY).forEach(plan::safe);

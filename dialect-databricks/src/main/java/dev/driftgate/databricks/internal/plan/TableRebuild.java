@@ -28,6 +28,7 @@ import dev.driftgate.plan.Step;
 import dev.driftgate.sql.plan.BlueGreen;
 import dev.driftgate.sql.plan.ConstraintSteps;
 import dev.driftgate.sql.plan.DeclaredSteps;
+import dev.driftgate.sql.plan.SeedSteps;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -135,6 +136,7 @@ final class TableRebuild {
       DeclaredSteps.changed(plan.change(), Attribute.Alteration.SET_ONLY)
           .forEach(attribute -> plan.step(Phase.ATTACH, writer.set(plan.target(), attribute)));
     }
+    SeedSteps.plan(plan, writer);
     copy.copied().stream()
         .filter(column -> column.identity().isPresent())
         .findFirst()

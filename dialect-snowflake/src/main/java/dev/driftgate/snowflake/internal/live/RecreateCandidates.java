@@ -72,6 +72,7 @@ final class RecreateCandidates {
       return value.declaration().alteration() != Attribute.Alteration.REPLACE;
     }
     return detail instanceof Detail.OfAttachment
+        || detail instanceof Detail.OfRows
         || detail.action() == Action.RENAME
         || (detail instanceof Detail.OfConstraint && kind.equals(SnowflakeKinds.TABLE));
   }

@@ -77,8 +77,18 @@ final class ProtectionSteps {
             Iterables.concat(
                 plan.change().key().containers(),
                 plan.change().before().orElseThrow().key().containers()));
-    return diff.live().gaps().stream()
-            .anyMatch(gap -> gap.key().filter(containers::contains).isPresent())
+    return mayHideData(table, containers, diff.live(), side);
+  }
+
+  /**
+   * Whether a policy on a table, or one that a tag on it or its containers carries, may hide data.
+   */
+  static boolean mayHideData(
+      SchemaObject table,
+      List<ObjectKey> containers,
+      SchemaModel model,
+      Function<ObjectKey, Optional<SchemaObject>> side) {
+    return model.gaps().stream().anyMatch(gap -> gap.key().filter(containers::contains).isPresent())
         || Stream.concat(
                 Stream.of(table), containers.stream().flatMap(key -> side.apply(key).stream()))
             .anyMatch(

@@ -8,6 +8,8 @@ import dev.driftgate.model.Location;
 import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.SchemaObject;
+import dev.driftgate.model.shared.ValueType;
+import dev.driftgate.model.shared.ValueType.Sort;
 import dev.driftgate.plan.ChangePlan;
 import dev.driftgate.snowflake.RelationKinds;
 import dev.driftgate.snowflake.internal.syntax.IdentityCarryOver;
@@ -120,5 +122,49 @@ public record SnowflakeRows(SnowflakeWriter writer) implements RowSql {
   @Override
   public Optional<String> sessionQuery() {
     return Optional.of("SELECT CURRENT_DATABASE(), CURRENT_SCHEMA()");
+  }
+
+  @Override
+  public boolean mayHideData(SchemaObject table, SchemaModel model) {
+    return ProtectionSteps.mayHideData(table, table.key().containers(), model, model::find);
+  }
+
+  @Override
+  public Optional<ValueType> valueType(DataType.Scalar type) {
+    return Optional.ofNullable(
+        switch (type.name()) {
+          case "VARCHAR" -> new ValueType(Sort.TEXT, type.number(0), 0);
+          case "NUMBER" -> new ValueType(Sort.DECIMAL, type.number(0), type.number(1));
+          case "INT" -> new ValueType(Sort.INTEGER, 32, 0);
+          case "LONG" -> new ValueType(Sort.INTEGER, 64, 0);
+          case "FLOAT", "DOUBLE" -> new ValueType(Sort.FLOAT, 64, 0);
+          case "BOOLEAN" -> ValueType.of(Sort.BOOLEAN);
+          case "DATE" -> ValueType.of(Sort.DATE);
+          case "TIME" -> new ValueType(Sort.TIME, 0, type.number(0));
+          case "TIMESTAMP_NTZ" -> new ValueType(Sort.TIMESTAMP, 0, type.number(0));
+          case "TIMESTAMP_LTZ" -> new ValueType(Sort.INSTANT, 0, type.number(0));
+          case "TIMESTAMP_TZ" -> new ValueType(Sort.OFFSET_TIMESTAMP, 0, type.number(0));
+          default -> null;
+        });
+  }
+
+  /**
+   * States each format, since the defaults follow the session and round floats and fractions.
+   *
+   * @see <a href="https://docs.snowflake.com/sql-reference/sql-format-models">SQL format models</a>
+   */
+  @Override
+  public String asText(String value, ValueType type) {
+    return "TO_VARCHAR("
+        + value
+        + switch (type.sort()) {
+          case TEXT, PADDED_TEXT, INTEGER, DECIMAL, BOOLEAN -> "";
+          case FLOAT -> ", 'S0.0000000000000000EE'";
+          case DATE -> ", 'YYYY-MM-DD'";
+          case TIME -> ", 'HH24:MI:SS.FF9'";
+          case TIMESTAMP -> ", 'YYYY-MM-DD HH24:MI:SS.FF9'";
+          case INSTANT, OFFSET_TIMESTAMP -> ", 'YYYY-MM-DD HH24:MI:SS.FF9 TZH:TZM'";
+        }
+        + ")";
   }
 }

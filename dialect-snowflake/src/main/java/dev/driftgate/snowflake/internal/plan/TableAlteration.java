@@ -26,6 +26,7 @@ import dev.driftgate.sql.plan.ConstraintSteps;
 import dev.driftgate.sql.plan.DeclaredSteps;
 import dev.driftgate.sql.plan.FillSteps;
 import dev.driftgate.sql.plan.RenameAliasSteps;
+import dev.driftgate.sql.plan.SeedSteps;
 import dev.driftgate.sql.plan.TableEffects;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -186,6 +187,7 @@ final class TableAlteration {
                         + " TO "
                         + writer.path(detail.column())));
     columns.forEach(this::alterColumn);
+    SeedSteps.planBeforeDrops(plan, writer, action -> step(Phase.ALTER, action));
     whole(Action.CREATE)
         .filter(detail -> detail.to().generated().isPresent())
         .forEach(detail -> step(Phase.ALTER, "ADD COLUMN " + writer.column(detail.to())));
@@ -237,9 +239,11 @@ final class TableAlteration {
         Set.copyOf(Lists.transform(plan.change().fills(), Detail.OfColumn::column));
     columns.stream().filter(detail -> filled.contains(detail.column())).forEach(this::retype);
     fill();
+    Set<String> seeded = SeedSteps.tightened(plan);
     for (Detail.OfColumn detail : columns) {
-      if ((detail.is(Action.CREATE) && isTightened(detail.to()))
-          || (detail.aspect() == Detail.Aspect.NULLABLE && !detail.to().nullable())) {
+      if (!seeded.contains(detail.column().column())
+          && ((detail.is(Action.CREATE) && isTightened(detail.to()))
+              || (detail.aspect() == Detail.Aspect.NULLABLE && !detail.to().nullable()))) {
         step(
             Phase.EXPAND,
             "ALTER COLUMN " + writer.path(plan.livePath(detail.column())) + " SET NOT NULL");

@@ -20,6 +20,7 @@ import dev.driftgate.snowflake.internal.syntax.IdentityCarryOver;
 import dev.driftgate.snowflake.internal.syntax.SnowflakeWriter;
 import dev.driftgate.sql.plan.ConstraintSteps;
 import dev.driftgate.sql.plan.DeclaredSteps;
+import dev.driftgate.sql.plan.SeedSteps;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -155,6 +156,7 @@ final class TableRebuild {
     copy.assertFit(Phase.ALTER);
     copy.assertUnchanged(backup.get());
     plan.step(Phase.ALTER, Step.Role.CUTOVER, writer.alter(table, "SWAP WITH " + work));
+    SeedSteps.plan(plan, writer);
     declared.restore(plan, table, true);
     if (copy.copied().stream().anyMatch(column -> column.identity().isPresent())) {
       plan.effect(

@@ -25,6 +25,7 @@ import dev.driftgate.safety.Probe;
 import dev.driftgate.safety.Probe.Question;
 import dev.driftgate.sql.DdlWriter;
 import dev.driftgate.sql.plan.RowCopy;
+import dev.driftgate.sql.plan.SeedSteps;
 import dev.driftgate.sql.plan.TableEffects;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,6 +43,7 @@ public final class ProbeQueries {
   private final Change change;
   private final RowCopy copy;
   private final SchemaObject live;
+  private final boolean rebuilt;
   private final boolean fillsAddedColumns;
   private final List<Probe> probes = new ArrayList<>();
 
@@ -50,6 +52,7 @@ public final class ProbeQueries {
     this.writer = dialect.writer();
     this.diff = diff;
     this.change = change;
+    this.rebuilt = rebuilt;
     ChangePlan plan = new ChangePlan(diff, change);
     copy = dialect.rows().copy(plan);
     live = change.before().orElseThrow();
@@ -65,8 +68,12 @@ public final class ProbeQueries {
             change,
             effects.stream().anyMatch(effect -> effect.type() == Effect.Type.TABLE_REBUILT));
     Set<String> converted = change.convertedColumns();
+    Set<String> seeded = SeedSteps.tightened(new ChangePlan(diff, change));
     change.details(Detail.OfColumn.class).stream()
         .filter(detail -> !converted.contains(detail.column().column()))
+        .filter(
+            detail ->
+                detail.aspect() == Detail.Aspect.TYPE || !seeded.contains(detail.column().column()))
         .forEach(queries::column);
     change.fills().forEach(queries::fill);
     Set<Constraint> had =
@@ -76,8 +83,29 @@ public final class ProbeQueries {
     change.details(Detail.OfConstraint.class).stream()
         .flatMap(detail -> detail.to().stream())
         .filter(constraint -> !had.contains(constraint.named(null)))
+        .filter(constraint -> !queries.followsSeed(constraint))
         .forEach(queries::constraint);
     return queries.probes;
+  }
+
+  /** Whether a constraint is added only after a seed has changed the rows that it is about. */
+  private boolean followsSeed(Constraint constraint) {
+    return (!change.details(Detail.OfRows.class).isEmpty()
+            && !(rebuilt && constraint.condition().isPresent()))
+        || constraint
+            .parent()
+            .map(ObjectKey::relation)
+            .filter(
+                parent ->
+                    diff.target(parent)
+                        .flatMap(SchemaObject::seed)
+                        .filter(
+                            seed ->
+                                !diff.current(parent)
+                                    .flatMap(SchemaObject::seed)
+                                    .equals(Optional.of(seed)))
+                        .isPresent())
+            .isPresent();
   }
 
   /** A probe that counts the rows of {@code from}, which reads {@code live}. */
@@ -148,7 +176,8 @@ public final class ProbeQueries {
         "rows that its @fill would fail on",
         Optional.of(copy.fillMisfit(column)));
     String empty = copy.value(column) + " IS NULL";
-    if (!column.nullable()) {
+    if (!column.nullable()
+        && !SeedSteps.tightened(new ChangePlan(diff, change)).contains(column.name())) {
       where(Question.NULLS, path, "rows that its @fill leaves NULL", Optional.of(empty));
     } else if (fill.action() == Action.ALTER) {
       where(

@@ -33,6 +33,8 @@ public final class StatementAccess {
     DEFINES_VIEW,
     /** The statement writes rows, and so evaluates the table's defaults. */
     FILLS,
+    /** The statement merges literal rows into the table, and so evaluates its other defaults. */
+    MERGES,
     /** The statement drops, renames or swaps the table, or creates it without a list of columns. */
     REBINDS,
     /** The statement alters or updates the table. */
@@ -154,7 +156,7 @@ public final class StatementAccess {
     } else if (cursor.accept("ALTER TABLE")) {
       alterTable();
     } else if (cursor.accept("INSERT INTO")) {
-      name(Role.FILLS);
+      name(cursor.source().text().contains(") AS seed_values (") ? Role.MERGES : Role.FILLS);
       columnList();
       query();
     } else if (cursor.accept("UPDATE")) {
@@ -162,6 +164,12 @@ public final class StatementAccess {
           IntStream.range(0, cursor.size()).anyMatch(i -> cursor.token(i).is("DEFAULT"));
       name(fills ? Role.FILLS : Role.CHANGES);
       clauses(false);
+    } else if (cursor.accept("DELETE FROM")) {
+      name(Role.CHANGES);
+      cursor.expect("WHERE");
+      clauses(false);
+    } else if (cursor.accept("MERGE INTO")) {
+      merge();
     } else if (cursor.accept("DROP TABLE")) {
       name(Role.REBINDS);
       cursor.expectEnd();
@@ -181,6 +189,25 @@ public final class StatementAccess {
       clauses(false);
     } else {
       throw new Unproven("it is not a statement that changes only a table");
+    }
+  }
+
+  /** Reads a MERGE whose only source is a list of values. */
+  private void merge() throws Unproven {
+    name(Role.MERGES);
+    cursor.expect("AS T USING");
+    int source = cursor.position();
+    cursor.skipTerm();
+    if (!cursor.token(source).is("(")
+        || !RelationFinder.find(cursor.slice(source, cursor.position()), defaultSchema).isEmpty()) {
+      throw new Unproven("it merges something other than a list of values");
+    }
+    int end = cursor.position();
+    for (cursor.seek(source); !cursor.atEnd(); term()) {
+      cursor.skip("THEN UPDATE SET");
+      if (cursor.position() >= end && cursor.atAny(List.of("SELECT", "FROM", "DEFAULT"))) {
+        throw new Unproven("it reads something in a place where that is not followed");
+      }
     }
   }
 

@@ -10,9 +10,12 @@ import dev.driftgate.diff.Diff;
 import dev.driftgate.model.Column;
 import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.SchemaObject;
+import dev.driftgate.model.Seed;
 import dev.driftgate.plan.ChangePlan;
 import dev.driftgate.sql.DdlWriter;
 import dev.driftgate.sql.plan.RowCopy;
+import dev.driftgate.sql.plan.SeedSteps;
+import dev.driftgate.sql.shared.syntax.SeedSql;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -31,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * @param name its final name
  * @param columns the columns that carry values over, by their final names
  * @param before a query for the row count, then a checksum of each of those columns as it is meant
- *     to become, then one of whole rows
+ *     to become, then one of whole rows. If the change writes a seed, it reads the seed's values.
  * @param after the same query on the changed table
  */
 public record TableChecksums(
@@ -60,24 +63,41 @@ public record TableChecksums(
   private static TableChecksums of(Diff diff, Change change) {
     Dialect dialect = Dialect.of(diff.live());
     DdlWriter writer = dialect.writer();
-    RowCopy copy = dialect.rows().copy(new ChangePlan(diff, change));
+    ChangePlan plan = new ChangePlan(diff, change);
+    RowCopy copy = dialect.rows().copy(plan);
+    Optional<Seed> seed = change.object().seed().filter(rows -> SeedSteps.writesRows(plan));
     List<Column> columns =
-        copy.reproducible().stream().filter(each -> each.type().isPresent()).toList();
-    BiFunction<Function<Column, String>, ObjectName, String> query =
-        (value, table) ->
+        seed.map(
+                rows ->
+                    change.object().columns().stream()
+                        .filter(
+                            each ->
+                                !rows.rows().isEmpty()
+                                    && rows.columns().contains(dialect.columnKey(each.name()))))
+            .orElseGet(() -> copy.reproducible().stream().filter(each -> each.type().isPresent()))
+            .toList();
+    BiFunction<Function<Column, String>, String, String> query =
+        (value, from) ->
             Stream.concat(columns.stream().map(List::of), Stream.of(columns))
                 .filter(hashed -> !hashed.isEmpty())
                 .map(hashed -> ", " + copy.hash(hashed, value))
-                .collect(joining("", "SELECT COUNT(*)", " FROM " + writer.name(table)));
+                .collect(joining("", "SELECT COUNT(*)", " FROM " + from));
+    Function<Column, String> stored = column -> writer.quote(column.name());
     SchemaObject live = change.before().orElseThrow();
     ObjectName start = diff.nameInNewContainer(live);
+    SeedSql sql = new SeedSql(dialect.grammar(), dialect, change.object());
     return new TableChecksums(
         live.name(),
         start,
         change.name(),
         columns.stream().map(Column::name).toList(),
-        query.apply(copy::value, start),
-        query.apply(column -> writer.quote(column.name()), change.name()));
+        seed.map(
+                rows ->
+                    rows.rows().isEmpty()
+                        ? "SELECT 0"
+                        : query.apply(stored, "(" + sql.select(rows) + ") s"))
+            .orElseGet(() -> query.apply(copy::value, writer.name(start))),
+        query.apply(stored, writer.name(change.name())));
   }
 
   /** Describes how the answers to the two queries differ; empty if they are equal. */

@@ -46,6 +46,9 @@ final class RehearsalSchemas {
   private final Set<ObjectName> created = new LinkedHashSet<>();
   private final Set<ObjectName> sequences = new HashSet<>();
 
+  /** The names that may stand for a clone whose defaults draw from the source's sequences. */
+  private final Set<ObjectName> drawing = new HashSet<>();
+
   /** How each isolated relation was created or last rebound. */
   private final Map<ObjectName, Role> relations = new HashMap<>();
 
@@ -124,6 +127,11 @@ final class RehearsalSchemas {
   /** Clones a live table into the isolated schema that stands for the schema of {@code name}. */
   void cloneTable(SchemaObject table, ObjectName name, boolean replaced)
       throws Unproven, SQLException {
+    if (table.columns().stream()
+        .flatMap(column -> column.defaultValue().stream())
+        .anyMatch(value -> value.canonical().contains("NEXTVAL"))) {
+      drawing.add(isolated(name));
+    }
     send(confined(dialect.rows().cloneTable(table, isolated(name), replaced)));
   }
 
@@ -169,6 +177,11 @@ final class RehearsalSchemas {
         prepare(use);
       }
     }
+    if (uses.stream().anyMatch(use -> drawing.contains(use.name()))) {
+      uses.stream()
+          .filter(use -> use.role() == Role.REBINDS)
+          .forEach(use -> drawing.add(use.name()));
+    }
     return sql;
   }
 
@@ -178,7 +191,8 @@ final class RehearsalSchemas {
     if (use.role().writes() && !holds(name)) {
       throw new Unproven("it would write to " + name);
     }
-    if (use.role() == Role.FILLS && last != Role.DEFINES) {
+    if (last != Role.DEFINES
+        && (use.role() == Role.FILLS || (use.role() == Role.MERGES && drawing.contains(name)))) {
       throw new Unproven("a clone's defaults could draw from the source's sequences");
     }
     if (use.role() != Role.READS) {
@@ -200,7 +214,7 @@ final class RehearsalSchemas {
     if (!isBare(use.name())) {
       create(new ObjectName(use.name().qualifier()));
     }
-    if (use.role() == Role.CHANGES || use.role() == Role.FILLS) {
+    if (use.role() == Role.CHANGES || use.role() == Role.FILLS || use.role() == Role.MERGES) {
       return;
     }
     if (use.role() != Role.ADVANCES) {

@@ -67,7 +67,15 @@ public final class RebuildLeftovers {
       }
     }
     emptied = tables(outcome, Effect.Type.ROWS_DELETED);
-    rebuilt = tables(outcome, Effect.Type.TABLE_REBUILT);
+    // A copy that still has the table's own columns, as it may until its seed is merged, maps none.
+    rebuilt =
+        Sets.filter(
+            tables(outcome, Effect.Type.TABLE_REBUILT),
+            table ->
+                !outcome
+                    .find(ObjectKey.relation(table))
+                    .map(SchemaObject::columns)
+                    .equals(before.find(ObjectKey.relation(table)).map(SchemaObject::columns)));
     boolean replaced =
         !emptied.isEmpty()
             || outcome.recentHistory().stream()

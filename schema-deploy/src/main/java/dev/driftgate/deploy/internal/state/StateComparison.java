@@ -7,10 +7,12 @@ import com.google.common.collect.Sets;
 import dev.driftgate.diff.Change;
 import dev.driftgate.diff.Diff;
 import dev.driftgate.diff.shared.BackupNames;
+import dev.driftgate.diff.shared.RowDiff;
 import dev.driftgate.model.Grant;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.SchemaObject;
+import dev.driftgate.model.Seed;
 import dev.driftgate.sql.shared.rename.RenameHints;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -60,6 +62,15 @@ public final class StateComparison {
       if (should.isPresent() && is.isPresent()) {
         wanted.add(comparable(respellings.allowedIn(should.get(), is.get())));
         actual.add(comparable(is.get()));
+        if (RowDiff.contradicts(live.platform(), should.get(), is.get())) {
+          found.add(
+              is.get()
+                  + is.get()
+                      .seed()
+                      .flatMap(Seed::unread)
+                      .map(why -> " has rows that are not known: " + why)
+                      .orElse(" differs in its rows"));
+        }
         context.addAll(key.containers());
       } else if (should.filter(object -> !object.isPartial()).isPresent()) {
         found.add(should.get() + " is missing");
@@ -99,9 +110,12 @@ public final class StateComparison {
     return model.platform().isBuiltIn(key) || model.links().holdsAnything(key);
   }
 
-  /** Removes hints, and alters a reserved name so that the comparison does not skip the object. */
+  /**
+   * Removes hints and rows, and alters a reserved name so that the comparison does not skip the
+   * object.
+   */
   private static SchemaObject comparable(SchemaObject object) {
-    SchemaObject plain = RenameHints.without(object);
+    SchemaObject plain = RenameHints.without(object).toBuilder().seed(null).build();
     return BackupNames.isReserved(object.key())
         ? plain.toBuilder().name(object.name().sibling(object.name().simple() + " ")).build()
         : plain;

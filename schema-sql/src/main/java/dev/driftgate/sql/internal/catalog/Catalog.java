@@ -196,6 +196,13 @@ public final class Catalog {
     return (objects.containsKey(key) ? objects.get(key) : get(key)).kind();
   }
 
+  /** The table, if it has a seed. Any other wide table is not reassembled. */
+  public Optional<SchemaObject> seeded(ObjectKey key) {
+    return (objects.containsKey(key) ? Optional.of(objects.get(key)) : find(key))
+        .filter(table -> table.seed().isPresent())
+        .flatMap(table -> find(key));
+  }
+
   public SchemaObject get(ObjectKey key) {
     return find(key).orElseThrow();
   }

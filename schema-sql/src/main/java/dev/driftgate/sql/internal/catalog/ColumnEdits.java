@@ -16,6 +16,7 @@ import dev.driftgate.sql.Unreadable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
@@ -85,6 +86,11 @@ public record ColumnEdits(Lexicon lexicon, Location location) {
               }
             });
     return rest.toBuilder()
+        .seed(
+            table
+                .seed()
+                .map(seed -> seed.without(Set.of(lexicon.columnKey(path.column()))))
+                .orElse(null))
         .attachments(
             table.attachments().stream()
                 .filter(

@@ -44,6 +44,7 @@ public record CopyCommand(
 
   private SchemaObject copyOf(SchemaObject from) {
     SchemaObject.Builder inherited = stated.toBuilder().columns(from.columns());
+    inherited.seed(isClone ? from.seed().orElse(null) : null);
     grammar.copy(from, inherited, isClone);
     SchemaObject copy = inherited.build();
     for (Attribute<?> attribute : stated.kind().attributes()) {

@@ -61,6 +61,7 @@ public final class ScriptInterpreter extends FileInterpreter {
   private final boolean trusting;
 
   private Optional<AssumedObjects> assumed = Optional.empty();
+  private boolean planned;
   private boolean fromPast;
   private int depth;
 
@@ -88,6 +89,7 @@ public final class ScriptInterpreter extends FileInterpreter {
     copies = new CopyLog(tracker);
     log = trusting ? Optional.empty() : Optional.of(new StatementLog(catalog, tracker, temporary));
     this.trusting = trusting;
+    planned = trusting;
     this.live = live;
     catalog.watch(grants, tracker);
     existence = new ExistenceTracker(live, catalog, trusting, temporary::has, refusals::add);
@@ -109,6 +111,11 @@ public final class ScriptInterpreter extends FileInterpreter {
   public void takeUnknownAsNew() {
     tracker.losesPartial = true;
     existence.takeUnknownAsNew();
+  }
+
+  /** From now on, takes the statements to be a planner's, whose changes to seeds it has judged. */
+  public void takeAsPlanned() {
+    planned = true;
   }
 
   /** The refusals so far, as a view. */
@@ -229,7 +236,8 @@ public final class ScriptInterpreter extends FileInterpreter {
                 .filter(table -> !temporary.has(table))
                 .forEach(table -> those.assume(table, tableKind(), tracker.location)));
     try {
-      new ScriptWrites(context(), temporary::has).follow(data, temporary.resolve(data.sources()));
+      new ScriptWrites(context(), temporary::has, planned)
+          .follow(data, temporary.resolve(data.sources()));
       data.writes().stream()
           .map(RowWrite::table)
           .distinct()
@@ -292,7 +300,7 @@ public final class ScriptInterpreter extends FileInterpreter {
    */
   private void exportIfPath(ObjectKey table, Set<ObjectKey> read) {
     if (WriteReader.isPath(parser.lexicon(), table.name().simple()) && !read.isEmpty()) {
-      new ScriptWrites(context(), temporary::has).unload(read);
+      new ScriptWrites(context(), temporary::has, planned).unload(read);
     }
   }
 

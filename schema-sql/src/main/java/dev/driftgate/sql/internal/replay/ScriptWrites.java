@@ -22,11 +22,25 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/** Replays a data statement, as far as needed to tell what it loses. */
-record ScriptWrites(ReplayContext context, Predicate<ObjectKey> isTemporary) {
+/**
+ * Replays a data statement, as far as needed to tell what it loses.
+ *
+ * @param planned whether a planner wrote it
+ */
+record ScriptWrites(ReplayContext context, Predicate<ObjectKey> isTemporary, boolean planned) {
 
   /** {@code read} has the relations that the statement reads, with temporary views resolved. */
   void follow(DataStatement statement, Set<ObjectKey> read) {
+    Optional<ObjectKey> table = statement.writes().stream().map(RowWrite::table).findFirst();
+    if (table
+        .filter(
+            key ->
+                context.catalog().has(key)
+                    && !isTemporary.test(key)
+                    && new ReplayedSeeds(context).sync(key, planned))
+        .isPresent()) {
+      return;
+    }
     if (statement.isUnload()) {
       unload(read);
     }
@@ -51,6 +65,7 @@ record ScriptWrites(ReplayContext context, Predicate<ObjectKey> isTemporary) {
     if (!isFollowed(write)) {
       return;
     }
+    new ReplayedSeeds(context).forget(write);
     switch (write.action()) {
       case APPEND, OVERWRITE -> insert(write);
       case EMPTY, EMPTY_IF_EXISTS -> empty(table);
@@ -136,6 +151,9 @@ record ScriptWrites(ReplayContext context, Predicate<ObjectKey> isTemporary) {
             .orElse(Map.of());
     if (write.action() == RowWrite.Action.OVERWRITE) {
       empty(table);
+    }
+    if (planned && tracker.isEmpty(table)) {
+      copied.ifPresent(copy -> new ReplayedSeeds(context).copy(copy, listed, table));
     }
     tracker.inserted(table, rows);
   }

@@ -13,6 +13,7 @@ import dev.driftgate.diff.Change;
 import dev.driftgate.diff.Diff;
 import dev.driftgate.diff.shared.BackupNames;
 import dev.driftgate.diff.shared.RenameAliases;
+import dev.driftgate.diff.shared.RowDiff;
 import dev.driftgate.diff.shared.Spellings;
 import dev.driftgate.model.ColumnPath;
 import dev.driftgate.model.Gap;
@@ -156,6 +157,9 @@ public final class PlanVerifier {
                 found.get(),
                 pair -> pair.mine().text().equals(pair.theirs().text())));
         reached.add(found.get());
+        if (RowDiff.contradicts(diff.project().platform(), target.get(), found.get())) {
+          fail(key, "afterwards its rows are not those of its seed");
+        }
       } else if (found.filter(object -> !object.isPartial()).isPresent()) {
         fail(key, "it leaves " + found.get() + ", which should not be there");
       } else if (target.isPresent()

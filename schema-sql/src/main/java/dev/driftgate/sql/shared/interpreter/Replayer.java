@@ -82,6 +82,12 @@ public final class Replayer {
         migration.defaults());
   }
 
+  /** Runs a planner's statement after the hand-written ones, in a session of its own. */
+  public void runPlanned(Source source) {
+    interpreter.takeAsPlanned();
+    run(source, List.of());
+  }
+
   /** Runs more statements in the same session. */
   public void run(Source source) {
     parametersIn(source).forEach(parameters::add);

@@ -1,0 +1,7 @@
+dialect: snowflake
+database: crm
+schema: ref
+seeds:
+  - table: currencies
+    file: currencies.csv
+    key: [code]
