@@ -12,6 +12,7 @@ import dev.driftgate.shared.io.AtomicFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * A first {@code driftgate.yml} for a folder, under which the folder reads as it is. Immutable and
@@ -37,13 +38,20 @@ public final class ManifestDraft {
       throw new SchemaException(
           Problem.Code.EMPTY_PROJECT,
           Location.of(folder.toString()),
-          "no file here declares an object that "
+          "no file here declares an object of "
               + dialect.name()
-              + " has"
-              + ignored.entrySet().stream()
+              + " in SQL that can be read"
+              + Stream.concat(
+                      model.gaps().stream()
+                          .map(
+                              gap ->
+                                  gap.location()
+                                      + ": "
+                                      + gap.reason().replaceFirst("(?s); .*", "")),
+                      ignored.entrySet().stream()
+                          .map(each -> each.getKey() + ": " + each.getValue()))
                   .findFirst()
-                  .map(
-                      first -> ", except perhaps " + first.getKey() + " (" + first.getValue() + ")")
+                  .map(example -> " (" + example + ")")
                   .orElse(""),
           "check the path and the dialect, and that the files hold CREATE statements");
     }

@@ -78,6 +78,19 @@ class RevisionsTest {
   }
 
   @Test
+  void anyNumberOfOldErrorsOnOneTableAreSetAside() {
+    String sql =
+        IntStream.range(0, 60)
+            .mapToObj("COMMENT ON COLUMN d.s.t.c%d IS 'x';\n"::formatted)
+            .collect(joining());
+
+    assertThat(
+            review(side("pr", WIDE).with("c.sql", sql), side("base", NARROW).with("c.sql", sql))
+                .notSeen())
+        .hasSize(60);
+  }
+
+  @Test
   void aNewOrEditedErrorIsAnError() {
     ProjectFolder base = side("base", NARROW + "CREATE d.s.b (id INT)");
 

@@ -53,7 +53,8 @@ public final class FileFormatter {
   public static String format(Dialect dialect, BlankedTemplate file) {
     boolean notebook =
         dialect.grammar().lexicon().has(Lexicon.Feature.NOTEBOOK_CELLS)
-            && Stream.of("-- MAGIC", "-- COMMAND -").anyMatch(file.written()::contains);
+            && Stream.of("-- MAGIC", "-- COMMAND -", " notebook source\n")
+                .anyMatch(file.written()::contains);
     return notebook ? file.written() : new FileFormatter(dialect, file).run();
   }
 

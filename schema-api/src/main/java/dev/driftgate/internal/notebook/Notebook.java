@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -26,6 +27,8 @@ record Notebook(Format format, List<Cell> cells, Map<String, String> widgets) {
 
   private static final Pattern SAVED_AS_SOURCE =
       Pattern.compile("(?m)^(?:#|//|--) (?:\\w++ notebook source|COMMAND -|MAGIC\\h*+%)");
+  private static final Pattern HEADER =
+      Pattern.compile("(?:#|//|--) \\w++ notebook source\\h*+\\n");
   private static final Pattern WIDGET = Pattern.compile("(?im)^\\h*+CREATE\\s++WIDGET\\s");
 
   /** Whether a SQL file has cells or widgets. */
@@ -70,8 +73,10 @@ record Notebook(Format format, List<Cell> cells, Map<String, String> widgets) {
         Stream.of(" notebook source", comment + " COMMAND -").anyMatch(text::contains);
     List<Cell> cells = new ArrayList<>();
     Excerpt magic = null;
-    int own = 0;
-    for (int at = 0, end; at < text.length(); at = end) {
+    // The first line may have another language's comment sign, if the file was once of that type.
+    Matcher header = HEADER.matcher(text);
+    int own = header.lookingAt() ? header.end() : 0;
+    for (int at = own, end; at < text.length(); at = end) {
       end = text.indexOf('\n', at) + 1;
       end = end == 0 ? text.length() : end;
       boolean separator = text.startsWith(comment + " COMMAND -", at);

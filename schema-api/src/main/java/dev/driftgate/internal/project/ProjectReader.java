@@ -39,7 +39,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -68,12 +67,12 @@ final class ProjectReader {
       Dialect dialect,
       ReadOptions options,
       Project project,
-      Function<Path, String> texts,
+      Renderer renderer,
       Collection<Problem> late) {
     this.dialect = dialect;
     this.options = options;
     this.project = project;
-    renderer = project.renderer(texts);
+    this.renderer = renderer;
     aside = new SetAside(this::nameOf, renderer::withoutValues, late);
     interpreter = new Interpreter(dialect, dialect.grammar());
     interpreter.setAside(aside);

@@ -17,6 +17,7 @@ import dev.driftgate.sql.Source;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -34,6 +35,10 @@ public final class Renderer {
   private final Supplier<Notebooks> notebooks;
   private final RenderBudget budget = new RenderBudget();
   private final Map<Templating, Templates> templates = new LinkedHashMap<>();
+
+  /** The units whose SQL is not simply their text, in case the project is read again. */
+  private final Map<SqlUnit, Source> rendered = new HashMap<>();
+
   private final Set<Path> included = new LinkedHashSet<>();
 
   /** The variables {@code given} win over a unit's own. {@code texts} reads a file. */
@@ -57,11 +62,19 @@ public final class Renderer {
 
   /** The unit's SQL with its markers filled in. */
   public Source render(SqlUnit unit) {
+    Source known = rendered.isEmpty() ? null : rendered.get(unit);
+    if (known != null) {
+      return known;
+    }
     Source written = written(unit);
     FileSettings own =
         unit.settings().withVariables(dialect.grammar().variablesSetIn(written.text()));
     Source sql = render(new SqlUnit(unit.file(), own, unit.text()), written);
-    return unit.settings().manager().map(sql::managedBy).orElse(sql);
+    Source managed = unit.settings().manager().map(sql::managedBy).orElse(sql);
+    if (!sql.equals(written)) {
+      rendered.put(unit, managed);
+    }
+    return managed;
   }
 
   private Source render(SqlUnit unit, Source written) {

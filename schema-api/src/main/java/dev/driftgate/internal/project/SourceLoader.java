@@ -112,7 +112,8 @@ public final class SourceLoader {
       reading.requireNoErrors(gap -> false);
       return reading.model();
     }
-    ProjectReader reader = new ProjectReader(dialect, options, project, texts, List.of());
+    ProjectReader reader =
+        new ProjectReader(dialect, options, project, project.renderer(texts), List.of());
     List<Problem> late = List.of();
     try {
       Reading reading = reader.read();
@@ -164,18 +165,15 @@ public final class SourceLoader {
                         ? SourceFiles.files(source, any -> true)
                         : List.of(source),
                     Path::toString));
+    // What is rendered is kept, until a file is left out.
+    Supplier<Map.Entry<Project, Renderer>> opened = opening(source, start, Set.of());
     for (int attempt = 1; ; attempt++) {
       try {
-        Project project =
-            new Project(
-                dialect,
-                source,
-                options.target(),
-                options.variables(),
-                new Detour(
-                    start.manifest(), Set.copyOf(Sets.union(start.leftOut(), files.keySet()))));
         return withFilesLeftOut(
-            new ProjectReader(dialect, options, project, this::text, late).read(), files);
+            new ProjectReader(
+                    dialect, options, opened.get().getKey(), opened.get().getValue(), late)
+                .read(),
+            files);
       } catch (SchemaException e) {
         Set<Problem> tried = Set.copyOf(late);
         for (Problem problem : e.problems()) {
@@ -195,10 +193,22 @@ public final class SourceLoader {
               throw e;
             }
             files.put(file, problem);
+            opened = opening(source, start, files.keySet());
           }
         }
       }
     }
+  }
+
+  private Supplier<Map.Entry<Project, Renderer>> opening(
+      Path source, Detour start, Set<Path> more) {
+    Detour detour = new Detour(start.manifest(), Set.copyOf(Sets.union(start.leftOut(), more)));
+    return Suppliers.memoize(
+        () -> {
+          Project project =
+              new Project(dialect, source, options.target(), options.variables(), detour);
+          return Map.entry(project, project.renderer(this::text));
+        });
   }
 
   private Reading withFilesLeftOut(Reading reading, ListMultimap<Path, Problem> files) {

@@ -50,7 +50,7 @@ final class BundleTarget {
   private final Setting root;
   private final Setting given;
   private final Map<String, Setting> variables = new HashMap<>();
-  private final Map<Setting, Text> texts = new IdentityHashMap<>();
+  private final IdentityHashMap<Setting, Text> texts = new IdentityHashMap<>();
   private final Supplier<Map<List<String>, Text>> schemas =
       Suppliers.memoize(this::schemasByWrittenName);
   private int depth;

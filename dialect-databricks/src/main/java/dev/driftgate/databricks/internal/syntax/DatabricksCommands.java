@@ -4,7 +4,6 @@ import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.Maps;
 import com.google.common.collect.SetMultimap;
@@ -119,7 +118,7 @@ final class DatabricksCommands {
     SetMultimap<String, String> values = LinkedHashMultimap.create();
     SETTING.matcher(text).results().forEach(set -> values.put(set.group(1), set.group(2).strip()));
     return Maps.transformValues(
-        Maps.filterValues(values.asMap(), all -> all.size() == 1), Iterables::getOnlyElement);
+        Maps.filterValues(values.asMap(), all -> all.size() == 1), all -> all.iterator().next());
   }
 
   /** Reads the statement, if it is one of these. */

@@ -96,7 +96,7 @@ public final class PipelineNames {
   }
 
   private static ObjectName withoutLive(ObjectName name, SchemaObject member) {
-    return Iterables.getLast(name.qualifier(), "").equals("live")
+    return "live".equals(Iterables.getLast(name.qualifier(), ""))
         ? member.name().sibling(name.simple())
         : name;
   }

@@ -259,26 +259,34 @@ final class CrossFileCommands {
    * commands.
    */
   private static void apply(Catalog target, List<Deque<Command>> runs) {
+    List<Problem> failed = new ArrayList<>();
     List<Deque<Command>> left = runs.stream().<Deque<Command>>map(ArrayDeque::new).toList();
     while (true) {
-      SchemaException stuck = null;
+      Map<Integer, SchemaException> stuck = new TreeMap<>();
       boolean progress = false;
-      for (Deque<Command> run : left) {
+      for (int i = 0; i < left.size(); i++) {
         try {
-          for (; !run.isEmpty(); run.removeFirst()) {
+          for (Deque<Command> run = left.get(i); !run.isEmpty(); run.removeFirst()) {
             run.getFirst().action().accept(target);
             progress = true;
           }
         } catch (SchemaException e) {
-          stuck = e;
+          stuck.put(i, e);
         }
       }
-      if (stuck == null) {
-        return;
+      if (stuck.isEmpty()) {
+        break;
       }
       if (!progress) {
-        throw stuck;
+        stuck.forEach(
+            (run, e) -> {
+              failed.addAll(e.problems());
+              left.get(run).removeFirst();
+            });
       }
+    }
+    if (!failed.isEmpty()) {
+      throw new SchemaException(failed);
     }
   }
 
