@@ -89,8 +89,10 @@ public final class SeedFile {
       }
       Map<String, Optional<String>> row = new HashMap<>();
       columns.forEach(
-          (index, column) ->
-              row.put(name(column), value(line, index, column, key.contains(column))));
+          (index, column) -> {
+            checkPadding(line, header, index, column);
+            row.put(name(column), value(line, index, column, key.contains(column)));
+          });
       List<Optional<String>> identity = Seed.values(row, names);
       Location first =
           identity.contains(Optional.<String>empty())
@@ -214,6 +216,18 @@ public final class SeedFile {
       }
     }
     return false;
+  }
+
+  /** A file typed as {@code EUR, Euro} would put a blank before every text, unnoticed. */
+  private void checkPadding(Line line, Line header, int index, Column column) {
+    if (header.cell(index).startsWith(" ")
+        && line.cell(index).startsWith(" ")
+        && requireNonNull(types.get(name(column))).isText()) {
+      problem(
+          line,
+          "the blank after the comma would be part of " + column.name(),
+          "remove the blanks after the commas, also in the first line");
+    }
   }
 
   private Optional<String> value(Line line, int index, Column column, boolean key) {

@@ -28,6 +28,6 @@ public final class SeedPrivacy {
   }
 
   static boolean isSecret(String column, ValueType type, String value) {
-    return type.isText() && SecretNames.holdsSecret(column, value);
+    return type.isText() && SecretNames.isSecretInColumn(column, value);
   }
 }

@@ -150,6 +150,25 @@ class SeedsTest {
   }
 
   @Test
+  void aBlankBeforeATextIsKeptUnlessTheWholeFileIsTypedThatWay() {
+    assertThat(problems("code, name, rate\nEUR, Euro, 1\n"))
+        .containsExactly("t.csv:2 the blank after the comma would be part of NAME");
+    assertThat(rows(review(project("code,name\nEUR, Euro\n"), project("code,name\n"))))
+        .containsExactly("> CODE = 'EUR', NAME = ' Euro'");
+  }
+
+  @Test
+  void aColumnThatIsNamedLikeACredentialMayHoldOrdinaryCodes() {
+    String[] table = {"t.sql", "CREATE TABLE d.s.t (code STRING, token STRING, password STRING);"};
+    assertThat(rows(review(project("code,token\nA,USDT-ERC20\n", table), project("code\n", table))))
+        .containsExactly("> CODE = 'A', TOKEN = 'USDT-ERC20'");
+    assertThat(problems("code,token,password\nA,x7Lm2Kq9Rt4wB8nZ,\nB,,swordfish\n", table))
+        .containsExactly(
+            "t.csv:2 the value of TOKEN looks like a credential",
+            "t.csv:3 the value of PASSWORD looks like a credential");
+  }
+
+  @Test
   void theManifestNamesATableAKeyAndAFileOfTheProject() {
     TestFiles.write(folder, "outside.csv", ROWS);
     assertThat(

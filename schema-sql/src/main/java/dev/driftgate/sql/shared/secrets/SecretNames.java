@@ -182,8 +182,22 @@ public final class SecretNames {
 
   /** Whether this value, given under this name as an option, is a credential or holds one. */
   public static boolean holdsSecret(String name, String value) {
-    return (SecretValues.meets(evidence(name, true), value) && SecretValues.isLiteral(value))
+    return holdsSecret(evidence(name, true), value);
+  }
+
+  private static boolean holdsSecret(ValueEvidence needed, String value) {
+    return (SecretValues.meets(needed, value) && SecretValues.isLiteral(value))
         || !SecretFinder.literals(value, TextKind.SETTING).isEmpty();
+  }
+
+  /**
+   * Whether a table's value is a credential or holds one. A column such as {@code token} usually
+   * holds ordinary codes, so its value must look generated.
+   */
+  public static boolean isSecretInColumn(String column, String value) {
+    ValueEvidence needed = evidence(column, false);
+    return holdsSecret(
+        needed == ValueEvidence.ANY ? needed : needed.atLeast(ValueEvidence.GENERATED), value);
   }
 
   /**
