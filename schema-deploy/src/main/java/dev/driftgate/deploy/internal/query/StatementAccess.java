@@ -33,8 +33,6 @@ public final class StatementAccess {
     DEFINES_VIEW,
     /** The statement writes rows, and so evaluates the table's defaults. */
     FILLS,
-    /** The statement merges literal rows into the table, and so evaluates its other defaults. */
-    MERGES,
     /** The statement drops, renames or swaps the table, or creates it without a list of columns. */
     REBINDS,
     /** The statement alters or updates the table. */
@@ -64,6 +62,7 @@ public final class StatementAccess {
       ImmutableList.of(
           "ADD COLUMN",
           "ALTER COLUMN",
+          "MODIFY COLUMN",
           "RENAME COLUMN",
           "DROP COLUMN",
           "ADD CONSTRAINT",
@@ -155,22 +154,21 @@ public final class StatementAccess {
       createTable();
     } else if (cursor.accept("ALTER TABLE")) {
       alterTable();
-    } else if (cursor.accept("INSERT INTO")) {
-      name(cursor.source().text().contains(") AS seed_values (") ? Role.MERGES : Role.FILLS);
+    } else if (cursor.acceptAny("INSERT INTO", "INSERT OVERWRITE INTO", "INSERT OVERWRITE")) {
+      cursor.skip("TABLE");
+      name(Role.FILLS);
       columnList();
       query();
     } else if (cursor.accept("UPDATE")) {
       boolean fills =
           IntStream.range(0, cursor.size()).anyMatch(i -> cursor.token(i).is("DEFAULT"));
-      name(fills ? Role.FILLS : Role.CHANGES);
-      clauses(false);
-    } else if (cursor.accept("DELETE FROM")) {
-      name(Role.CHANGES);
-      cursor.expect("WHERE");
-      clauses(false);
+      write(fills ? Role.FILLS : Role.CHANGES);
     } else if (cursor.accept("MERGE INTO")) {
-      merge();
-    } else if (cursor.accept("DROP TABLE")) {
+      write(Role.FILLS);
+    } else if (cursor.acceptAny(
+        "DELETE FROM", "TRUNCATE TABLE IF EXISTS", "TRUNCATE TABLE", "TRUNCATE")) {
+      write(Role.CHANGES);
+    } else if (cursor.acceptAny("DROP TABLE IF EXISTS", "DROP TABLE")) {
       name(Role.REBINDS);
       cursor.expectEnd();
     } else if (cursor.accept("COMMENT ON TABLE")) {
@@ -192,21 +190,15 @@ public final class StatementAccess {
     }
   }
 
-  /** Reads a MERGE whose only source is a list of values. */
-  private void merge() throws Unproven {
-    name(Role.MERGES);
-    cursor.expect("AS T USING");
-    int source = cursor.position();
-    cursor.skipTerm();
-    if (!cursor.token(source).is("(")
-        || !RelationFinder.find(cursor.slice(source, cursor.position()), defaultSchema).isEmpty()) {
-      throw new Unproven("it merges something other than a list of values");
-    }
-    int end = cursor.position();
-    for (cursor.seek(source); !cursor.atEnd(); term()) {
-      cursor.skip("THEN UPDATE SET");
-      if (cursor.position() >= end && cursor.atAny(List.of("SELECT", "FROM", "DEFAULT"))) {
-        throw new Unproven("it reads something in a place where that is not followed");
+  /** Reads an UPDATE, MERGE, DELETE or TRUNCATE from its table's name on. */
+  private void write(Role role) throws Unproven {
+    int target = cursor.peek().start();
+    name(role);
+    reads(cursor.slice(0, cursor.size()));
+    uses.removeIf(use -> use.role() == Role.READS && use.start() == target);
+    while (!cursor.atEnd()) {
+      if (!cursor.acceptAny("THEN UPDATE", "THEN DELETE")) {
+        term();
       }
     }
   }
@@ -217,6 +209,7 @@ public final class StatementAccess {
     if (!cursor.accept("TABLE")) {
       throw new Unproven("it creates something other than a plain table");
     }
+    cursor.skip("IF NOT EXISTS");
     name(afterName("(") ? Role.DEFINES : Role.REBINDS);
     if (cursor.acceptAny("LIKE", "CLONE", "SHALLOW CLONE", "DEEP CLONE")) {
       name(Role.COPIES);
@@ -225,6 +218,7 @@ public final class StatementAccess {
   }
 
   private void alterTable() throws Unproven {
+    cursor.skip("IF EXISTS");
     name(afterName("RENAME TO", "SWAP WITH") ? Role.REBINDS : Role.CHANGES);
     if (cursor.acceptAny("RENAME TO", "SWAP WITH")) {
       name(Role.REBINDS);
@@ -283,15 +277,18 @@ public final class StatementAccess {
     if (!cursor.atAny(List.of("SELECT", "WITH", "VALUES", "("))) {
       throw new Unproven("its body is not a plain query");
     }
-    for (RelationFinder.Use use :
-        RelationFinder.find(cursor.slice(cursor.position(), cursor.size()), defaultSchema)) {
+    reads(cursor.slice(cursor.position(), cursor.size()));
+    while (!cursor.atEnd()) {
+      term();
+    }
+  }
+
+  private void reads(Cursor tokens) {
+    for (RelationFinder.Use use : RelationFinder.find(tokens, defaultSchema)) {
       uses.add(new Use(Role.READS, use.name(), use.start(), use.end()));
       starts.add(use.start());
       List<String> parts = use.name().parts();
       qualifiers.addAll(List.of(parts, parts.subList(Math.max(parts.size() - 2, 0), parts.size())));
-    }
-    while (!cursor.atEnd()) {
-      term();
     }
   }
 

@@ -106,6 +106,18 @@ final class PlannedState {
         .isPresent();
   }
 
+  /** Whether a live table has a default from a sequence, or is not known. */
+  boolean mayDrawFromSequence(ObjectName name) {
+    return live.find(ObjectKey.relation(name))
+        .map(
+            table ->
+                table.isPartial()
+                    || table.columns().stream()
+                        .flatMap(column -> column.defaultValue().stream())
+                        .anyMatch(value -> value.canonical().contains("NEXTVAL")))
+        .orElse(true);
+  }
+
   boolean isFunction(String name) {
     return functions.contains(name);
   }

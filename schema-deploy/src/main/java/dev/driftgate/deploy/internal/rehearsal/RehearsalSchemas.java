@@ -46,7 +46,7 @@ final class RehearsalSchemas {
   private final Set<ObjectName> created = new LinkedHashSet<>();
   private final Set<ObjectName> sequences = new HashSet<>();
 
-  /** The names that may stand for a clone whose defaults draw from the source's sequences. */
+  /** The names that may stand for a copy whose defaults draw from the source's sequences. */
   private final Set<ObjectName> drawing = new HashSet<>();
 
   /** How each isolated relation was created or last rebound. */
@@ -127,11 +127,6 @@ final class RehearsalSchemas {
   /** Clones a live table into the isolated schema that stands for the schema of {@code name}. */
   void cloneTable(SchemaObject table, ObjectName name, boolean replaced)
       throws Unproven, SQLException {
-    if (table.columns().stream()
-        .flatMap(column -> column.defaultValue().stream())
-        .anyMatch(value -> value.canonical().contains("NEXTVAL"))) {
-      drawing.add(isolated(name));
-    }
     send(confined(dialect.rows().cloneTable(table, isolated(name), replaced)));
   }
 
@@ -177,12 +172,22 @@ final class RehearsalSchemas {
         prepare(use);
       }
     }
-    if (uses.stream().anyMatch(use -> drawing.contains(use.name()))) {
+    if (uses.stream().anyMatch(this::draws)) {
       uses.stream()
           .filter(use -> use.role() == Role.REBINDS)
           .forEach(use -> drawing.add(use.name()));
     }
     return sql;
+  }
+
+  /**
+   * Whether a statement can hand this table's defaults, and so the source's sequences, to another
+   * name.
+   */
+  private boolean draws(Use use) {
+    return use.role() == Role.COPIES && !holds(use.name())
+        ? planned.mayDrawFromSequence(use.name())
+        : use.role() != Role.READS && drawing.contains(use.name());
   }
 
   private void requireConfined(Use use, boolean writesRows) throws Unproven {
@@ -191,8 +196,9 @@ final class RehearsalSchemas {
     if (use.role().writes() && !holds(name)) {
       throw new Unproven("it would write to " + name);
     }
-    if (last != Role.DEFINES
-        && (use.role() == Role.FILLS || (use.role() == Role.MERGES && drawing.contains(name)))) {
+    if (use.role() == Role.FILLS
+        && last != Role.DEFINES
+        && (last == null || drawing.contains(name))) {
       throw new Unproven("a clone's defaults could draw from the source's sequences");
     }
     if (use.role() != Role.READS) {
@@ -214,7 +220,7 @@ final class RehearsalSchemas {
     if (!isBare(use.name())) {
       create(new ObjectName(use.name().qualifier()));
     }
-    if (use.role() == Role.CHANGES || use.role() == Role.FILLS || use.role() == Role.MERGES) {
+    if (use.role() == Role.CHANGES || use.role() == Role.FILLS) {
       return;
     }
     if (use.role() != Role.ADVANCES) {
