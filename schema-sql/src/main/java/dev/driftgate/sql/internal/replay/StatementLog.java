@@ -6,6 +6,7 @@ import com.google.common.collect.Sets;
 import dev.driftgate.model.Kind;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.ObjectName;
+import dev.driftgate.model.SchemaException;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.model.shared.ReferenceIndex;
 import dev.driftgate.sql.Cursor;
@@ -212,8 +213,12 @@ final class StatementLog {
     if (!words.accept("CALL") || !words.peek().isName()) {
       return;
     }
-    ObjectName name =
-        statement.session().qualify(words.dottedName(statement.grammar().defaultSchema()), 3);
+    ObjectName name;
+    try {
+      name = statement.session().qualify(words.dottedName(statement.grammar().defaultSchema()), 3);
+    } catch (SchemaException notAName) {
+      return;
+    }
     catalog.platform().kinds().stream()
         .filter(kind -> kind.is(Kind.Trait.CALLED_AS_STATEMENT) && name.parts().size() <= 3)
         .map(kind -> new ObjectKey(kind.namespace(), name))
