@@ -71,7 +71,7 @@ class NotebooksTest {
             "n.scala",
             "// Databricks notebook source\n// MAGIC %sql CREATE TABLE c.s.t (a INT)",
             "2:15"),
-        arguments("n.sql", HEADER + "CREATE TABLE c.s.t (a INT)", "2:1"),
+        arguments("n.sql", "\n" + HEADER + "CREATE TABLE c.s.t (a INT)", "3:1"),
         arguments("n.R", HEADER + "# MAGIC %sql\n# MAGIC CREATE TABLE c.s.t (a INT)", "3:9"),
         arguments(
             "n.sql",

@@ -79,6 +79,8 @@ class NewMigrationsTest {
           ALTER TABLE legacy DROP COLUMN a | column-dropped
           ALTER TABLE legacy RENAME TO other; ALTER TABLE other DROP COLUMN a | column-dropped
           ALTER TABLE legacy SET DATA_RETENTION_TIME_IN_DAYS = 0 | history-lost
+          CREATE OR REPLACE TABLE legacy AS SELECT * FROM legacy WHERE active | table-dropped
+          INSERT INTO t SELECT * FROM legacy; CREATE OR REPLACE TABLE legacy (a INT) | table-dropped
           CREATE OR REPLACE TABLE fed (a INT) | table-dropped
           CREATE OR REPLACE TABLE renamed (a INT) | table-dropped
           CREATE OR REPLACE TABLE viewed (a INT) | table-dropped

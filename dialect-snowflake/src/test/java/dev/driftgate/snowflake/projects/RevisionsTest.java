@@ -19,6 +19,7 @@ import dev.driftgate.safety.Verdict;
 import dev.driftgate.snowflake.Snowflake;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -186,6 +187,43 @@ class RevisionsTest {
         .containsExactly("old/base.sql", "old/edited.sql", "old/pr.sql");
     assertThat(List.of(Reports.text(review), Reports.markdown(review), Reports.json(review)))
         .allMatch(report -> report.contains("old/edited.sql"));
+  }
+
+  @Test
+  void aChangeCannotExcuseItsOwnFileAndAnIgnoredMigrationStillRuns() {
+    BiFunction<String, String, ProjectFolder> ignoring =
+        (name, globs) ->
+            side(name, NARROW)
+                .with("V1__a.sql", "SELECT 1")
+                .with("driftgate.yml", "ignore: [" + globs + "]");
+
+    assertThat(
+            review(
+                    ignoring.apply("a", "x.sql").with("x.sql", "DROP TABLE d.s.t"),
+                    ignoring.apply("b", ""))
+                .gaps())
+        .extracting(Gap::object)
+        .containsExactly("x.sql");
+    assertThat(
+            review(
+                    ignoring.apply("c", "V2*").with("V2__b.sql", "DROP TABLE d.s.t"),
+                    ignoring.apply("d", "V2*"))
+                .gaps())
+        .extracting(Gap::object)
+        .containsExactly("V2__b.sql");
+  }
+
+  @Test
+  void deletingAFileThatNoToolRanHoldsNothingUp() {
+    Function<String, ProjectFolder> tool =
+        name ->
+            new ProjectFolder(root.resolve(name))
+                .with("schemachange-config.yml", "root-folder: m")
+                .with("m/V1__a.sql", NARROW);
+    ProjectFolder with = tool.apply("with").with("x.sql", WIDE);
+
+    assertThat(review(tool.apply("without"), with).verdict()).isEqualTo(Verdict.PASS);
+    assertThat(review(with, tool.apply("without")).verdict()).isEqualTo(Verdict.INCOMPLETE);
   }
 
   @Test

@@ -26,6 +26,9 @@ public final class DraftSettings {
   final Set<String> migrationFolders = new TreeSet<>();
   final Set<String> orderedFolders = new TreeSet<>();
 
+  /** The files and folders that are read although their tool does not run them. */
+  final Set<String> declarations = new TreeSet<>();
+
   /** The first error of each file that is read although it has some. */
   final Map<String, String> partlyRead = new TreeMap<>();
 
@@ -103,13 +106,17 @@ public final class DraftSettings {
     }
     Set<String> roots = new TreeSet<>(migrationFolders);
     roots.addAll(orderedFolders);
+    roots.addAll(declarations);
     roots.addAll(ownSchemas.keySet());
     if (!roots.isEmpty()) {
-      out.append("\n# Folders with an order, or a default schema, of their own.\nroots:\n");
+      out.append("\n# Folders and files that are read in a way of their own.\nroots:\n");
       for (String path : roots) {
         out.append("  - path: ").append(quoted(path.isEmpty() ? "." : path)).append('\n');
         if (migrationFolders.contains(path)) {
           out.append("    migrations: true\n");
+        }
+        if (declarations.contains(path)) {
+          out.append("    declarations: true  # its tool does not run it, and `plan` would\n");
         }
         if (orderedFolders.contains(path)) {
           out.append("    in_order: true\n");

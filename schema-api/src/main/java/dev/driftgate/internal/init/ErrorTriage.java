@@ -23,6 +23,8 @@ import java.util.stream.Stream;
  */
 final class ErrorTriage {
   private static final Pattern BETWEEN = Pattern.compile("(?s)^(.*?) at (.+?):\\d+:\\d+");
+  private static final Pattern DROPS_CONTAINER =
+      Pattern.compile("(?i)\\bDROP\\s++(?:DATABASE|CATALOG|SCHEMA)\\b");
   private static final String REDEFINED = " is already defined differently";
 
   /** An error in {@code file} that is caused by what {@code other} holds. */
@@ -95,7 +97,8 @@ final class ErrorTriage {
   private void ignoreTeardown(Conflict conflict) {
     if (conflict.isTeardown()
         && !declaring.contains(conflict.file())
-        && !migrations.contains(conflict.file())) {
+        && !migrations.contains(conflict.file())
+        && !isNumberedStep(conflict)) {
       draft.ignore(conflict.file(), "a teardown: it drops what " + conflict.other() + " declares");
     }
   }
@@ -121,15 +124,25 @@ final class ErrorTriage {
     }
   }
 
-  /** Numbered files in one folder are run one after the other. */
-  private void order(Conflict conflict) {
-    String folder = TrialReader.parent(conflict.file());
-    if (folder.equals(TrialReader.parent(conflict.other()))
+  /** Whether a file that only drops is one more step of a series, and does not undo it all. */
+  private boolean isNumberedStep(Conflict conflict) {
+    return areNumbered(conflict)
+        && !DROPS_CONTAINER
+            .matcher(SourceFiles.leniently(reader.folder().resolve(conflict.file())))
+            .find();
+  }
+
+  private boolean areNumbered(Conflict conflict) {
+    return TrialReader.parent(conflict.file()).equals(TrialReader.parent(conflict.other()))
         && Stream.of(conflict.file(), conflict.other())
             .map(reader.folder()::resolve)
-            .allMatch(file -> SourceFiles.isSql(file) && MigrationOrder.isNumbered(file))
-        && !migrations.contains(conflict.file())) {
-      draft.orderedFolders.add(folder);
+            .allMatch(file -> SourceFiles.isSql(file) && MigrationOrder.isNumbered(file));
+  }
+
+  /** Numbered files in one folder are run one after the other. */
+  private void order(Conflict conflict) {
+    if (areNumbered(conflict) && !migrations.contains(conflict.file())) {
+      draft.orderedFolders.add(TrialReader.parent(conflict.file()));
     }
   }
 

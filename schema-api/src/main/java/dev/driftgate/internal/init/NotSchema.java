@@ -34,7 +34,7 @@ record NotSchema(TrialReader reader, DraftSettings draft) {
           "tests");
   private static final Pattern TEARDOWN =
       Pattern.compile(
-          "(?i)tear.?down|clean.?up|destroy|uninstall|(?<![a-z])(?:reset|drop|down|undo|roll.?back)(?![a-z])");
+          "(?i)tear.?down|clean.?up|destroy|uninstall|(?<![a-z])(?:reset|drop.?all|down|undo|roll.?back)(?![a-z])");
 
   /** The words that mark the less important of two files that define one object. */
   private static final Pattern COPY =

@@ -28,7 +28,7 @@ record Notebook(Format format, List<Cell> cells, Map<String, String> widgets) {
   private static final Pattern SAVED_AS_SOURCE =
       Pattern.compile("(?m)^(?:#|//|--) (?:\\w++ notebook source|COMMAND -|MAGIC\\h*+%)");
   private static final Pattern HEADER =
-      Pattern.compile("(?:#|//|--) \\w++ notebook source\\h*+\\n");
+      Pattern.compile("\\s*+(?:#|//|--) \\w++ notebook source\\h*+\\n");
   private static final Pattern WIDGET = Pattern.compile("(?im)^\\h*+CREATE\\s++WIDGET\\s");
 
   /** Whether a SQL file has cells or widgets. */

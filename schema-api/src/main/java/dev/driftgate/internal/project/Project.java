@@ -187,6 +187,11 @@ public final class Project {
                     || error.getValue().get(0).code() == Problem.Code.UNDEFINED_VARIABLE));
   }
 
+  /** Whether the manifest ignores a file of this path, whether or not there is one. */
+  boolean ignores(String path) {
+    return new IgnoredFiles(root, settings.list("ignore")).test(root.resolve(path));
+  }
+
   /** The variables that have only a stand-in for a value. */
   Set<String> standIns() {
     return standIns;

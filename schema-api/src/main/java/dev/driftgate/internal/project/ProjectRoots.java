@@ -25,13 +25,14 @@ import java.util.stream.Stream;
 /** The manifest's {@code roots}: folders that have defaults, or an order, of their own. */
 record ProjectRoots(List<YamlValue> roots, Dialect dialect, Variables variables) {
   private static final ImmutableList<String> KEYS =
-      ImmutableList.of("path", "database", "schema", "migrations", "in_order");
+      ImmutableList.of("path", "database", "schema", "migrations", "in_order", "declarations");
 
   static void check(YamlValue root) {
     root.fields(KEYS).values().forEach(YamlValue::text);
     root.required("path");
     flag(root, "migrations");
     flag(root, "in_order");
+    flag(root, "declarations");
   }
 
   private static boolean flag(YamlValue root, String key) {
@@ -50,7 +51,7 @@ record ProjectRoots(List<YamlValue> roots, Dialect dialect, Variables variables)
     }
   }
 
-  /** Takes the files of each root that gives them an order. */
+  /** Takes the files of each root that says how they are read. */
   void arrange(Layout layout) {
     for (YamlValue root : roots) {
       Path folder = path(root, layout);
@@ -73,6 +74,14 @@ record ProjectRoots(List<YamlValue> roots, Dialect dialect, Variables variables)
                         .filter(file -> layout.relative(layout.folderOf(file)).equals(path)),
                     layout)
                 .toList());
+      }
+    }
+    for (YamlValue root : roots) {
+      if (flag(root, "declarations")) {
+        Path path = path(root, layout);
+        Stream.concat(layout.find(path).stream(), layout.filesIn(path).stream())
+            .filter(file -> SourceFiles.isSql(file) && layout.isFree(file))
+            .forEach(file -> layout.declare(SqlUnit.of(file, layout.settingsOf(file))));
       }
     }
   }

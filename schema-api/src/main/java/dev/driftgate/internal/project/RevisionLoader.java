@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.supplyAsync;
 
 import com.google.common.base.Throwables;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import dev.driftgate.Dialect;
 import dev.driftgate.ReadOptions;
@@ -16,11 +18,15 @@ import dev.driftgate.model.Problem;
 import dev.driftgate.model.SchemaException;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.shared.io.SourceFiles;
+import dev.driftgate.shared.layout.MigrationOrder;
+import dev.driftgate.sql.shared.secrets.SecretFinder;
+import dev.driftgate.sql.shared.secrets.TextKind;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -59,13 +65,25 @@ public final class RevisionLoader {
     }
     ours.requireNoErrors(new UnchangedGaps(ours.model(), theirs.model())::contains);
     List<Gap> ignored = ignoredChanges(ours.project(), theirs.project());
+    // A gap that both sides get is listed, and holds nothing up.
+    List<Gap> added = ImmutableList.copyOf(Iterables.concat(ignored, deletedUnread(newer, theirs)));
+    List<Gap> excused = ignored.stream().filter(gap -> gap.reason().equals(IGNORED)).toList();
     project =
         ours.project()
-            .withConsumers(ours.model().withUnread(ignored, List.of()), options.consumerFiles());
+            .withConsumers(ours.model().withUnread(added, List.of()), options.consumerFiles());
     base =
         theirs
             .project()
-            .withConsumers(theirs.model().withUnread(ignored, List.of()), options.consumerFiles());
+            .withConsumers(theirs.model().withUnread(excused, List.of()), options.consumerFiles());
+  }
+
+  /** The base's gaps on SQL files that no tool ran, and that the change deletes. */
+  private static List<Gap> deletedUnread(Path project, Reading base) {
+    return base.model().gaps().stream()
+        .filter(
+            gap -> UnreadFiles.isAboutSqlFile(gap) && !Files.exists(project.resolve(gap.object())))
+        .map(gap -> gap.because("no tool ran this file, and it is deleted"))
+        .toList();
   }
 
   private static <T> T join(CompletableFuture<T> reading) {
@@ -113,10 +131,7 @@ public final class RevisionLoader {
     }
   }
 
-  /**
-   * A gap for each ignored file of SQL or code that differs. Both sides get it, so it is listed and
-   * holds nothing up.
-   */
+  /** A gap for each ignored file of SQL or code that differs. */
   private static List<Gap> ignoredChanges(Project project, Project base) {
     Map<String, Path> ours = ignored(project);
     Map<String, Path> theirs = ignored(base);
@@ -128,10 +143,31 @@ public final class RevisionLoader {
       if ((ours.containsKey(name) || !Files.exists(now)) && !text(now).equals(text(before))) {
         gaps.add(
             Gap.onText(
-                name, name, IGNORED, Location.of((Files.exists(now) ? now : before).toString())));
+                name,
+                name + text(now).map(sql -> SecretFinder.redact(sql, TextKind.CODE)).orElse(""),
+                reason(name, project, base),
+                Location.of((Files.exists(now) ? now : before).toString())));
       }
     }
     return gaps;
+  }
+
+  /** A change cannot excuse itself, and a tool runs a migration whether or not it is ignored. */
+  private static String reason(String name, Project project, Project base) {
+    Path file = project.layout().root().resolve(name);
+    if (!base.ignores(name) && Manifests.existsIn(base.layout().root())) {
+      return "this change also adds the file to the manifest's ignore; review it yourself, and accept this gap";
+    }
+    return MigrationOrder.isMigration(file)
+            && project.layout().sequences().stream()
+                .flatMap(List::stream)
+                .anyMatch(
+                    each ->
+                        Objects.equals(
+                            each.sql().file().normalize().getParent(),
+                            file.normalize().getParent()))
+        ? "the manifest ignores this migration, but its tool runs it; review it yourself, and accept this gap"
+        : IGNORED;
   }
 
   private static Map<String, Path> ignored(Project project) {

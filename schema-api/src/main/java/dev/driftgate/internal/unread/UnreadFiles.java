@@ -52,7 +52,7 @@ public final class UnreadFiles {
         "\\.(?:py|scala|sc|r|rmd|qmd|java|kts?|groovy|[cm]?js|ts|go|cs|rb|php|pl|rs|sh|bash|zsh|ps1|bat|cmd)$"),
     TEXT("\\.txt$"),
     PROSE_OR_DATA(
-        "\\.(?:md|markdown|mdx|rst|adoc|html?|tex|pdf|docx?|xlsx?|pptx?|csv|tsv|jsonl|ndjson|parquet|avro|orc|log|lock|svg|png|jpe?g|gif|patch|diff|sarif)$"
+        "\\.(?:md|markdown|mdx|rst|adoc|html?|tex|pdf|docx?|xlsx?|pptx?|csv|tsv|jsonl|ndjson|parquet|avro|orc|log|lock|svg|png|jpe?g|gif|patch|diff|sarif|jar|whl)$"
             + "|(?:^|/)(?:readme|license|notice|changes|changelog|contributing)$"),
     OTHER("");
 
@@ -122,6 +122,11 @@ public final class UnreadFiles {
   /** Whether a file of this name belongs to an installed library. */
   public static boolean isLibrary(String name) {
     return Type.of(name) == Type.LIBRARY;
+  }
+
+  /** Whether this gap is about a file of SQL that the project's own tool does not run. */
+  public static boolean isAboutSqlFile(Gap gap) {
+    return isAboutFile(gap) && Ascii.toLowerCase(gap.object()).endsWith(".sql");
   }
 
   /** Whether a file of this name is a program, a notebook or a template. */

@@ -126,6 +126,19 @@ class InitCommandTest {
   }
 
   @Test
+  void aScriptBesideAToolIsReadAndANumberedDropIsNoTeardown() throws IOException {
+    init(
+        folder()
+            .with("tool/schemachange-config.yml", "root-folder: m")
+            .with("tool/m/V1__t.sql", TABLE)
+            .with("tool/before.sql", "CREATE TABLE d.s.early (a INT)")
+            .with("sql/01_people.sql", "CREATE TABLE d.s.people (a INT)")
+            .with("sql/02_drop_people.sql", "DROP TABLE d.s.people"));
+
+    assertThat(folder().names()).containsExactly("D.S.EARLY", "D.S.T");
+  }
+
+  @Test
   void aSchemaThatIsCalledArchiveStaysInTheReview() throws IOException {
     assertThat(
             init(

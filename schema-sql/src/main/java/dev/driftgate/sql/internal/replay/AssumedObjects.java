@@ -1,7 +1,7 @@
 package dev.driftgate.sql.internal.replay;
 
-import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toCollection;
 
 import dev.driftgate.model.Column;
 import dev.driftgate.model.Kind;
@@ -20,7 +20,6 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -34,12 +33,12 @@ import java.util.stream.Stream;
  */
 public final class AssumedObjects {
   /** Stands for the columns that no statement names, so that none is the last. */
-  private static final Column OTHERS = Column.builder("(other columns)").build();
+  private static final String OTHERS = "(other columns)";
 
   private final SchemaModel live;
   private final Catalog catalog;
 
-  /** The objects that earlier statements wrote to, or changed in a way that was not read. */
+  /** The objects that earlier statements used, or changed in a way that was not read. */
   private final Set<ObjectKey> used;
 
   private final Set<String> unreadTables;
@@ -61,13 +60,18 @@ public final class AssumedObjects {
                     .filter(write -> write.sort() == SkippedWrite.Sort.ADDS)
                     .flatMap(write -> write.written().stream()),
                 live.gaps().stream().flatMap(gap -> gap.key().stream()))
-            .collect(toImmutableSet());
+            .collect(toCollection(HashSet::new));
     unreadTables = live.provenance().map(Provenance::unreadTables).orElse(Set.of());
   }
 
   /** The assumed objects, as they were before the script. */
   public Collection<SchemaObject> all() {
     return found.values();
+  }
+
+  /** Notes relations that a statement reads or fills, and so are there. */
+  void uses(Collection<ObjectKey> relations) {
+    used.addAll(relations);
   }
 
   /** Notes what a command needs, before it runs. */
@@ -83,6 +87,7 @@ public final class AssumedObjects {
       assume(command.needs(), command.kind(), command.location());
     }
     if (command.action() instanceof ColumnCommand columns && origins.containsKey(key)) {
+      needColumn(key, OTHERS);
       columns.altered().forEach(name -> needColumn(key, name));
     }
   }
@@ -101,6 +106,9 @@ public final class AssumedObjects {
    */
   void creating(SchemaObject object, CreateReader.Mode mode) {
     ObjectKey key = object.key();
+    if (key.namespace().equals(Namespace.RELATION)) {
+      uses(object.sources());
+    }
     if (precautions.remove(key)) {
       found.remove(key);
     }
@@ -128,12 +136,8 @@ public final class AssumedObjects {
         || Stream.concat(Stream.of(key), key.containers().stream()).anyMatch(catalog::isRemoved)) {
       return false;
     }
-    SchemaObject object =
-        SchemaObject.builder(kind, key)
-            .partial(true)
-            .columns(kind.is(Kind.Trait.HAS_COLUMNS) ? List.of(OTHERS) : List.of())
-            .location(location)
-            .build();
+    SchemaObject object = SchemaObject.builder(kind, key).partial(true).location(location).build();
+
     found.put(key, object);
     origins.put(key, key);
     catalog.put(object);

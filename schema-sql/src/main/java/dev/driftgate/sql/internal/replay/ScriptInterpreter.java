@@ -2,6 +2,7 @@ package dev.driftgate.sql.internal.replay;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import dev.driftgate.model.Gap;
 import dev.driftgate.model.Grant;
 import dev.driftgate.model.Kind;
@@ -228,6 +229,8 @@ public final class ScriptInterpreter extends FileInterpreter {
       reason =
           Optional.of("it writes through a temporary view, which is not followed; name the table");
     }
+    assumed.ifPresent(those -> those.uses(data.sources()));
+    assumed.ifPresent(those -> those.uses(Lists.transform(data.writes(), RowWrite::table)));
     assumed.ifPresent(
         those ->
             data.writes().stream()
@@ -281,6 +284,13 @@ public final class ScriptInterpreter extends FileInterpreter {
 
   @Override
   public void create(SchemaObject object, CreateReader.Mode mode, boolean unordered) {
+    if (assumed.isPresent() && ObjectQueries.filling(object).isPresent()) {
+      // An object's sources leave out the object itself.
+      int position = parser.position();
+      parser.seek(0);
+      assumed.get().uses(relationsIn(parser));
+      parser.seek(position);
+    }
     assumed.ifPresent(those -> those.creating(object, mode));
     boolean exists = catalog.has(object.key());
     creations().create(object, mode);
