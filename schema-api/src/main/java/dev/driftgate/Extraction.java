@@ -6,6 +6,7 @@ import com.google.common.base.Joiner;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import dev.driftgate.diff.Action;
 import dev.driftgate.diff.Change;
@@ -14,19 +15,24 @@ import dev.driftgate.diff.Diff;
 import dev.driftgate.diff.shared.BackupNames;
 import dev.driftgate.diff.shared.HistoryTables;
 import dev.driftgate.diff.shared.RecordTableNames;
-import dev.driftgate.internal.extract.ExtractedFile;
 import dev.driftgate.internal.extract.FolderWriter;
 import dev.driftgate.internal.extract.ManifestText;
+import dev.driftgate.internal.extract.NameVariables;
+import dev.driftgate.internal.extract.ProjectEditor;
 import dev.driftgate.internal.extract.ProjectText;
 import dev.driftgate.internal.extract.SeedFiles;
+import dev.driftgate.internal.project.Detour;
 import dev.driftgate.internal.project.Manifests;
+import dev.driftgate.internal.project.SourceLoader;
 import dev.driftgate.internal.template.Templates;
+import dev.driftgate.internal.template.text.Variables;
 import dev.driftgate.model.Gap;
 import dev.driftgate.model.Grant;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.Namespace;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.ObjectName;
+import dev.driftgate.model.Problem;
 import dev.driftgate.model.SchemaException;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.SchemaObject;
@@ -37,6 +43,7 @@ import dev.driftgate.model.shared.SkippedWrite;
 import dev.driftgate.model.shared.UnreadGrantees;
 import dev.driftgate.shared.io.InputFiles;
 import dev.driftgate.shared.io.SourceFiles;
+import dev.driftgate.sql.LenientTokens;
 import dev.driftgate.sql.Source;
 import dev.driftgate.sql.shared.interpreter.Interpreter;
 import dev.driftgate.sql.shared.query.ObjectQueries;
@@ -46,7 +53,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -61,10 +70,14 @@ public final class Extraction {
   public enum Existing {
     /** Nothing is written if an existing file would change. */
     KEEP,
+    /**
+     * A project that is there is edited where it differs from the model. What the model lacks
+     * stays.
+     */
     OVERWRITE,
     /**
-     * As OVERWRITE, and the files of objects that the extracted schemas no longer have are deleted,
-     * unless there is a gap. A file that holds anything but its own object's definition stays.
+     * As OVERWRITE, and the objects and grants that the model lacks are removed, unless it has a
+     * gap.
      */
     PRUNE
   }
@@ -74,29 +87,54 @@ public final class Extraction {
    *
    * @param written the files that are new or changed
    * @param others the SQL files there that are not part of the extraction, and stay
+   * @param kept the objects and grants that stay although the model lacks them, each after its
+   *     location
+   * @param gaps what the files do not say as the model does: the model's own gaps, and each
+   *     difference that could not be edited safely
    */
-  public record Result(List<Path> written, List<Path> deleted, List<Path> others) {
+  public record Result(
+      List<Path> written,
+      List<Path> deleted,
+      List<Path> others,
+      List<String> kept,
+      List<Gap> gaps) {
+    /** A result with nothing kept and no gaps. */
+    public Result(List<Path> written, List<Path> deleted, List<Path> others) {
+      this(written, deleted, others, List.of(), List.of());
+    }
+
     public Result {
       written = ImmutableList.copyOf(written);
       deleted = ImmutableList.copyOf(deleted);
       others = ImmutableList.copyOf(others);
+      kept = ImmutableList.copyOf(kept);
+      gaps = ImmutableList.copyOf(gaps);
     }
   }
 
   private final Dialect dialect;
-  private final Set<Path> inputs;
+  private final SchemaModel model;
+
+  private final Map<String, String> values;
   private final Predicate<ObjectKey> written;
   private final Map<String, String> sql;
   private final SeedFiles seeds;
   private final String manifest;
-  private final Set<String> schemaFolders;
+  private final ImmutableList<Gap> unseen;
   private final ImmutableList<Gap> gaps;
 
   Extraction(Dialect dialect, SchemaModel model) {
+    this(dialect, model, Map.of());
+  }
+
+  private Extraction(Dialect dialect, SchemaModel model, Map<String, String> values) {
     Set<ObjectKey> foreign = builtByOthers(model);
     this.dialect = dialect;
     Set<ObjectKey> history = HistoryTables.in(model, model);
-    inputs = model.files();
+    this.model = model;
+    this.values = values;
+    NameVariables variables =
+        values.isEmpty() ? NameVariables.NONE : NameVariables.of(dialect, model, values);
     written =
         key ->
             model.covers(key)
@@ -104,20 +142,29 @@ public final class Extraction {
                 && !history.contains(key)
                 && !BackupNames.isReserved(key)
                 && !RecordTableNames.isTable(key);
-    ProjectText text = new ProjectText(dialect, model, written);
-    sql = text.files();
-    schemaFolders = text.schemaFolders();
+    sql = new ProjectText(dialect, model, written, variables).files();
     seeds = new SeedFiles(dialect, model, written);
-    manifest = ManifestText.of(dialect, model, foreign, seeds);
-    gaps =
-        ImmutableList.<Gap>builder()
-            .addAll(model.gaps())
-            .addAll(hiddenGrants(model))
-            .addAll(unread(model))
-            .addAll(unfilled(model))
-            .addAll(seeds.gaps())
-            .addAll(losses(model))
-            .build();
+    manifest = ManifestText.of(dialect, model, foreign, seeds, variables);
+    unseen =
+        ImmutableList.copyOf(
+            Iterables.concat(
+                model.gaps(), hiddenGrants(model), unread(model), unfilled(model), seeds.gaps()));
+    gaps = ImmutableList.copyOf(Iterables.concat(unseen, losses(model)));
+  }
+
+  /**
+   * A copy whose files have a variable in the place of an environment's names, and whose manifest
+   * gives it this value. Another value then gives another environment.
+   *
+   * @param value the name of a database, a role or the like, or a part of such names between
+   *     underscores, as {@code prod} is of {@code shop_prod} and {@code prod_reader}
+   * @throws SchemaException if no such name holds the value
+   */
+  public Extraction withVariable(String name, String value) {
+    return new Extraction(
+        dialect,
+        model,
+        ImmutableMap.<String, String>builder().putAll(values).put(name, value).buildKeepingLast());
   }
 
   private static Set<ObjectKey> builtByOthers(SchemaModel model) {
@@ -191,7 +238,12 @@ public final class Extraction {
 
   /** A gap for each object that differs from the model when its file is read back. */
   private List<Gap> losses(SchemaModel model) {
-    Templates templates = ExtractedFile.templates(dialect);
+    Templates templates =
+        new Templates(
+            dialect.grammar().lexicon(),
+            new Variables(ImmutableMap.<String, Object>copyOf(values)),
+            false,
+            name -> Optional.empty());
     Interpreter interpreter = new Interpreter(dialect, dialect.grammar());
     SchemaModel read;
     try {
@@ -246,53 +298,124 @@ public final class Extraction {
     return gaps;
   }
 
-  /**
-   * Writes the files into a folder, which is made if need be. A manifest that is there always
-   * stays, and so do the files that it ignores.
-   *
-   * @throws SchemaException if a file is in the way, or is one that the model was read from, or if
-   *     the folder cannot be written
-   */
+  /** As {@link #writeTo(Path, Existing, ReadOptions)}, for a project's default target. */
   public Result writeTo(Path folder, Existing existing) {
-    InputFiles sources = new InputFiles(inputs);
-    Predicate<Path> ignored = new Manifests(folder).ignoredByAnyTarget().and(Files::exists);
-    Predicate<String> ours = path -> !ignored.test(folder.resolve(path));
-    List<Path> changed =
-        FolderWriter.write(
-            folder,
-            Maps.filterKeys(
-                Manifests.existsIn(folder)
-                    ? ImmutableMap.<String, String>builder()
-                        .putAll(sql)
-                        .putAll(seeds.filesIn(folder))
-                        .buildKeepingLast()
-                    : files(),
-                ours::test),
-            existing != Existing.KEEP,
-            sources);
-    List<Path> deleted = new ArrayList<>();
-    List<Path> others = new ArrayList<>();
-    for (Path file :
-        FolderWriter.otherSqlFiles(folder, Maps.filterKeys(sql, ours::test).keySet())) {
-      boolean pruned =
-          existing == Existing.PRUNE
-              && gaps.isEmpty()
-              && !ignored.test(file)
-              && !sources.contains(file)
-              && isStale(folder, file);
-      (pruned ? deleted : others).add(file);
-    }
-    deleted.forEach(FolderWriter::delete);
-    return new Result(changed, deleted, others);
+    return writeTo(folder, existing, ReadOptions.NONE);
   }
 
   /**
-   * Whether an earlier extraction wrote this file, for an object in the scope of this extraction.
+   * Writes the files into a folder, which is made if need be, or edits the project that is there. A
+   * manifest that is there always stays, and so do the files that it ignores.
+   *
+   * @param options how a project that is there is read
+   * @throws SchemaException if a file is in the way, or is one that the model was read from, if the
+   *     project to edit does not read, or if the folder cannot be written
    */
-  private boolean isStale(Path folder, Path file) {
-    String path = Joiner.on('/').join(folder.relativize(file));
-    return schemaFolders.stream().anyMatch(path::startsWith)
-        && ExtractedFile.objectOf(dialect, file, path).filter(written).isPresent()
-        && SourceFiles.real(file).startsWith(SourceFiles.real(folder));
+  public Result writeTo(Path folder, Existing existing, ReadOptions options) {
+    InputFiles sources = new InputFiles(model.files());
+    if (!values.isEmpty() && Manifests.existsIn(folder)) {
+      throw refusal(
+          folder,
+          "it has a manifest, so the new variables would get no value",
+          "extract to a new folder, or leave the variables out");
+    }
+    boolean occupied =
+        Files.isDirectory(folder)
+            && !SourceFiles.files(folder, file -> !SourceFiles.isYaml(file, "driftgate")).isEmpty();
+    if (occupied && existing != Existing.KEEP) {
+      ProjectEditor editor =
+          new ProjectEditor(
+              dialect,
+              model,
+              written,
+              folder,
+              options,
+              existing == Existing.PRUNE && unseen.isEmpty());
+      if (editor.isProject()) {
+        if (!values.isEmpty()) {
+          throw refusal(
+              folder,
+              "it holds a project, which keeps its own variables",
+              "extract to a new folder, or leave the variables out");
+        }
+        return edit(folder, editor, sources);
+      }
+    }
+    Predicate<Path> ignored = new Manifests(folder).ignoredByAnyTarget().and(Files::exists);
+    Predicate<String> ours = path -> !ignored.test(folder.resolve(path));
+    Map<String, String> files =
+        Maps.filterKeys(
+            files(),
+            path -> ours.test(path) && !(path.equals(MANIFEST) && Manifests.existsIn(folder)));
+    if (occupied && existing == Existing.KEEP) {
+      requireNoSecondDefinition(folder, options);
+    }
+    List<Path> changed = FolderWriter.write(folder, files, existing != Existing.KEEP, sources);
+    return new Result(
+        changed,
+        List.of(),
+        FolderWriter.otherSqlFiles(folder, Maps.filterKeys(sql, ours::test).keySet()),
+        List.of(),
+        gaps);
+  }
+
+  private static SchemaException refusal(Path folder, String cause, String remedy) {
+    return new SchemaException(
+        Problem.Code.UNWRITABLE_OUTPUT, Location.of(folder.toString()), cause, remedy);
+  }
+
+  /** Refuses to write a definition that the folder has in another file. */
+  private void requireNoSecondDefinition(Path folder, ReadOptions options) {
+
+    Set<String> ours =
+        sql.keySet().stream()
+            .map(path -> folder.resolve(path).toString())
+            .collect(toImmutableSet());
+    for (SchemaObject object :
+        new SourceLoader(dialect, options)
+            .leniently(folder, new Detour(Optional.empty(), Set.of()))
+            .model()
+            .objects()) {
+      if (!object.isPartial()
+          && !ours.contains(object.location().file())
+          && written.test(object.key())
+          && model.find(object.key()).isPresent()) {
+        throw new SchemaException(
+            Problem.Code.UNWRITABLE_OUTPUT,
+            object.location(),
+            object.name() + " is already defined here, so nothing was written",
+            "extract to another folder, or edit the project with --overwrite");
+      }
+    }
+  }
+
+  private Result edit(Path folder, ProjectEditor editor, InputFiles sources) {
+    Map<String, String> files = new TreeMap<>();
+    List<Path> emptied = new ArrayList<>();
+    editor
+        .edit()
+        .forEach(
+            (file, text) -> {
+              if (LenientTokens.in(text.replace('\uFEFF', ' ')).isEmpty()) {
+                sources.requireApart(file);
+                emptied.add(file);
+              } else {
+                files.put(Joiner.on('/').join(folder.relativize(file)), text);
+              }
+            });
+    files.putAll(seeds.filesIn(folder, editor.project()));
+    List<Path> changed =
+        files.isEmpty() ? List.of() : FolderWriter.write(folder, files, true, sources);
+    emptied.forEach(FolderWriter::delete);
+    Set<String> ours = editor.filesOfSource();
+    return new Result(
+        changed,
+        emptied,
+        SourceFiles.sqlFiles(folder).stream()
+            .filter(
+                file -> !ours.contains(file.toString()) && !changed.contains(file.toAbsolutePath()))
+            .toList(),
+        editor.kept(),
+        ImmutableList.copyOf(Iterables.concat(unseen, editor.unedited())));
   }
 }

@@ -16,6 +16,7 @@ import dev.driftgate.shared.io.SourceFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -45,6 +46,10 @@ public final class FolderWriter {
         Map<Path, Path> staged = new LinkedHashMap<>();
         for (Map.Entry<Path, String> file : wanted.entrySet()) {
           Path draft = stage.resolve(String.valueOf(staged.size()));
+          if (Files.isRegularFile(file.getKey())) {
+            // The new file keeps the old one's permissions.
+            Files.copy(file.getKey(), draft, StandardCopyOption.COPY_ATTRIBUTES);
+          }
           staged.put(Files.writeString(draft, file.getValue()), file.getKey());
         }
         for (Path file : wanted.keySet()) {

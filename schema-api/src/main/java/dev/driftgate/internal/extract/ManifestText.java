@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import org.yaml.snakeyaml.DumperOptions;
 import org.yaml.snakeyaml.Yaml;
@@ -34,21 +35,30 @@ public final class ManifestText {
   private final SchemaModel model;
   private final Set<ObjectKey> foreign;
 
-  private ManifestText(Dialect dialect, SchemaModel model, Set<ObjectKey> foreign) {
+  private final NameVariables variables;
+
+  private ManifestText(
+      Dialect dialect, SchemaModel model, Set<ObjectKey> foreign, NameVariables variables) {
+    this.variables = variables;
     this.dialect = dialect;
     this.model = model;
     this.foreign = foreign;
   }
 
   public static String of(
-      Dialect dialect, SchemaModel model, Set<ObjectKey> foreign, SeedFiles seeds) {
+      Dialect dialect,
+      SchemaModel model,
+      Set<ObjectKey> foreign,
+      SeedFiles seeds,
+      NameVariables variables) {
     DumperOptions options = new DumperOptions();
     options.setDefaultFlowStyle(DumperOptions.FlowStyle.BLOCK);
     options.setIndicatorIndent(2);
     options.setIndentWithIndicator(true);
     options.setSplitLines(false);
-    Map<String, Object> fields = new ManifestText(dialect, model, foreign).fields();
-    Optional.of(seeds.entries(ManifestText::escape))
+    ManifestText text = new ManifestText(dialect, model, foreign, variables);
+    Map<String, Object> fields = text.fields();
+    Optional.of(seeds.entries(table -> text.name("TABLE ", table), ManifestText::escape))
         .filter(entries -> !entries.isEmpty())
         .ifPresent(entries -> fields.put("seeds", entries));
     return new Yaml(options).dump(fields);
@@ -57,22 +67,35 @@ public final class ManifestText {
   private Map<String, Object> fields() {
     Mandate mandate = model.mandate();
     Map<String, Object> scope = new LinkedHashMap<>();
-    put(scope, "schemas", names(mandate.scope().schemas().orElseGet(this::coveredSchemas)));
-    put(scope, "exclusions", exclusions());
+    put(
+        scope,
+        "schemas",
+        names("SCHEMA ", mandate.scope().schemas().orElseGet(this::coveredSchemas)));
+    put(scope, "exclusions", exclusions().stream().map(this::pattern).toList());
     Map<String, Object> fields = new LinkedHashMap<>();
     fields.put("dialect", dialect.name());
+    if (!variables.values().isEmpty()) {
+      fields.put("variables", new TreeMap<>(variables.values()));
+    }
     if (!scope.isEmpty()) {
       fields.put("scope", scope);
     }
-    put(fields, "shared_schemas", names(sharedSchemas()));
-    managedGrantees().ifPresent(grantees -> fields.put("managed_grantees", names(grantees)));
+    put(fields, "shared_schemas", names("SCHEMA ", sharedSchemas()));
+    managedGrantees()
+        .ifPresent(
+            grantees ->
+                fields.put(
+                    "managed_grantees",
+                    grantees.stream()
+                        .map(name -> name(name.parts().size() > 1 ? "SCHEMA " : "TO ", name))
+                        .toList()));
     put(fields, "claimed_kinds", mandate.claimedKinds());
     return fields;
   }
 
   private static void put(Map<String, Object> fields, String key, Collection<String> values) {
     if (!values.isEmpty()) {
-      fields.put(key, values.stream().map(ManifestText::escape).toList());
+      fields.put(key, List.copyOf(values));
     }
   }
 
@@ -80,8 +103,26 @@ public final class ManifestText {
     return text.replace("${", "\\${").replace("{{", "\\{{");
   }
 
-  private List<String> names(Set<ObjectName> names) {
-    return names.stream().map(dialect.writer()::name).toList();
+  private List<String> names(String keyword, Set<ObjectName> names) {
+    return names.stream().map(name -> name(keyword, name)).toList();
+  }
+
+  /** {@code keyword} is what would stand before the name in SQL, and tells what sort it is. */
+  private String name(String keyword, ObjectName name) {
+    String sql = keyword + dialect.writer().name(name);
+    return variables.template(
+        sql, variables.in(sql), keyword.length(), sql.length(), ManifestText::escape);
+  }
+
+  private String pattern(String pattern) {
+    int dot = pattern.indexOf('.');
+    String database = pattern.substring(0, Math.max(dot, 0));
+    String sql = "DATABASE " + database;
+    return database.matches("[A-Za-z_]\\w*")
+        ? variables.template(
+                sql, variables.in(sql), sql.length() - dot, sql.length(), ManifestText::escape)
+            + escape(pattern.substring(dot))
+        : escape(pattern);
   }
 
   /**

@@ -5,15 +5,14 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import com.google.common.collect.MultimapBuilder;
 import dev.driftgate.Dialect;
-import dev.driftgate.internal.template.Templates;
 import dev.driftgate.model.Attachment;
 import dev.driftgate.model.Attribute;
 import dev.driftgate.model.Column;
 import dev.driftgate.model.Grant;
-import dev.driftgate.model.Namespace;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.SchemaModel;
@@ -31,25 +30,31 @@ import java.util.stream.Stream;
 
 /** The SQL files of a model: each object's definition, followed by the grants on it. */
 public final class ProjectText {
-  private static final String OTHER_GRANTS = "grants.sql";
+  static final String OTHER_GRANTS = "grants.sql";
 
   private final SchemaModel model;
   private final Predicate<ObjectKey> written;
   private final DdlWriter writer;
   private final FileLayout layout;
+  private final NameVariables variables;
   private final ListMultimap<String, String> definitions =
       MultimapBuilder.hashKeys().arrayListValues().build();
   private final ListMultimap<String, String> grants =
       MultimapBuilder.hashKeys().arrayListValues().build();
 
-  public ProjectText(Dialect dialect, SchemaModel model, Predicate<ObjectKey> written) {
+  public ProjectText(
+      Dialect dialect, SchemaModel model, Predicate<ObjectKey> written, NameVariables variables) {
+    this.variables = variables;
     this.written = written;
     this.model = model;
     writer = dialect.writer();
     List<SchemaObject> objects =
         model.objects().stream().filter(object -> written.test(object.key())).toList();
     layout = new FileLayout(objects);
-    objects.forEach(object -> definitions.putAll(layout.file(object), statements(object)));
+    objects.forEach(
+        object ->
+            definitions.putAll(
+                layout.file(object), Lists.transform(statements(object), sql -> sql + ";")));
     // Write each REVOKE first, since it would undo an earlier GRANT in the same file.
     model.revocations().forEach(grant -> add(grant, writer.revoke(grant, false)));
     Set<Grant> implied = writeBlanketGrants();
@@ -71,22 +76,17 @@ public final class ProjectText {
                         String.join("\n\n", definitions.get(path)),
                         String.join("\n", grants.get(path)))
                     .filter(part -> !part.isEmpty())
-                    .map(Templates::escape)
+                    .map(variables::template)
                     .collect(joining("\n\n", "", "\n"))));
   }
 
-  /** The folders of the schemas that are written, each with a slash at its end. */
-  public Set<String> schemaFolders() {
-    Set<String> folders = new HashSet<>();
-    for (SchemaObject object : model.objects()) {
-      Stream.concat(Stream.of(object.key()), object.key().container().stream())
-          .filter(key -> key.namespace().equals(Namespace.SCHEMA) && written.test(object.key()))
-          .forEach(schema -> folders.add(layout.folder(schema)));
-    }
-    return ImmutableSet.copyOf(folders);
+  /** The path of an object's file, with slashes. */
+  String file(SchemaObject object) {
+    return layout.file(object);
   }
 
-  private List<String> statements(SchemaObject object) {
+  /** The statements that define an object, each without its semicolon. */
+  List<String> statements(SchemaObject object) {
     List<String> statements = new ArrayList<>();
     if (object.isPartial()) {
       object.kind().attributes().stream()
@@ -107,7 +107,7 @@ public final class ProjectText {
           .filter(unset -> object.isPartial() || isKeptIfLeftOut(unset, object))
           .forEach(unset -> statements.add(statement(unset, object)));
     }
-    statements.replaceAll(sql -> sql + ";");
+
     return statements;
   }
 

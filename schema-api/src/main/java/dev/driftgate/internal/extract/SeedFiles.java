@@ -1,16 +1,14 @@
 package dev.driftgate.internal.extract;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.base.Joiner;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
 import dev.driftgate.Dialect;
-import dev.driftgate.Schemas;
 import dev.driftgate.internal.seed.SeedFile;
 import dev.driftgate.model.Gap;
 import dev.driftgate.model.ObjectKey;
-import dev.driftgate.model.SchemaException;
+import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.model.Seed;
@@ -23,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -83,13 +82,14 @@ public final class SeedFiles {
   }
 
   /** The manifest's entries. */
-  List<Map<String, Object>> entries(UnaryOperator<String> escape) {
+  List<Map<String, Object>> entries(
+      Function<ObjectName, String> name, UnaryOperator<String> escape) {
     List<Map<String, Object>> entries = new ArrayList<>();
     paths.forEach(
         (table, path) ->
             entries.add(
                 ImmutableMap.of(
-                    "table", escape.apply(dialect.writer().name(table.name())),
+                    "table", name.apply(table.name()),
                     "file", path,
                     "key", table.seed().orElseThrow().key().stream().map(escape).toList())));
     return entries;
@@ -104,35 +104,27 @@ public final class SeedFiles {
 
   /**
    * As {@link #files}, for a project. Rows go to the file that it has for them, and only if they
-   * differ.
+   * differ and its table has their columns.
    */
-  public Map<String, String> filesIn(Path folder) {
-    Map<String, String> files = files();
-    Optional<SchemaModel> project = paths.isEmpty() ? Optional.empty() : read(folder);
-    paths.forEach(
-        (table, path) ->
-            project
-                .flatMap(model -> model.find(table.key()))
-                .flatMap(SchemaObject::seed)
-                .ifPresent(
-                    declared -> {
-                      String text = requireNonNull(files.remove(path));
-                      if (!declared.rows().equals(table.seed().orElseThrow().rows())) {
-                        Path file = folder.getFileSystem().getPath(declared.location().file());
-                        files.put(Joiner.on('/').join(folder.normalize().relativize(file)), text);
-                      }
-                    }));
-    return files;
-  }
-
-  /** Empty if it takes a target or a variable to know the project's seeds. */
-  private Optional<SchemaModel> read(Path folder) {
-    try {
-      return Schemas.targetsOf(folder).isEmpty()
-          ? Optional.of(Schemas.read(dialect, folder))
-          : Optional.empty();
-    } catch (SchemaException unreadable) {
-      return Optional.empty();
+  public Map<String, String> filesIn(Path folder, SchemaModel project) {
+    Map<String, String> files = new HashMap<>();
+    for (SchemaObject table : paths.keySet()) {
+      Seed seed = table.seed().orElseThrow();
+      project
+          .find(table.key())
+          .filter(
+              own ->
+                  Lists.transform(own.columns(), column -> dialect.columnKey(column.name()))
+                      .containsAll(seed.columns()))
+          .flatMap(SchemaObject::seed)
+          .filter(declared -> !declared.rows().equals(seed.rows()))
+          .map(declared -> folder.getFileSystem().getPath(declared.location().file()))
+          .ifPresent(
+              file ->
+                  files.put(
+                      Joiner.on('/').join(folder.normalize().relativize(file)),
+                      SeedFile.text(dialect, table)));
     }
+    return files;
   }
 }

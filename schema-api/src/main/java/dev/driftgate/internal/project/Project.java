@@ -3,6 +3,7 @@ package dev.driftgate.internal.project;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
@@ -139,7 +140,7 @@ public final class Project {
       return single;
     }
     IgnoredFiles ignoring = new IgnoredFiles(root, settings.list("ignore"));
-    List<Path> files =
+    List<Path> stored =
         SourceFiles.files(
             root,
             file -> {
@@ -149,6 +150,10 @@ public final class Project {
               }
               return detour.reads(file);
             });
+    List<Path> files =
+        ImmutableList.copyOf(
+            Iterables.concat(
+                stored, Iterables.filter(detour.added(), file -> !ignoring.test(file))));
     Layout found = configured(files);
     ProjectRoots roots = new ProjectRoots(settings.list("roots"), dialect, variables);
     roots.configure(found);
@@ -238,6 +243,11 @@ public final class Project {
   /** The database or schema that the manifests give to names that have none. */
   public Optional<ObjectKey> defaultContainer(Namespace namespace) {
     return defaultContainer(namespace, top);
+  }
+
+  /** The manifest's default database, with its markers. */
+  public Optional<String> databaseAsWritten() {
+    return settings.get("database").map(YamlValue::text);
   }
 
   /** As {@link #defaultContainer(Namespace)}, for a file with these settings. */

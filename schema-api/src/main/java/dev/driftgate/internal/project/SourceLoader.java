@@ -1,6 +1,7 @@
 package dev.driftgate.internal.project;
 
 import static com.google.common.collect.ImmutableMap.toImmutableMap;
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Suppliers;
@@ -51,7 +52,7 @@ public final class SourceLoader {
     this(dialect, options, Map.of());
   }
 
-  /** {@code edits} are texts to read instead of those files' contents. */
+  /** {@code edits} are texts to read instead of those files' contents. A file need not exist. */
   public SourceLoader(Dialect dialect, ReadOptions options, Map<Path, String> edits) {
     this.edits = edits;
     this.dialect = dialect;
@@ -64,6 +65,20 @@ public final class SourceLoader {
     return new Project(dialect, source, options.target(), options.variables());
   }
 
+  /** As {@link #open(Dialect, Path, ReadOptions)}, with the new files among the edits. */
+  public Project open(Path source) {
+    return new Project(
+        dialect,
+        source,
+        options.target(),
+        options.variables(),
+        new Detour(Optional.empty(), Set.of(), newFiles()));
+  }
+
+  private Set<Path> newFiles() {
+    return edits.keySet().stream().filter(Files::notExists).collect(toImmutableSet());
+  }
+
   public SchemaModel parse(String sql) {
     Interpreter interpreter = new Interpreter(dialect, dialect.grammar());
     interpreter.read(Source.of(STRING, sql), containers.keys(namespace -> Optional.empty()));
@@ -72,7 +87,7 @@ public final class SourceLoader {
   }
 
   public SchemaModel load(Path source) {
-    Project project = open(dialect, source, options);
+    Project project = open(source);
     Function<Path, String> texts = texts(source);
     return project.withConsumers(
         snapshot(source, texts).orElseGet(() -> strictly(source, project, texts)),

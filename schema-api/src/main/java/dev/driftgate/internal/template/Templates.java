@@ -228,10 +228,15 @@ public final class Templates {
 
   /** A template that renders exactly this text, whatever the variables are. */
   public static String escape(String text) {
+    return MARKER.matcher(text).find() ? escapeInline("\n" + text + "\n") : text;
+  }
+
+  /** As {@link #escape}, for a part of a line or of a string. */
+  public static String escapeInline(String text) {
     return MARKER.matcher(text).find()
-        ? "{% raw %}\n"
+        ? "{% raw %}"
             + text.replaceAll("\\{(?=%[-+]?\\s*endraw)", "{{% endraw %}{% raw %}")
-            + "\n{% endraw %}"
+            + "{% endraw %}"
         : text;
   }
 

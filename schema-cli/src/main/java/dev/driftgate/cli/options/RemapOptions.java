@@ -14,6 +14,10 @@ public final class RemapOptions {
       description = "Reads the first source's database FROM as TO. Repeatable.")
   private Map<String, String> databases = new LinkedHashMap<>();
 
+  public boolean isEmpty() {
+    return databases.isEmpty();
+  }
+
   public SchemaModel apply(SchemaModel model) {
     return Schemas.remap(model, databases);
   }

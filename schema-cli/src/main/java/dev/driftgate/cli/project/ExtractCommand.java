@@ -14,7 +14,10 @@ import dev.driftgate.model.SchemaException;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.safety.Policy;
 import java.io.PrintWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -47,21 +50,34 @@ public final class ExtractCommand implements Callable<Integer> {
       description = "The project's folder. A manifest that is there stays as it is.")
   private Path out;
 
-  @Option(names = "--overwrite", description = "Replaces SQL files that differ.")
+  @Option(
+      names = "--overwrite",
+      description = "Edits the project that is in DIR, so that it says what SOURCE does.")
   private boolean overwrite;
 
   @Option(
       names = "--prune",
-      description =
-          "As --overwrite, and deletes the files of objects that the extracted schemas no longer have.")
+      description = "As --overwrite, and removes the objects and grants that SOURCE no longer has.")
   private boolean prune;
+
+  @Option(
+      names = "--as-variable",
+      paramLabel = "NAME=VALUE",
+      description =
+          "In a new project, puts a variable where VALUE is all or part of the name of a database, role or warehouse. Repeatable.")
+  private Map<String, String> variables = new LinkedHashMap<>();
 
   @Override
   public Integer call() {
-    Dialect dialect = sources.dialect(source);
-    sources.checkTarget(source);
+    SourceArgument project = SourceArgument.files(out);
+    SourceArgument[] both =
+        Files.isDirectory(out)
+            ? new SourceArgument[] {source, project}
+            : new SourceArgument[] {source};
+    Dialect dialect = sources.dialect(both);
+    sources.checkTarget(both);
     Policy policy = allowed.addTo(sources.policy(dialect, source));
-    SchemaModel model = names.apply(sources.readInFull(dialect, source));
+    SchemaModel model = names.apply(read(dialect));
     if (model.objects().isEmpty() && model.gaps().isEmpty()) {
       throw new SchemaException(
           Problem.Code.EMPTY_PROJECT,
@@ -70,28 +86,44 @@ public final class ExtractCommand implements Callable<Integer> {
           "check the path, or the scope and what the role may see");
     }
     Extraction extraction = Schemas.extract(model);
+    for (Map.Entry<String, String> variable : variables.entrySet()) {
+      extraction = extraction.withVariable(variable.getKey(), variable.getValue());
+    }
     Extraction.Result result =
         extraction.writeTo(
             out,
             prune
                 ? Extraction.Existing.PRUNE
-                : overwrite ? Extraction.Existing.OVERWRITE : Extraction.Existing.KEEP);
+                : overwrite ? Extraction.Existing.OVERWRITE : Extraction.Existing.KEEP,
+            sources.options());
     PrintWriter err = command.commandLine().getErr();
-    SnapshotCommand.list(extraction.gaps(), err);
-    if (prune && !extraction.gaps().isEmpty()) {
+    SnapshotCommand.list(result.gaps(), err);
+    if (prune && !result.kept().isEmpty() && !extraction.gaps().isEmpty()) {
       err.println("Nothing was pruned, since a gap may hide what a file defines");
     }
+    result.kept().forEach(each -> err.println(each + " is not in the source, and stays"));
     result.deleted().forEach(file -> err.println("Deleted " + file));
     result.others().forEach(file -> err.println("Not from this source, and kept: " + file));
     command
         .commandLine()
         .getOut()
         .printf("Files written to %s: %d%n", out, result.written().size());
-    if (policy.accepted(dialect, extraction.gaps()).size() == extraction.gaps().size()) {
+    if (policy.accepted(dialect, result.gaps()).size() == result.gaps().size()) {
       return 0;
     }
     err.println(
-        "INCOMPLETE: the files lack what the gaps name; add it by hand, or accept a gap with --allow gap:PATTERN");
+        "INCOMPLETE: the files lack what the gaps name; write it by hand, or accept a gap with --allow gap:PATTERN");
     return 3;
+  }
+
+  /** A warehouse at a URL is read as far as the project that is to be edited reaches. */
+  private SchemaModel read(Dialect dialect) {
+    if (source.url().isPresent() && (overwrite || prune) && Files.isDirectory(out)) {
+      SchemaModel project = Schemas.read(dialect, out, sources.options());
+      if (!project.objects().isEmpty() && names.isEmpty()) {
+        return sources.readAsking(dialect, source, given -> project.scope().withAllDetails());
+      }
+    }
+    return sources.readInFull(dialect, source);
   }
 }

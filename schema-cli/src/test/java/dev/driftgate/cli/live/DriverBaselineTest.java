@@ -200,8 +200,10 @@ class DriverBaselineTest {
       assertThat(Cli.run(plan).ended(1).out())
           .contains("changed in the warehouse", "Closed gates: overwrite-drift");
 
-      Files.writeString(
-          file, Files.readString(file).replace("One row an order", "Do not truncate"));
+      String before = Files.readString(file);
+      Cli.run("extract", server.url(), "--out", folder, "--overwrite", "--allow", "gap:*<*>")
+          .ended(0);
+      assertThat(file).hasContent(before.replace("One row an order", "Do not truncate"));
       assertThat(Cli.run(plan).ended(0).out()).contains("no changes").doesNotContain("No baseline");
 
       Files.writeString(file, Files.readString(file).replace(platform.grant, ""));

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.driftgate.cli.Cli;
 import dev.driftgate.snowflake.projects.ProjectFolder;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -159,5 +161,41 @@ class DriftCommandsTest {
 
     assertThat(run.code()).isEqualTo(2);
     assertThat(run.err()).contains("jdbc:snowflake://127.0.0.1").doesNotContain("hunter2");
+  }
+
+  @Test
+  void aHotfixThatRefusesAPlanIsTakenBackByExtract() throws IOException {
+    String sql = "-- Orders\ncreate table ${db}.s.t (\n  a int%s -- the key%s\n);\n";
+    Path project = project("project", sql.formatted("", ""));
+    Path live = root.resolve("live.json");
+    Path saved = root.resolve("plan.json");
+    Files.writeString(live, Cli.run("snapshot", project("first", "CREATE SCHEMA d.s")).out());
+    Files.writeString(project.resolve("schema.sql"), "create schema ${db}.s;");
+    Object[] plan = {"plan", project, live, "--out", saved, "--var=db=d"};
+    Cli.run(plan).ended(0);
+    Cli.run("deploy", saved, live, "--approve", Cli.digestOf(saved)).ended(0);
+    Path hotfix =
+        Files.writeString(root.resolve("hotfix.sql"), "ALTER TABLE d.s.t ADD COLUMN b DATE");
+    Path fixed = root.resolve("fixed.json");
+    Cli.run("check", hotfix, "--against", live, "--out", fixed).ended(0);
+    Files.writeString(live, Files.readString(fixed));
+    assertThat(Cli.run(plan).ended(1).out()).contains("overwrite-drift");
+
+    Cli.run("extract", live, "--out", project, "--overwrite", "--var=db=d").ended(0);
+
+    assertThat(project.resolve("t.sql")).hasContent(sql.formatted(",", "\n  b date"));
+    assertThat(Cli.run(plan).ended(0).out()).contains("no changes");
+  }
+
+  @Test
+  void whatExtractCannotEditIsListedWithItsLine() {
+    Path project =
+        project("project", "\n{% for n in ['t'] %}CREATE TABLE {{ n }} (a INT);{% endfor %}");
+
+    Cli run =
+        Cli.run(
+            "extract", project("live", "CREATE TABLE t (a DATE)"), "--out", project, "--overwrite");
+
+    assertThat(run.ended(3).err()).contains("t.sql:2:21", "change the template by hand");
   }
 }

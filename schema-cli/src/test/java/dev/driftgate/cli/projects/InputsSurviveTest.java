@@ -14,6 +14,7 @@ import dev.driftgate.testkit.shared.TestFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -140,11 +141,17 @@ class InputsSurviveTest {
     assertThat(run("extract @out --out @out --prune").ended(0).out()).contains(": 0");
 
     write(SCHEMA + "tables/T.sql", "-- why it is so\n" + TABLE);
-    assertRefused("extract @out --out @out --overwrite");
-    assertRefused("extract @" + SCHEMA + "tables/T.sql --dialect snowflake --out @out --prune");
+    assertThat(run("extract @out --out @out --overwrite").ended(0).out()).contains(": 0");
+    assertRefused("extract @out --out @out");
+
+    write(SCHEMA + "tables/T.sql", TABLE + "ALTER TABLE d.s.t SET COMMENT = 'x';");
+
+    write("other/t.sql", TABLE);
     assertThatThrownBy(
             () ->
-                Schemas.extract(Schemas.read(Snowflake.DIALECT, root.resolve("out")))
+                Schemas.extract(
+                        Schemas.read(Snowflake.DIALECT, root.resolve("other"))
+                            .withFiles(List.of(root.resolve(SCHEMA + "tables/T.sql"))))
                     .writeTo(root.resolve("out"), Extraction.Existing.OVERWRITE))
         .hasMessageContaining("would overwrite");
     run("extract @live.json --out @out --overwrite").ended(0);
@@ -159,20 +166,15 @@ class InputsSurviveTest {
           tables/ONLY_PROD.sql | CREATE TABLE d.s.only_prod (a INT)
           tables/T.sql         | CREATE TABLE d.s.t (mine INT)
           seeds/seed.sql       | INSERT INTO d.s.t VALUES (1)
-          tables/SEEDED.sql    | CREATE TABLE d.s.seeded (a INT); INSERT INTO d.s.seeded VALUES (1)
-          tables/V1__old.sql   | CREATE TABLE d.s.old (a INT)
-          tables/OLD.sql       | ALTER TABLE d.s.old SET COMMENT = 'x'
-          tables/OLD.sql       | CREATE TABLE d.s.old (a INT); CREATE TABLE d.s.older (a INT)
-          tables/OLD.sql       | CREATE TABLE ${database}.s.old (a INT)
           tables/notes.sql     | -- to do
-          tables/broken.sql    | CREATE TABLE (
-          scripts/OLD.sql      | CREATE TABLE d.s.old (a INT)
+          tables/X.sql         | CREATE TABLE d.other.x (a INT)
+
           """)
-  void aPruneKeepsWhatIsIgnoredOrIsNotAnExtractedDefinition(String name, String sql)
+  void aPruneKeepsWhatIsIgnoredOrDefinesNothingInTheSourcesSchemas(String name, String sql)
       throws IOException {
     write(
         "out/driftgate.yml",
-        "ignore: ['**/KEPT.sql', '**/T.sql']\ntargets: {dev: {}, prod: {ignore: ['**/ONLY_*']}}");
+        "ignore: ['**/KEPT.sql', '**/T.sql']\ndefault_target: dev\ntargets: {dev: {}, prod: {ignore: ['**/ONLY_*', '**/T.sql']}}");
     Path kept = write(SCHEMA + name, sql);
     Path stale =
         write(
@@ -196,7 +198,8 @@ class InputsSurviveTest {
     Path shared = write("shared/V.sql", "CREATE VIEW d.s.v AS SELECT 1 AS a");
     Files.createSymbolicLink(root.resolve(SCHEMA + "views"), shared.getParent());
 
-    run("extract @live.json --out @out --prune").ended(0);
+    assertThat(run("extract @live.json --out @out --prune").ended(3).err())
+        .contains("behind a link");
 
     assertThat(excluded).exists();
     assertThat(shared).exists();
