@@ -79,6 +79,7 @@ class ExtractIntoProjectTest {
         "create table t (a int);\nalter table t add column b varchar(«5|9»);\n«alter table t add column c int;\n|»comment on table t is '«a|b»';\ncomment on column t.a is '«c|d»';",
         "create table t (a int);\n«alter table t set comment = 'x';\n|»",
         "create «|secure »view v as\nselect a«|, b» -- why\nfrom shop_${env}.raw.t«|\njoin shop_${env}.raw.u using (a)»\nwhere a > «1|2»;",
+        "define view v«| comment = 'x'» as select «1|2» as a",
         "create view v (a«|, b») comment = 'x' as select 1«|, 2»",
         "create view v as select a from t«| join shop_${env}.raw.u using (a)»",
         "create function f(a int) returns int as $$ select «max|min»(a) from shop_${env}.core.t $$",
@@ -163,6 +164,20 @@ class ExtractIntoProjectTest {
 
     assertThat(result.written()).isEmpty();
     assertThat(result.gaps()).map(Gap::object).containsExactly("SHOP_PROD.CORE.X");
+  }
+
+  @Test
+  void anObjectThatIsDefinedTwiceIsListedWithTheOtherPlace() {
+    project("create table t (a int); create table u (a int)");
+    TestFiles.write(folder, "twin.sql", "create table t (a int)");
+
+    Extraction.Result result =
+        extract("create table t (a date); create table u (a date)", Existing.OVERWRITE);
+
+    assertThat(result.written()).hasSize(1);
+    assertThat(result.gaps())
+        .singleElement()
+        .matches(gap -> gap.reason().contains("already defined differently"));
   }
 
   @Test

@@ -142,7 +142,7 @@ final class DefinitionEditor {
   private int bodyStart() {
     int size = create.tokens().size();
     return written.kind().attributes().stream()
-        .filter(attribute -> isBody(attribute) && create.is(0, "CREATE"))
+        .filter(attribute -> isBody(attribute) && create.defines())
         .flatMap(attribute -> writer.attribute(written, attribute).stream())
         .map(this::lex)
         .mapToInt(
@@ -622,7 +622,7 @@ final class DefinitionEditor {
     List<Span> found = new ArrayList<>();
     for (WrittenStatement statement : Lists.reverse(statements)) {
       Span place =
-          statement.is(0, "CREATE")
+          statement.defines()
               ? options
               : statement
                   .all()
@@ -634,8 +634,7 @@ final class DefinitionEditor {
                       && !statement.is(at - 1, "=")
                       && !statement.is(at - 1, "."));
       boolean alters = statement.is(place.from(), "SET") || start == place.from();
-      if (start < place.to()
-          && (statement.is(0, "CREATE") || (statement.is(0, "ALTER") && alters))) {
+      if (start < place.to() && (statement.defines() || (statement.is(0, "ALTER") && alters))) {
         int value = valueStart(statement, start, keywords);
         boolean bare =
             attribute.placement() == Placement.CHOICE

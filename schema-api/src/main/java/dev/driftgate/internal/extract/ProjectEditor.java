@@ -2,6 +2,7 @@ package dev.driftgate.internal.extract;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
+import com.google.common.base.Splitter;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ImmutableSet;
@@ -49,7 +50,10 @@ public final class ProjectEditor {
   private static final int MOST_ROUNDS = 5;
 
   /** The most times that the project is read in search of the edits that do harm. */
-  private static final int MOST_READS = 120;
+  private static final int MOST_READS = 60;
+
+  private static final String UNTRIED =
+      "too many other edits failed their check for this one to be tried; make those by hand, and extract again";
 
   private static final String UNVERIFIED =
       "no edit gave the source's definition and left the rest of the project as it is; make the change by hand";
@@ -201,7 +205,10 @@ public final class ProjectEditor {
     }
     refusals.keySet().removeAll(round.subjects);
     waiting.forEach(
-        changes -> changes.forEach(change -> refusals.putIfAbsent(change.key(), UNVERIFIED)));
+        changes ->
+            changes.forEach(
+                change ->
+                    refusals.putIfAbsent(change.key(), reads < MOST_READS ? UNVERIFIED : UNTRIED)));
   }
 
   private String text(Path file) {
@@ -223,14 +230,18 @@ public final class ProjectEditor {
       Map<Path, String> edited = apply(Iterables.concat(kept, edits));
       Set<ObjectKey> all = new HashSet<>(subjects);
       edits.forEach(edit -> all.addAll(edit.subjects()));
+      List<String> causes = new ArrayList<>();
       Optional<Differences> after =
-          tryRead(edited)
+          tryRead(edited, causes)
               .filter(
                   each ->
                       !each.hasSideEffects(before, all)
                           && subjects.stream().allMatch(key -> each.isSettled(key, before)));
       if (after.isEmpty()) {
-        if (edits.size() > 1) {
+        List<Edit> rest = withoutBlamed(edits, causes);
+        if (rest.size() < edits.size()) {
+          keepSound(rest);
+        } else if (edits.size() > 1) {
           keepSound(edits.subList(0, edits.size() / 2));
           keepSound(edits.subList(edits.size() / 2, edits.size()));
         }
@@ -252,14 +263,40 @@ public final class ProjectEditor {
       differences = after.get();
     }
 
-    private Optional<Differences> tryRead(Map<Path, String> edited) {
+    /** Refuses each edit whose object an error names, which saves the search for it. */
+    private List<Edit> withoutBlamed(List<Edit> edits, List<String> causes) {
+      Map<String, String> byName = new HashMap<>();
+      causes.forEach(
+          cause -> Splitter.on(' ').split(cause).forEach(word -> byName.putIfAbsent(word, cause)));
+      List<Edit> rest = new ArrayList<>();
+      for (Edit edit : edits) {
+        ObjectKey key = edit.subjects().iterator().next();
+        String cause = byName.get(key.toString());
+        if (cause == null) {
+          rest.add(edit);
+        } else {
+          refusals.putIfAbsent(key, "after an edit, " + cause + "; make the change by hand");
+        }
+      }
+      return rest;
+    }
+
+    /** Adds the cause of each error and of each new gap to {@code causes}. */
+    private Optional<Differences> tryRead(Map<Path, String> edited, List<String> causes) {
       try {
         Differences after = read(edited);
+        Set<String> known =
+            before.project().gaps().stream().map(Gap::reason).collect(toImmutableSet());
+        after.project().gaps().stream()
+            .map(Gap::reason)
+            .filter(reason -> !known.contains(reason))
+            .forEach(causes::add);
         otherTargets
             .get()
             .forEach(target -> new SourceLoader(dialect, target, edited).load(folder));
         return Optional.of(after);
       } catch (SchemaException unreadable) {
+        unreadable.problems().forEach(problem -> causes.add(problem.cause()));
         return Optional.empty();
       }
     }

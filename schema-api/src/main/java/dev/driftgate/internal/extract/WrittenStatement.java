@@ -113,6 +113,11 @@ final class WrittenStatement {
     return true;
   }
 
+  /** Whether a statement about an object is its definition, whatever verb a tool gives that. */
+  boolean defines() {
+    return !is(0, "ALTER") && !is(0, "COMMENT");
+  }
+
   boolean isAny(int at, Collection<String> phrases) {
     return phrases.stream().anyMatch(phrase -> is(at, phrase));
   }
