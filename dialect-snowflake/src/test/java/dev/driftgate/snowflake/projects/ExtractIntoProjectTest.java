@@ -196,6 +196,7 @@ class ExtractIntoProjectTest {
   void aNewObjectGoesBesideItsLikeWithTheProjectsNames() {
     String table = "create table t (a int);\ngrant select on t to role ${env}_reader;\n";
     project(table);
+    TestFiles.write(folder, "driftgate.yml", MANIFEST + "ignore_errors: [scratch.sql]");
 
     extract(
         table

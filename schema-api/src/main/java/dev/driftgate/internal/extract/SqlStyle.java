@@ -69,7 +69,7 @@ record SqlStyle(
       at += 2 * omitted(tokens, at);
       Token token = tokens.token(at);
       String text = sql.substring(token.start(), token.end());
-      boolean inPath = tokens.token(at - 1).is(":") || tokens.token(at - 1).is(".");
+      boolean inPath = token.start() > 0 && ":.".indexOf(sql.charAt(token.start() - 1)) >= 0;
       if (token.type() == Token.Type.QUOTED_NAME && bareNames && canBeBare(token.value())) {
         text =
             lowerNames && !lexicon.has(Lexicon.Feature.CASELESS_NAMES)

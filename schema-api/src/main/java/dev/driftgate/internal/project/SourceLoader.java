@@ -217,7 +217,8 @@ public final class SourceLoader {
 
   private Supplier<Map.Entry<Project, Renderer>> opening(
       Path source, Detour start, Set<Path> more) {
-    Detour detour = new Detour(start.manifest(), Set.copyOf(Sets.union(start.leftOut(), more)));
+    Detour detour =
+        new Detour(start.manifest(), Set.copyOf(Sets.union(start.leftOut(), more)), newFiles());
     return Suppliers.memoize(
         () -> {
           Project project =
