@@ -29,6 +29,7 @@ import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.model.shared.MigrationFile;
 import dev.driftgate.model.shared.PastVersion;
+import dev.driftgate.model.shared.SkippedWrite;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Collections;
@@ -103,7 +104,7 @@ public final class Diff {
     UnchangedGaps unchanged = new UnchangedGaps(project, live);
     onLiveSide.addAll(unchanged.inProject());
     live.gaps().stream()
-        .filter(gap -> !unchanged.contains(gap))
+        .filter(gap -> !unchanged.contains(gap) && !gap.reason().endsWith(SkippedWrite.REVIEW))
         .filter(gap -> !(live.isObserved() && managedScope.ignores(gap)))
         .map(
             gap ->

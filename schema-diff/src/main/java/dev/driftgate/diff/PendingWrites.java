@@ -81,7 +81,14 @@ final class PendingWrites {
         .map(PendingWrites::write)
         .filter(write -> write.sort() == Sort.FILLS)
         .forEach(write -> filledLive.addAll(write.written()));
+    Set<List<Object>> known = ImmutableSet.copyOf(run);
     for (Skipped skipped : writes(project).toList()) {
+      if (write(skipped).sort() == Sort.RECREATES) {
+        if (!known.contains(identity(skipped))) {
+          newlyRecreated(skipped);
+        }
+        continue;
+      }
       Optional<State> state = write(skipped).migration().map(progress::of);
       boolean listedAsPending =
           state.equals(Optional.of(State.PENDING)) && !live.migrations().isEmpty();
@@ -89,6 +96,24 @@ final class PendingWrites {
           && (listedAsPending || !run.remove(identity(skipped)))) {
         classify(skipped, state.equals(Optional.of(State.BEGUN)));
       }
+    }
+  }
+
+  /** Only files can show that a table has kept its rows until now. */
+  private void newlyRecreated(Skipped skipped) {
+    Set<ObjectKey> written = write(skipped).written();
+    if (live.isAsWritten()
+        && Sets.union(written, withContents(written)).stream()
+            .anyMatch(key -> live.find(key).isPresent())) {
+      String name = written.iterator().next().toString();
+      add(
+          Gap.onText(
+              name,
+              name,
+              "a notebook or program now replaces it, which empties it at each run; use CREATE IF NOT EXISTS with no DROP, or accept this gap",
+              skipped.location()),
+          Set.of(),
+          false);
     }
   }
 

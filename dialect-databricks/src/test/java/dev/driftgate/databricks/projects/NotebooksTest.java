@@ -15,6 +15,8 @@ import dev.driftgate.model.Location;
 import dev.driftgate.model.SchemaException;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.Snapshots;
+import dev.driftgate.safety.Policy;
+import dev.driftgate.safety.Verdict;
 import dev.driftgate.testkit.shared.TestFiles;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -360,6 +362,103 @@ class NotebooksTest {
 
     assertThat(gaps.get(0)).hasSize(3);
     assertThat(!gaps.get(0).equals(gaps.get(1))).isEqualTo(feeds);
+  }
+
+  private Verdict review(String before, String after) throws IOException {
+    List<SchemaModel> models = new ArrayList<>();
+    for (String statements : List.of(after, before)) {
+      models.add(read("n.py", HEADER + "# MAGIC %sql USE c.s; " + statements));
+    }
+    return Schemas.compare(models.get(0), models.get(1)).classify(Policy.strict()).verdict();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          KEEP | KEEP; DELETE FROM t | INCOMPLETE
+          KEEP | KEEP; TRUNCATE TABLE t | INCOMPLETE
+          KEEP | KEEP; UPDATE t SET a = 1 | INCOMPLETE
+          KEEP | KEEP; INSERT OVERWRITE t SELECT 1 | INCOMPLETE
+          KEEP | KEEP; MERGE INTO t USING u ON t.a = u.a WHEN MATCHED THEN DELETE | INCOMPLETE
+          KEEP | KEEP; DELETE FROM undeclared | INCOMPLETE
+          KEEP | KEEP; DROP TABLE IF EXISTS undeclared | INCOMPLETE
+          KEEP; TRUNCATE TABLE u | KEEP; USE c.other; TRUNCATE TABLE u | INCOMPLETE
+          KEEP | CREATE OR REPLACE TABLE t (a INT) | INCOMPLETE
+          KEEP | REPLACE TABLE t (a INT) | INCOMPLETE
+          KEEP | DROP TABLE IF EXISTS t; KEEP | INCOMPLETE
+          KEEP | DROP SCHEMA c.s CASCADE; CREATE SCHEMA c.s; KEEP | INCOMPLETE
+          KEEP | KEEP; INSERT INTO t VALUES (1) | PASS
+          KEEP; DELETE FROM t | KEEP; ALTER TABLE t ADD COLUMN b INT; delete  from t | PASS
+          KEEP; DELETE FROM t; DROP TABLE old | KEEP | PASS
+          KEEP; DROP TABLE old | KEEP; SELECT 1; DROP TABLE old | PASS
+          KEEP | KEEP; CREATE OR REPLACE TABLE u (a INT); DELETE FROM u | PASS
+          KEEP | KEEP; CREATE TEMP TABLE u (a INT); DELETE FROM u; DROP TABLE u | PASS
+          CREATE OR REPLACE TABLE t (a INT) | CREATE OR REPLACE TABLE t (a INT, b INT) | PASS
+          CREATE OR REPLACE TABLE t (a INT) | DROP TABLE IF EXISTS t; KEEP | PASS
+          CREATE OR REPLACE TABLE t (a INT) | KEEP | PASS
+          """)
+  void aNewLossOfRowsIsAGap(String before, String after, Verdict verdict) throws IOException {
+    String keep = "CREATE TABLE IF NOT EXISTS t (a INT)";
+
+    assertThat(review(before.replace("KEEP", keep), after.replace("KEEP", keep)))
+        .isEqualTo(verdict);
+  }
+
+  private static final String HELPERS =
+      """
+      def load(session, sql: str):
+        return session.sql(sql).toPandas()
+      def attempt(sql, label=None):
+        return load(spark, sql)
+      def first(names, build):
+        for name in names: attempt(build(name))
+      first(all, lambda name: f'SELECT * FROM {name}')
+      """;
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "df.write.csv('s3://b/p')",
+        "(df.write  # out\n  .format('delta').option('a', f(b))\n  .save(path))",
+        "w = df.write\nw.parquet(path)",
+        "df.writeStream.format('json').start(path)",
+        "df.toPandas().to_csv(f's3://{b}/p')",
+        HELPERS + "attempt(text)",
+        HELPERS + "attempt('/* tag */' + text)",
+        HELPERS + "attempt(text, 'SELECT 1')",
+        HELPERS + "attempt(label='SELECT 1', sql=text)",
+        HELPERS + "attempt('SELECT 1' if dry else text)",
+        HELPERS + "attempt('SELECT 1;' + text)",
+        HELPERS + "attempt('SELECT 1'); attempt(*given)",
+        HELPERS + "list(map(attempt, texts))",
+        HELPERS + "first(all, lambda name: verb + name)",
+        HELPERS + "q = 'SELECT 1'\nif prod: q = text\nattempt(q)",
+        HELPERS + "def f(q):\n  if not q: q = 'SELECT 1'\n  attempt(q)",
+        "def run(sql):\n  spark.sql(sql)"
+      })
+  void anExportOrUnknownSqlIsAGap(String code) throws IOException {
+    read("t.sql", "CREATE TABLE t (a INT)");
+
+    assertThat(read("p.py", code).gaps()).isNotEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "df.write.mode('append').insertInto('t')",
+        "df.write.format('noop').save()",
+        "out.write('text'); st.write(df); spark.read.csv('s3://b/p').toPandas().to_csv()",
+        "df.createOrReplaceTempView('v')\nspark.sql('DROP VIEW IF EXISTS v')",
+        HELPERS,
+        HELPERS + "attempt(label=text, sql=('SELECT a ' 'FROM {}').format(t))",
+        HELPERS + "q = f'WITH w AS (SELECT 1) SELECT * FROM {t}'\nq += ' LIMIT 1'\nattempt(q)"
+      })
+  void codeThatOnlyReadsOrAppendsIsNoGap(String code) throws IOException {
+    read("t.sql", "CREATE TABLE t (a INT)");
+
+    assertThat(names(read("p.py", code))).containsExactly("t");
   }
 
   @Test

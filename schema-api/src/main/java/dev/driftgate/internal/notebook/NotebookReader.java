@@ -190,7 +190,7 @@ final class NotebookReader {
       readsSql &=
           !(isOwn && step.parent == null && step.has(0, "dbutils", ".", "notebook", ".", "exit"));
     }
-    if (!isOwn) {
+    if (!isOwn || project.changes.isInQueryHelper(step)) {
       return Optional.empty();
     }
     return gap.or(() -> evidence(step, read::contains))

@@ -41,6 +41,8 @@ final class SqlSession {
           "[^(]{0,200}? \\. \\S++ \\. |(?i)\\w++ (?:OR REPLACE )?(?:CATALOG |SCHEMA (?:IF (?:NOT )?EXISTS )?\\S++ \\. )");
   private static final Pattern NAMES_DATABASE =
       Pattern.compile("(?i)USE (?:CATALOG |(?:SCHEMA |DATABASE )?\\S++ \\. )");
+  private static final Pattern DROP =
+      Pattern.compile("(?i)DROP (?:VIEW|TABLE) (?:IF EXISTS )?`?(\\w++)`?(?: ;)?");
   private static final Pattern READS =
       Pattern.compile("(?i)\\b(?:SELECT|FROM|USING|IDENTIFIER)\\b");
 
@@ -126,7 +128,8 @@ final class SqlSession {
       }
       return Optional.empty();
     }
-    if (!isOwn) {
+    Matcher drop = DROP.matcher(words);
+    if (!isOwn || (drop.matches() && unread.remove(Ascii.toLowerCase(drop.group(1))) != null)) {
       return Optional.empty();
     }
     boolean isDefinition = Definitions.startWith(words);

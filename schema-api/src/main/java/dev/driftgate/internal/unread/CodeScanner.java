@@ -6,6 +6,7 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
 import dev.driftgate.model.Gap;
 import dev.driftgate.model.Platform;
+import dev.driftgate.sql.LenientTokens;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -34,6 +35,25 @@ public final class CodeScanner {
       return new WritingCall(names, "\\b(?:" + names.replace(' ', '|') + ")(?=\\s*+[({])");
     }
   }
+
+  /** What may stand between two calls of a chain, and the dot. */
+  private static final String THEN = "(?:[\\s\\\\]++|#.*+){0,40}+\\.";
+
+  private static final String ARGUMENTS =
+      "\\((?:[^()]{1,2000}+|\\((?:[^()]{1,2000}+|\\([^()]{0,2000}+\\)){0,20}+\\)){0,20}+\\)";
+
+  /** A DataFrame's writer, unless its chain of calls shows that it writes no files. */
+  private static final String FILE_WRITER =
+      "\\.write(?:Stream)?+(?:\\(\\))?+(?="
+          + THEN
+          + "(?:format|mode|options?|\\w+By|outputMode|trigger|queryName|csv|json|parquet|orc|text|xml|jdbc|save|start)\\(|(?<!\\))\\h*+\\n(?!\\s*+[.)]))"
+          + "(?!(?:"
+          + THEN
+          + "\\w++"
+          + ARGUMENTS
+          + "){0,20}?"
+          + THEN
+          + "(?:saveAsTable|save_as_table|insertInto|toTable|table|foreachBatch|format\\([\"'](?:noop|console|memory))\\b)";
 
   private static final ImmutableList<WritingCall> CALLS =
       ImmutableList.of(
@@ -72,6 +92,12 @@ public final class CodeScanner {
           // pandas, SQLAlchemy and R's DBI
           WritingCall.named(
               "to_sql metadata.create_all metadata.drop_all dbWriteTable dbCreateTable dbRemoveTable"),
+          // Exports to files
+          new WritingCall(".write", FILE_WRITER),
+          WritingCall.named("copy_into_location copyIntoLocation"),
+          new WritingCall(
+              ".to_ .write_",
+              "\\.(?:to|write)_(?:csv|json|parquet|orc|excel|delta)(?=\\(\\s*+(?:\\w++\\s*+=\\s*+)?\\w{0,2}[\"'](?:\\w++:/|/dbfs/|/Volumes/))"),
           // Migrations for Flyway, Alembic and Django
           new WritingCall("JavaMigration", "\\b(?:Base)?JavaMigration\\b"),
           new WritingCall("alembic", "op\\.(?:create|drop|add|alter|rename|batch_alter)_\\w++"),
@@ -199,6 +225,7 @@ public final class CodeScanner {
       return false;
     }
     String text = code.substring(quote.end(), end).replaceAll("\\\\[nt\\n]|(?m)^\\h*+\\|", "\n");
-    return !text.isBlank() && sql.inSql(text).isEmpty();
+    // After only a comment, anything may be joined on.
+    return !LenientTokens.codeOnly(text).isBlank() && sql.inSql(text).isEmpty();
   }
 }

@@ -26,6 +26,12 @@ public record SkippedWrite(
     Set<ObjectKey> read,
     Optional<String> migration) {
 
+  /**
+   * Ends the reason of a gap on a statement that is read in full, and that loses rows. Such a gap
+   * hides nothing, so it does not count on the live side.
+   */
+  public static final String REVIEW = "; review what it loses, and accept this gap";
+
   public SkippedWrite {
     written = ImmutableSet.copyOf(written);
     read = ImmutableSet.copyOf(read);
@@ -41,6 +47,8 @@ public record SkippedWrite(
     ERASES,
     /** Both removes and adds rows. */
     REPLACES,
+    /** Makes a table, database or schema anew each time that its notebook or program runs. */
+    RECREATES,
     /** Exports data, or changes files, history or a table that no migration creates. */
     OTHER
   }

@@ -18,6 +18,7 @@ import dev.driftgate.model.SchemaException;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.model.Skipped;
 import dev.driftgate.model.SqlText;
+import dev.driftgate.model.shared.SkippedWrite;
 import dev.driftgate.sql.Unreadable;
 import dev.driftgate.sql.internal.catalog.Catalog;
 import dev.driftgate.sql.internal.catalog.Command;
@@ -148,6 +149,13 @@ final class CrossFileCommands {
         gaps.add(gap(missing, PlaceholderNames.REASON, queue));
       } else if (ifPredated.containsKey(first) && !isDroppedLast(queue)) {
         queue.stream().flatMap(each -> Stream.ofNullable(ifPredated.get(each))).forEach(gaps::add);
+      } else if (notebooks.contains(first.location().file())
+          && queue.stream().anyMatch(each -> each.verb() == Command.Verb.DROP)) {
+        gaps.add(
+            gap(
+                first.subject(),
+                "a notebook or program drops it, and no file declares it" + SkippedWrite.REVIEW,
+                queue));
       } else if (first.verb() == Command.Verb.DROP
           || ifPredated.containsKey(first)
           || (first.optional() && first.verb() != Command.Verb.COPY)) {

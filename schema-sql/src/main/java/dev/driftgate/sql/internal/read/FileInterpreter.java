@@ -68,6 +68,9 @@ public class FileInterpreter {
   /** The files among the sources that are notebooks or programs. */
   final Set<String> notebooks = new HashSet<>();
 
+  /** Present while a notebook or program is read. */
+  private Optional<NotebookWrites> notebook = Optional.empty();
+
   /** The objects that the file creates only if they do not exist. */
   final Set<ObjectKey> conditional = new HashSet<>();
 
@@ -118,6 +121,11 @@ public class FileInterpreter {
     texts.readFrom(source);
     source.unreadCode().ifPresent(any -> notebooks.add(source.locate(0).file()));
 
+    notebook =
+        source
+            .unreadCode()
+            .filter(any -> !skipped.isMigrating())
+            .map(any -> new NotebookWrites(this));
     source.manager().ifPresent(session::runBy);
     StatementSplitter splitter = new StatementSplitter(grammar, source, wordCache);
     splitter.unreadCells().forEach(this::gap);
@@ -200,6 +208,7 @@ public class FileInterpreter {
       throw new Unreadable(
           "it reads a temporary object, which is not compared; make that one permanent, or accept this gap");
     }
+    notebook.ifPresent(writes -> writes.creating(object, mode));
     if (!unordered && !catalog.has(key)) {
       catalog.grants().created(key);
     }
@@ -326,6 +335,7 @@ public class FileInterpreter {
     ObjectKey subject = command.subject();
     boolean copy = command.verb() == Command.Verb.COPY;
     writes().running(command);
+    notebook.ifPresent(writes -> writes.running(command));
     if (!copy && temporary.has(subject)) {
       if (command.verb() == Command.Verb.RENAME || command.verb() == Command.Verb.SWAP) {
         throw new Unreadable("a temporary object is renamed or swapped, which is not read");
@@ -376,6 +386,7 @@ public class FileInterpreter {
   /** Records a statement that works on data. */
   public void apply(Parser statement, DataStatement data) {
     consumers.note(statement);
+    notebook.ifPresent(writes -> writes.note(data));
     writes().note(data);
   }
 

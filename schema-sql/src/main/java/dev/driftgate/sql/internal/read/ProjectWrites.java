@@ -132,7 +132,7 @@ record ProjectWrites(
     return log.isMigrating() && catalog.has(key) && holdsState(catalog.kindOf(key));
   }
 
-  private static boolean holdsState(Kind kind) {
+  static boolean holdsState(Kind kind) {
     return kind.namespace().isContainer() || kind.is(Kind.Trait.HOLDS_DATA);
   }
 
