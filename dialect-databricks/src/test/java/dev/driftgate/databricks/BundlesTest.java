@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.driftgate.ReadOptions;
 import dev.driftgate.Review;
+import dev.driftgate.Revisions;
 import dev.driftgate.Schemas;
 import dev.driftgate.diff.Unapplied;
 import dev.driftgate.model.Facts;
@@ -333,5 +334,35 @@ class BundlesTest {
     assertThatThrownBy(() -> read(project("databricks.yml", BUNDLE.replace(from, to))))
         .isInstanceOf(SchemaException.class)
         .hasMessageContainingAll("databricks.yml", cause);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      'landing: {' | 'papers: {' | INCOMPLETE
+      'name: landing' | 'name: landing, comment: "in ${bundle.target}"' | PASS
+      '  volumes:' | '  volumes:~    more: {catalog_name: "${var.catalog}", schema_name: core, name: more}' | PASS
+      '  volumes:' | '  jobs: {j: {tasks: [{pipeline_task: {full_refresh: true}}]}}~  volumes:' | INCOMPLETE
+      '  volumes:' | '  jobs: {j: {tasks: [{pipeline_task: {full_refresh: false}}]}}~  volumes:' | PASS
+      '{catalog: lake}' | '{catalog: sea}' | INCOMPLETE
+      '  prod:' | '  prod:~    workspace: {host: other.invalid}' | PASS
+      '  prod:' | '  test: {variables: {catalog: sea}}~  prod:' | PASS
+      'analysts' | 'finance' | PASS
+      """)
+  void settingsThatMayLoseDataInAnyTargetAreAGap(String from, String to, Verdict verdict)
+      throws IOException {
+    assertThat(BUNDLE + RESOURCES).containsOnlyOnce(from);
+    String lines = to.replace('~', '\n');
+    Path changed =
+        project(
+            "databricks.yml",
+            BUNDLE.replace(from, lines),
+            "resources/all.yml",
+            RESOURCES.replace(from, lines));
+    Revisions both = Revisions.read(Databricks.DIALECT, changed, project(), ReadOptions.NONE);
+    assertThat(Schemas.compare(both.project(), both.base()).classify(Policy.strict()).verdict())
+        .isEqualTo(verdict);
   }
 }

@@ -69,13 +69,39 @@ final class BaseTree implements AutoCloseable {
   private final Set<String> notices = new ConcurrentSkipListSet<>();
   private final Map<Path, Gap> gaps = new ConcurrentSkipListMap<>();
 
-  /** {@code project} is a real path. */
-  BaseTree(Clone clone, MergeBase base, Path project) {
+  /** {@code now} is the real path of the project. */
+  BaseTree(Clone clone, MergeBase base, Path now) {
     this.clone = clone;
     this.base = base;
-    this.project = project;
-    folder = Files.isDirectory(project) ? project : requireNonNull(project.getParent());
+    ProjectMove move = ProjectMove.find(clone, base, now);
+    project = move.from().orElse(now);
+    folder = Files.isDirectory(now) ? project : requireNonNull(project.getParent());
     root = top(clone, Optional.of(base.commit.getTree()), Optional.of(base.head.getTree()));
+    move.from()
+        .ifPresent(
+            from ->
+                notices.add(
+                    clone.label
+                        + ": the project has moved, so its base is "
+                        + clone.nameOf(from)
+                        + "."));
+    move.trace()
+        .ifPresent(
+            file ->
+                gaps.put(
+                    now,
+                    Gap.onText(
+                        "moved project",
+                        clone.nameOf(file),
+                        "all of the project looks new, but "
+                            + clone.nameOf(file)
+                            + " seems to have moved into it; commit the move of the whole folder, or compare with a checkout of the old one",
+                        Location.of(clone.label))));
+  }
+
+  /** The project's real path at the base. */
+  Path project() {
+    return project;
   }
 
   /** An absolute path as locations show it. */

@@ -2,6 +2,7 @@ package dev.driftgate.git;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Joiner;
 import com.google.common.io.ByteSource;
 import com.google.common.net.PercentEscaper;
 import dev.driftgate.model.Location;
@@ -86,6 +87,11 @@ final class Clone implements AutoCloseable {
                     Location.of(label),
                     path + " is not in a Git repository",
                     "use a clone that has its .git folder, or compare with another folder or a snapshot"));
+  }
+
+  /** A path in the work tree, as Git writes it. */
+  String nameOf(Path path) {
+    return Joiner.on('/').join(workTree.relativize(path));
   }
 
   static boolean isWorkTree(Path folder) {

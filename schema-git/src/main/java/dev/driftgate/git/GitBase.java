@@ -46,7 +46,7 @@ public final class GitBase implements AutoCloseable {
     Clone clone = Clone.holding(real, label);
     try {
       BaseTree tree = new BaseTree(clone, new MergeBase(clone, ref), real);
-      return new GitBase(project, tree, new BaseFileSystem(tree).path(real));
+      return new GitBase(project, tree, new BaseFileSystem(tree).path(tree.project()));
     } catch (RuntimeException e) {
       clone.close();
       throw e;

@@ -336,4 +336,23 @@ class GitBaseTest {
           .isInstanceOf(ReadOnlyFileSystemException.class);
     }
   }
+
+  @Test
+  void aMovedProjectKeepsItsBase() throws Exception {
+    inRepo("git checkout -qb feature; mv db wh");
+    assertThat(review("repo/wh", "main")).contains("gap moved project");
+    inRepo("commit");
+    assertThat(review("repo/wh", "main")).isEmpty();
+    assertThat(notices).singleElement().asString().endsWith("its base is db.");
+    inRepo("rm wh/tables/b.sql; commit");
+    assertThat(review("repo/wh", "main")).containsExactly(DROPS_B);
+  }
+
+  @Test
+  void aProjectThatTakesPartOfAnotherIsAGapAndACopyIsNew() throws Exception {
+    inRepo("git checkout -qb feature; cp -r db copy; commit");
+    assertThat(review("repo/copy", "main")).containsExactly("CREATE D.S.A", "CREATE D.S.B");
+    inRepo("rm -r copy; mkdir part; mv db/a.sql part; commit");
+    assertThat(review("repo/part", "main")).contains("gap moved project");
+  }
 }

@@ -213,4 +213,41 @@ class DatabricksPipelinesTest {
                 .statements())
         .hasSize(1);
   }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      @ | APPLY AS TRUNCATE WHEN tons = 0 @ | BLOCKED
+      @ | APPLY AS DELETE WHEN tons = 0 @ | BLOCKED
+      APPLY AS DELETE WHEN tons = 0 @ | APPLY AS DELETE WHEN tons > 0 @ | BLOCKED
+      APPLY AS DELETE WHEN tons = 0 @ | apply as delete when tons=0 @ | PASS
+      APPLY AS DELETE WHEN tons = 0 @ | @ | PASS
+      IGNORE NULL UPDATES @ | @ | BLOCKED
+      IGNORE NULL UPDATES @ | IGNORE NULL UPDATES ON (flag) @ | BLOCKED
+      @ | IGNORE NULL UPDATES @ | PASS
+      @ | @ TRACK HISTORY ON flag | BLOCKED
+      @ | @ TRACK HISTORY ON * EXCEPT (flag) | BLOCKED
+      @ TRACK HISTORY ON flag | @ TRACK HISTORY ON (flag, tons) | PASS
+      @ TRACK HISTORY ON flag | @ TRACK HISTORY ON * EXCEPT (tons) | PASS
+      @ | WHERE tons > 0 @ | INCOMPLETE
+      @ | @ COLUMNS TO UPDATE flag | INCOMPLETE
+      @ | @; CREATE FLOW g AS AUTO CDC INTO t FROM STREAM raw KEYS (id) APPLY AS DELETE WHEN true @ | BLOCKED
+      @ | @; CREATE FLOW g AS AUTO CDC INTO t FROM STREAM raw KEYS (id) @ | PASS
+      """)
+  void noClauseOfAFlowLosesDataUnnoticed(String before, String after, Verdict verdict) {
+    String flow =
+        """
+        USE c.s;
+        CREATE TABLE raw (id BIGINT, flag STRING, tons INT, seq INT);
+        CREATE OR REFRESH STREAMING TABLE t;
+        CREATE FLOW f AS AUTO CDC INTO t FROM STREAM raw KEYS (id)
+        """;
+    String required = "SEQUENCE BY seq STORED AS SCD TYPE 2";
+    assertThat(
+            review(flow + after.replace("@", required), flow + before.replace("@", required))
+                .verdict())
+        .isEqualTo(verdict);
+  }
 }

@@ -47,6 +47,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -167,6 +168,27 @@ public final class Project {
         .forEach(file -> found.declare(SqlUnit.of(file, found.settingsOf(file))));
     Notebooks.arrange(found);
     return found;
+  }
+
+  /** The targets that the manifest and the other tools' settings name. */
+  Set<String> targets() {
+    Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    manifests.own.ifPresent(manifest -> names.addAll(manifest.targets().names()));
+    for (ProjectTool tool : ProjectTools.of(dialect)) {
+      settingsOf(tool, List.copyOf(layout().settingsFiles()))
+          .forEach(file -> names.addAll(tool.targets(file)));
+    }
+    return names;
+  }
+
+  /** The same files, for another target. */
+  Project forTarget(String name, Map<String, String> given) {
+    return new Project(dialect, root, Optional.of(name), given, detour);
+  }
+
+  /** The manifest's entries for its seeds. */
+  List<YamlValue> seeds() {
+    return settings.list("seeds");
   }
 
   /** The files that the manifest ignores, in no order. */

@@ -151,7 +151,8 @@ final class ProjectReader {
             migration.name(),
             path,
             TextDigest.of(written(unit).text().strip()),
-            migration.mayComeLate()),
+            migration.mayComeLate(),
+            migration.conditions()),
         migration.replaced(),
         render(unit),
         defaultsOf(unit));

@@ -65,8 +65,10 @@ public final class RevisionLoader {
     }
     ours.requireNoErrors(new UnchangedGaps(ours.model(), theirs.model())::contains);
     List<Gap> ignored = ignoredChanges(ours.project(), theirs.project());
+    List<Gap> elsewhere = new OtherTargets(dialect, options, ours, theirs).gaps();
     // A gap that both sides get is listed, and holds nothing up.
-    List<Gap> added = ImmutableList.copyOf(Iterables.concat(ignored, deletedUnread(newer, theirs)));
+    List<Gap> added =
+        ImmutableList.copyOf(Iterables.concat(ignored, deletedUnread(newer, theirs), elsewhere));
     List<Gap> excused = ignored.stream().filter(gap -> gap.reason().equals(IGNORED)).toList();
     project =
         ours.project()

@@ -16,6 +16,7 @@ import dev.driftgate.safety.SafetyRule;
 import dev.driftgate.safety.Tier;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -68,6 +69,7 @@ public final class MigrationHistory {
   private final Map<MigrationFile, MigrationFile> old = new HashMap<>();
 
   private final Map<MigrationFile, MigrationFile> edited = new HashMap<>();
+  private final Map<MigrationFile, MigrationFile> widened = new LinkedHashMap<>();
 
   MigrationHistory(List<MigrationFile> project, List<MigrationFile> base) {
     Set<MigrationFile> unpaired = new LinkedHashSet<>(base);
@@ -86,6 +88,8 @@ public final class MigrationHistory {
         if (before == null
             || !named.contains(each)
             || isEdited(each, before)
+            || before.type() != each.type()
+            || widens(each, before)
             || !sql(each).equals(sql(before))) {
           pending.add(text(each));
         }
@@ -96,6 +100,9 @@ public final class MigrationHistory {
       } else if (isEdited(each, before)) {
         note(Rewrite.EDITED, each, "it is edited");
         edited.put(before, each);
+      }
+      if (before != null && each.type() == MigrationFile.Type.VERSIONED && widens(each, before)) {
+        widened.put(before, each);
       }
       last.remove(identity(each).sequence(), each);
     }
@@ -141,6 +148,10 @@ public final class MigrationHistory {
     return !identity(now).written().equals(identity(before).written());
   }
 
+  private static boolean widens(MigrationFile now, MigrationFile before) {
+    return identity(now).conditions().widens(identity(before).conditions());
+  }
+
   private void note(Rewrite rewrite, MigrationFile migration, String what) {
     rewrites.put(
         rewrite,
@@ -171,6 +182,11 @@ public final class MigrationHistory {
   /** The project's version of each of the base's migrations that it edits. */
   Map<MigrationFile, MigrationFile> edited() {
     return edited;
+  }
+
+  /** The project's version of each versioned migration that may now run where it did not. */
+  Map<MigrationFile, MigrationFile> widened() {
+    return widened;
   }
 
   /** The rules that report how this history is rewritten. */

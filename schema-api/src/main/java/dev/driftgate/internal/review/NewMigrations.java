@@ -90,7 +90,7 @@ public final class NewMigrations {
       effects.addAll(rest.effects());
       gaps.addAll(rest.gaps());
     }
-    EditedMigrations edits = new EditedMigrations(dialect, base.migrations(), history.edited());
+    EditedMigrations edits = new EditedMigrations(dialect, base.migrations(), history);
     effects.addAll(edits.effects);
     gaps.addAll(edits.gaps);
     UnchangedGaps unchanged = new UnchangedGaps(project, base);

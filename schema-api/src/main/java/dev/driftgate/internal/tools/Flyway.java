@@ -7,6 +7,9 @@ import com.google.common.collect.Lists;
 import dev.driftgate.internal.tools.support.DefaultNames;
 import dev.driftgate.internal.tools.support.SplicedSource;
 import dev.driftgate.internal.tools.support.ToolPaths;
+import dev.driftgate.internal.tools.support.UnreadText;
+import dev.driftgate.internal.unread.SqlScanner;
+import dev.driftgate.model.Location;
 import dev.driftgate.shared.io.SourceFiles;
 import dev.driftgate.shared.layout.FileSettings;
 import dev.driftgate.shared.layout.Layout;
@@ -80,6 +83,7 @@ final class Flyway implements ProjectTool {
     List<Path> elsewhere = new ArrayList<>();
     for (Path each : Lists.reverse(settings)) {
       FlywayConfig config = read(each, layout);
+      addGaps(config, each, layout);
       MigrationNaming naming = config.naming();
       List<Path> inHome = layout.filesIn(home(each, layout));
       List<Path> located = located(config, each, layout);
@@ -99,6 +103,30 @@ final class Flyway implements ProjectTool {
       }
     }
     elsewhere.stream().filter(layout::isFree).forEach(layout::leaveUnread);
+  }
+
+  /** Notes the settings that change a warehouse by themselves. */
+  private static void addGaps(FlywayConfig config, Path settings, Layout layout) {
+    Location location = Location.of(settings.toString());
+    config
+        .written("initSql")
+        .filter(sql -> new SqlScanner(layout.dialect()).inSql(sql).isPresent())
+        .ifPresent(
+            sql ->
+                layout.gap(
+                    UnreadText.gap(
+                        "initSql",
+                        sql,
+                        "Flyway runs this on each connection, and it may change the warehouse; move it to a migration, or accept this gap",
+                        location)));
+    if (config.is("cleanOnValidationError", false)) {
+      layout.gap(
+          UnreadText.gap(
+              "cleanOnValidationError",
+              String.valueOf(config.is("cleanDisabled", true)),
+              "Flyway drops every object when a migration fails validation; turn it off, or accept this gap",
+              location));
+    }
   }
 
   /** The files in the locations; empty if none of those is in the project. */

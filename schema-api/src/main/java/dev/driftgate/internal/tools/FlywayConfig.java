@@ -105,7 +105,7 @@ final class FlywayConfig {
     return environments;
   }
 
-  private Optional<String> written(String key) {
+  Optional<String> written(String key) {
     return Optional.ofNullable(values.get(key));
   }
 

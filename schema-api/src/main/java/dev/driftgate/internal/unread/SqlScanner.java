@@ -95,7 +95,7 @@ public final class SqlScanner {
             .distinct()
             .collect(joining("|", "(?:(?:", ") ){1,6}"));
     String named =
-        "(?:(?:CREATE|DEFINE|REPLACE|ALTER|DROP|UNDROP|RESTORE|COMMENT ON) "
+        "(?:(?:CREATE|DEFINE|REPLACE|ALTER(?! SESSION (?:UN)?SET\\b)|DROP|UNDROP|RESTORE|COMMENT ON) "
             + kind
             + "|TRUNCATE (?:TABLE )?|VACUUM |DELETE FROM |MERGE INTO |INSERT OVERWRITE (?:INTO |TABLE )?|EXECUTE TASK )"
             + "(?:IF (?:NOT )?EXISTS )?"

@@ -11,12 +11,21 @@ import dev.driftgate.model.shared.MigrationFile;
  *     other.
  */
 public record MigrationUnit(
-    String name, MigrationFile.Type type, boolean mayComeLate, boolean replaced, SqlUnit sql) {
+    String name,
+    MigrationFile.Type type,
+    boolean mayComeLate,
+    boolean replaced,
+    MigrationFile.RunConditions conditions,
+    SqlUnit sql) {
   public MigrationUnit(String name, MigrationFile.Type type, boolean mayComeLate, SqlUnit sql) {
-    this(name, type, mayComeLate, false, sql);
+    this(name, type, mayComeLate, false, MigrationFile.RunConditions.NONE, sql);
   }
 
   MigrationUnit asReplaced() {
-    return new MigrationUnit(name, type, mayComeLate, true, sql);
+    return new MigrationUnit(name, type, mayComeLate, true, conditions, sql);
+  }
+
+  public MigrationUnit under(MigrationFile.RunConditions other) {
+    return new MigrationUnit(name, type, mayComeLate, replaced, other, sql);
   }
 }

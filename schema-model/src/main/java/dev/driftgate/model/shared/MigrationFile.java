@@ -1,10 +1,12 @@
 package dev.driftgate.model.shared;
 
+import com.google.common.collect.ImmutableSet;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.ObjectKey;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /**
@@ -63,7 +65,34 @@ public record MigrationFile(
    * @param mayComeLate whether its tool runs it even if a later migration has already run
    */
   public record Identity(
-      int sequence, String name, String path, String written, boolean mayComeLate) {}
+      int sequence,
+      String name,
+      String path,
+      String written,
+      boolean mayComeLate,
+      RunConditions conditions) {}
+
+  /**
+   * The conditions under which a migration runs, beside its type. They are compared, and never
+   * evaluated.
+   *
+   * @param always whether it runs on every deploy, even unchanged
+   * @param alternatives it runs where all the conditions of one of these hold
+   */
+  public record RunConditions(boolean always, Set<Set<String>> alternatives) {
+    public static final RunConditions NONE = new RunConditions(false, Set.of(Set.of()));
+
+    public RunConditions {
+      alternatives = ImmutableSet.copyOf(alternatives);
+    }
+
+    /** Whether it may now run at a time or in a place that {@code before} ruled out. */
+    public boolean widens(RunConditions before) {
+      return (always && !before.always)
+          || alternatives.stream()
+              .anyMatch(now -> before.alternatives.stream().noneMatch(now::containsAll));
+    }
+  }
 
   /** The same migration with its objects under other keys, and so without its text. */
   public MigrationFile renamed(UnaryOperator<ObjectKey> rename) {

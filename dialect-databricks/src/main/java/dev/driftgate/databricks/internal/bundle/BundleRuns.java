@@ -60,7 +60,7 @@ final class BundleRuns {
 
   void find() {
     bundle.resources("pipelines").forEach(this::pipeline);
-    bundle.resources("jobs").values().forEach(this::job);
+    bundle.resources("jobs").forEach(this::job);
   }
 
   private void pipeline(String key, Setting pipeline) {
@@ -130,7 +130,7 @@ final class BundleRuns {
     }
   }
 
-  private void job(Setting job) {
+  private void job(String key, Setting job) {
     Map<String, Text> parameters = new LinkedHashMap<>();
     for (Setting parameter : bundle.get(job, "parameters").itemsBy("name")) {
       parameters.put(bundle.text(parameter, "name").value(), bundle.text(parameter, "default"));
@@ -140,6 +140,8 @@ final class BundleRuns {
     for (Setting task : bundle.get(job, "tasks").itemsBy("task_key")) {
       task(task, parameters, dynamic);
       Setting loop = bundle.get(task, "for_each_task");
+      fullRefresh(key, job, bundle.get(task, "pipeline_task"));
+      fullRefresh(key, job, bundle.get(loop, "task", "pipeline_task"));
       if (!loop.isEmpty()) {
         for (Map<String, String> input : inputs(loop, dynamic)) {
           task(
@@ -151,6 +153,31 @@ final class BundleRuns {
                   .buildKeepingLast());
         }
       }
+    }
+  }
+
+  /** The gap is tied to what is refreshed, and to whether the job starts by itself. */
+  private void fullRefresh(String key, Setting job, Setting task) {
+    boolean all = !bundle.text(task, "full_refresh").value().matches("(?i)|false");
+    List<String> tables =
+        bundle.get(task, "full_refresh_selection").items().stream()
+            .map(item -> bundle.text(item).value())
+            .sorted()
+            .toList();
+    if (all || !tables.isEmpty()) {
+      boolean starts =
+          Stream.of("schedule", "trigger", "continuous")
+              .map(sort -> bundle.get(job, sort))
+              .anyMatch(
+                  start ->
+                      !start.isEmpty()
+                          && !bundle.text(start, "pause_status").value().equals("PAUSED"));
+      layout.gap(
+          Gap.onText(
+              "job " + key,
+              List.of(bundle.text(task, "pipeline_id").value(), all, tables, starts).toString(),
+              "it refreshes a pipeline in full, which empties its streaming tables; check that their sources hold all history, and accept this gap",
+              task.location()));
     }
   }
 

@@ -97,13 +97,13 @@ record DeclaredResources(BundleTarget bundle, Path file, Layout layout) {
               });
     }
     String label = Ascii.toLowerCase(kind) + " " + key;
-    add(label, create.append(properties).toString(), used, resource.location());
+    add(key, label, create.append(properties).toString(), used, resource.location());
     Setting grants = bundle.get(resource, "grants");
-    add("grants of " + label, "", List.of(bundle.text(grants)), grants.location());
-    grants.items().forEach(grant -> grant(bundle.get(grant), object, parts, label));
+    add(key, "grants of " + label, "", List.of(bundle.text(grants)), grants.location());
+    grants.items().forEach(grant -> grant(bundle.get(grant), object, parts, key, label));
   }
 
-  private void grant(Setting grant, String object, List<Text> parts, String label) {
+  private void grant(Setting grant, String object, List<Text> parts, String key, String label) {
     Text principal = required(grant, "principal");
     List<Text> used = new ArrayList<>(parts);
     used.add(principal);
@@ -119,6 +119,7 @@ record DeclaredResources(BundleTarget bundle, Path file, Layout layout) {
     }
     if (privileges.length() > 0) {
       add(
+          key,
           "grant on " + label,
           "GRANT " + privileges + " ON " + object + " TO " + LEXICON.quote(principal.value()),
           used,
@@ -127,7 +128,7 @@ record DeclaredResources(BundleTarget bundle, Path file, Layout layout) {
   }
 
   /** Declares a statement, or notes a gap in its place if a value that it uses is not known. */
-  private void add(String label, String sql, List<Text> used, Location location) {
+  private void add(String key, String label, String sql, List<Text> used, Location location) {
     List<String> missing =
         used.stream().flatMap(text -> text.missing().stream()).distinct().toList();
     if (!missing.isEmpty()) {
@@ -140,11 +141,12 @@ record DeclaredResources(BundleTarget bundle, Path file, Layout layout) {
                   + "; set that in the manifest or with --var",
               location));
     } else if (!sql.isEmpty()) {
+      // A deploy knows a resource by its key, and destroys the one whose key is gone.
       FileSettings settings =
           layout
               .settingsOf(file)
               .withMarkers(Templating.Markers.NONE)
-              .managedBy("bundle " + bundle.name());
+              .managedBy("bundle " + bundle.name() + "'s resource " + key);
       layout.declare(SqlUnit.of(file, settings, Source.derived(sql, offset -> location)));
     }
   }

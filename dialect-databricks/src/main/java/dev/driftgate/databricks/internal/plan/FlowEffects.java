@@ -24,6 +24,7 @@ import dev.driftgate.plan.Recovery;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /**
  * Records what a changed or removed flow does to its table. A flow's checkpoint goes by its name.
@@ -31,18 +32,43 @@ import java.util.Set;
  * @see <a href="https://docs.databricks.com/aws/en/ldp/flows">Flows</a>
  */
 final class FlowEffects {
+
+  private static final Recovery REFILL =
+      Recovery.by(
+          "restore the earlier definition and refresh in full, if the source still holds every change");
+
   private final Diff diff;
 
   /** The new flows, by their tables. */
   private final ListMultimap<Optional<ObjectKey>, SchemaObject> created =
       ArrayListMultimap.create();
 
+  /** The tables that lose a flow. */
+  private final Set<Optional<ObjectKey>> losing;
+
   FlowEffects(Diff diff) {
     this.diff = diff;
+    losing =
+        diff.changes().stream()
+            .filter(change -> change.kind().equals(FLOW) && change.action() == Action.DROP)
+            .map(change -> new FlowDefinition(change.object()))
+            .filter(flow -> !flow.runsOnce())
+            .map(FlowDefinition::table)
+            .collect(toImmutableSet());
     diff.changes().stream()
         .filter(change -> change.kind().equals(FLOW) && change.action() == Action.CREATE)
         .map(Change::object)
         .forEach(flow -> created.put(new FlowDefinition(flow).table(), flow));
+  }
+
+  /** A new flow may delete the rows that its table has. A successor is judged with the old flow. */
+  void added(ChangePlan plan) {
+    FlowDefinition flow = new FlowDefinition(plan.target());
+    if (!losing.contains(flow.table()) || created.get(flow.table()).size() > 1) {
+      flow.table()
+          .flatMap(diff::current)
+          .ifPresent(table -> deletions(plan, table, clause -> Optional.empty(), flow));
+    }
   }
 
   void dropped(ChangePlan plan) {
@@ -96,6 +122,54 @@ final class FlowEffects {
                     why + ", which needs a full refresh",
                     NO_ROWS));
     lostColumns(was, now).forEach(column -> unwritten(plan, table, ColumnPath.of(column)));
+    deletions(plan, table, was::text, now);
+    if (!now.keptOnNull().covers(was.keptOnNull())) {
+      plan.effectOn(
+          table,
+          Effect.Type.ROWS_DELETED,
+          "its flow overwrites values with the NULLs that it used to ignore",
+          REFILL);
+    }
+    if (was.storage().equals(now.storage()) && !now.tracked().covers(was.tracked())) {
+      plan.effectOn(
+          table,
+          Effect.Type.HISTORY_LOST,
+          "its flow tracks the history of fewer columns, and overwrites the others in place",
+          REFILL);
+    }
+    if (now.text("WHERE").isPresent() && !now.text("WHERE").equals(was.text("WHERE"))) {
+      unjudged(plan, "WHERE");
+    }
+    if (!now.text("COLUMNS TO UPDATE").equals(was.text("COLUMNS TO UPDATE"))) {
+      unjudged(plan, "COLUMNS TO UPDATE");
+    }
+    if (now.runsOnce() != was.runsOnce()) {
+      unjudged(plan, "ONCE");
+    }
+  }
+
+  /** {@code before} gives the earlier text of a clause. */
+  private static void deletions(
+      ChangePlan plan,
+      SchemaObject table,
+      Function<String, Optional<String>> before,
+      FlowDefinition now) {
+    for (String clause : List.of("APPLY AS DELETE", "APPLY AS TRUNCATE", "REPLACE")) {
+      if (now.text(clause).isPresent() && !now.text(clause).equals(before.apply(clause))) {
+        plan.effectOn(
+            table,
+            Effect.Type.ROWS_DELETED,
+            "its flow deletes rows by a new or changed " + clause,
+            REFILL);
+      }
+    }
+  }
+
+  private static void unjudged(ChangePlan plan, String clause) {
+    plan.gap(
+        "its "
+            + clause
+            + " changes, which decides what reaches its table; check that no data is lost, and accept this gap");
   }
 
   /**

@@ -66,7 +66,11 @@ final class PipelinePlanner {
     }
     plan.leaveTo(PipelineDatasets.MANAGER);
     switch (change.action()) {
-      case CREATE -> {}
+      case CREATE -> {
+        if (change.kind().equals(FLOW)) {
+          flows.added(plan);
+        }
+      }
       case DROP -> drop(plan);
       // A pipeline takes a new name for a new dataset, whatever a hint says.
       case RENAME -> {

@@ -12,11 +12,13 @@ import dev.driftgate.model.SqlText;
 import dev.driftgate.sql.Cursor;
 import dev.driftgate.sql.Token;
 import dev.driftgate.sql.shared.query.SelectList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 
 /**
@@ -32,8 +34,11 @@ public final class FlowDefinition {
           "KEYS",
           "WHERE",
           "IGNORE NULL UPDATES",
-          "APPLY AS",
+          "APPLY AS DELETE",
+          "APPLY AS TRUNCATE",
+          "SYSTEM SEQUENCE BY",
           "SEQUENCE BY",
+          "COLUMNS TO UPDATE",
           "COLUMNS",
           "STORED AS",
           "TRACK HISTORY");
@@ -47,7 +52,14 @@ public final class FlowDefinition {
     Cursor tokens = FRAGMENTS.cursor(body);
     appends = tokens.at("INSERT");
     if (appends) {
-      tokens.skipUntil(() -> tokens.at("SELECT") || tokens.at("WITH") || tokens.at("( SELECT"));
+      BooleanSupplier atQuery =
+          () -> tokens.at("SELECT") || tokens.at("WITH") || tokens.at("( SELECT");
+      tokens.skipUntil(() -> atQuery.getAsBoolean() || tokens.at("REPLACE"));
+      int from = tokens.position();
+      tokens.skipUntil(atQuery);
+      if (tokens.position() > from) {
+        clauses.put("REPLACE", tokens.slice(from, tokens.position()));
+      }
       clauses.put("SELECT", tokens.slice(tokens.position(), tokens.size()));
     }
     while (!appends && !tokens.atEnd()) {
@@ -104,7 +116,42 @@ public final class FlowDefinition {
 
   /** The expression that orders the changes; empty for a flow that appends. */
   public String sequence() {
-    return clause("SEQUENCE BY").map(FRAGMENTS::canonical).orElse("");
+    return text("SEQUENCE BY").orElse("")
+        + text("SYSTEM SEQUENCE BY").map(" and "::concat).orElse("");
+  }
+
+  /** What follows a clause's keywords, in canonical form; empty if it has no such clause. */
+  public Optional<String> text(String clause) {
+    return clause(clause).map(FRAGMENTS::canonical);
+  }
+
+  /** The columns whose changes add a version of the row, rather than overwrite it. */
+  public Selection tracked() {
+    return clause("TRACK HISTORY").map(Selection::of).orElse(new Selection(true, Set.of()));
+  }
+
+  /** The columns that keep their values when a change has NULL for them. */
+  public Selection keptOnNull() {
+    return clause("IGNORE NULL UPDATES").map(Selection::of).orElse(new Selection(false, Set.of()));
+  }
+
+  /** The named columns, or with {@code allBut} all the others. */
+  public record Selection(boolean allBut, Set<String> named) {
+    private static Selection of(Cursor list) {
+      list.accept("ON");
+      return new Selection(
+          list.atEnd() || list.accept("* EXCEPT") || list.accept("*"), names(list));
+    }
+
+    /** Whether it has every column of {@code other}, whichever columns the table has. */
+    public boolean covers(Selection other) {
+      if (!allBut) {
+        return !other.allBut && named.containsAll(other.named);
+      }
+      return other.allBut
+          ? other.named.containsAll(named)
+          : Collections.disjoint(named, other.named);
+    }
   }
 
   /** The columns that it writes, if it lists them all. */

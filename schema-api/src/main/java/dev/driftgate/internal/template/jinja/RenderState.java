@@ -147,7 +147,7 @@ final class RenderState {
                 .orElseThrow(
                     () ->
                         invalid(
-                            "the file named here is not in the project",
+                            "the file named here is not in the project; a name starts at the project's folder, or with modules/ for schemachange's modules-folder",
                             "give a path below the project's folder, with no hidden part")));
     // Jinja drops the line break that ends a file.
     TemplatePiece last = Iterables.getLast(file, null);

@@ -5,10 +5,12 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Joiner;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.HashMultimap;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Multiset;
+import com.google.common.collect.SetMultimap;
 import com.google.common.primitives.Ints;
 import dev.driftgate.internal.tools.support.PropertiesFile;
 import dev.driftgate.internal.tools.support.SplicedSource;
@@ -68,6 +70,13 @@ final class ChangelogWalk {
   private final Set<String> names = new HashSet<>();
   private final List<Gap> gaps = new ArrayList<>();
 
+  // When and where each changeset runs. A changelog that is included again adds an alternative.
+  private final Set<String> always = new HashSet<>();
+  private final SetMultimap<String, Set<String>> alternatives = HashMultimap.create();
+  private final List<String> inOrder = new ArrayList<>();
+  private final ListMultimap<Path, String> changeSetsBelow = ArrayListMultimap.create();
+  private final SetMultimap<Path, Set<String>> includedUnder = HashMultimap.create();
+
   /** The changesets, by their {@code runOrder}: first, none or last. */
   private final ListMultimap<String, MigrationUnit> migrations = ArrayListMultimap.create();
 
@@ -77,7 +86,8 @@ final class ChangelogWalk {
    * @param path what Liquibase knows it by
    * @param runs false below an include that is switched off, whose files are only taken
    */
-  private record Current(Path file, ChangeNode log, String path, boolean runs, int depth) {}
+  private record Current(
+      Path file, ChangeNode log, String path, boolean runs, Filters filters, int depth) {}
 
   private ChangelogWalk(Path root, LiquibaseProperties properties, Changelogs changelogs) {
     this.root = root;
@@ -91,7 +101,7 @@ final class ChangelogWalk {
 
   static ChangelogWalk from(Path root, LiquibaseProperties properties, Changelogs changelogs) {
     ChangelogWalk walk = new ChangelogWalk(root, properties, changelogs);
-    walk.changelog(root, Optional.empty(), true, 0);
+    walk.changelog(root, Optional.empty(), true, Filters.NONE, 0);
     return walk;
   }
 
@@ -118,12 +128,26 @@ final class ChangelogWalk {
   }
 
   List<MigrationUnit> migrations() {
-    return Stream.of("first", "", "last").flatMap(order -> migrations.get(order).stream()).toList();
+    return Stream.of("first", "", "last")
+        .flatMap(order -> migrations.get(order).stream())
+        .map(
+            unit ->
+                unit.under(
+                    new MigrationFile.RunConditions(
+                        always.contains(unit.name()), alternatives.get(unit.name()))))
+        .toList();
   }
 
   /** Reads a changelog, unless it was read before: Liquibase runs no changeset twice. */
-  private void changelog(Path file, Optional<String> logicalPath, boolean runs, int depth) {
+  private void changelog(
+      Path file, Optional<String> logicalPath, boolean runs, Filters filters, int depth) {
     Optional<ChangeNode> log = changelogs.read(file);
+    if (runs && walked.contains(file)) {
+      Set<String> again = filters.all(properties.filters());
+      if (includedUnder.put(file, again)) {
+        changeSetsBelow.get(file).forEach(name -> alternatives.put(name, again));
+      }
+    }
     if (log.isEmpty() || !(runs ? walked : walkedIdle).add(file)) {
       return;
     }
@@ -138,7 +162,15 @@ final class ChangelogWalk {
     String path =
         value(log.get(), "logicalFilePath").or(() -> logicalPath).orElseGet(() -> pathOf(file));
     List<String> local = new ArrayList<>();
-    entries(log.get(), new Current(file, log.get(), path, runs, depth), local);
+    int first = inOrder.size();
+    entries(
+        log.get(),
+        new Current(file, log.get(), path, runs, filters.and(log.get(), parameters::expand), depth),
+        local);
+    if (runs) {
+      includedUnder.put(file, filters.all(properties.filters()));
+      changeSetsBelow.putAll(file, inOrder.subList(first, inOrder.size()));
+    }
     local.forEach(parameters::remove);
   }
 
@@ -224,6 +256,7 @@ final class ChangelogWalk {
         file,
         value(node, "logicalFilePath"),
         current.runs() && !node.is("ignore", false),
+        current.filters().and(node, parameters::expand),
         current.depth() + 1);
   }
 
@@ -351,6 +384,12 @@ final class ChangelogWalk {
     Source sql = changes(node, name, current, guard.isPresent() || !node.is("failOnError", true));
     boolean repeats =
         Stream.of("runOnChange", "runAlways", "alwaysRun").anyMatch(key -> node.is(key, false));
+    if (node.is("runAlways", false) || node.is("alwaysRun", false)) {
+      always.add(name);
+    }
+    inOrder.add(name);
+    alternatives.putAll(
+        name, current.filters().of(node, repeats, properties.filters(), parameters::expand));
     FileSettings settings =
         properties
             .defaults()

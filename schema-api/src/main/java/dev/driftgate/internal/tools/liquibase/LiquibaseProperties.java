@@ -26,7 +26,8 @@ record LiquibaseProperties(
     List<String> searchPath,
     DefaultNames defaults,
     Map<String, String> parameters,
-    List<String> historyTables) {
+    List<String> historyTables,
+    String filters) {
   private static final String PARAMETER = "parameter.";
 
   /** The settings of a changelog that has no such file. */
@@ -75,7 +76,11 @@ record LiquibaseProperties(
         parameters,
         Stream.of("databasechangelogtablename", "databasechangeloglocktablename")
             .flatMap(key -> setting.apply(key).stream())
-            .toList());
+            .toList(),
+        Stream.of(List.of("contexts", "contextfilter"), List.of("labels", "labelfilter"))
+            .map(keys -> keys.stream().flatMap(key -> setting.apply(key).stream()).toList())
+            .toList()
+            .toString());
   }
 
   /**

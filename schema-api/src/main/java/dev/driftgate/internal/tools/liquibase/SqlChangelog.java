@@ -34,7 +34,8 @@ final class SqlChangelog {
 
   /** The attributes of a changeset that matter here. */
   private static final Pattern OF_CHANGE_SET =
-      Pattern.compile("(?i)runOnChange|runAlways|dbms|ignore|logicalFilePath|failOnError");
+      Pattern.compile(
+          "(?i)runOnChange|runAlways|dbms|ignore|logicalFilePath|failOnError|contexts?|contextFilter|labels");
 
   private final Source file;
   private final Matcher line;
@@ -43,6 +44,7 @@ final class SqlChangelog {
   /** The attributes of the current changeset; empty before the first. */
   private List<ChangeNode> attributes = List.of();
 
+  private final List<ChangeNode> preconditions = new ArrayList<>();
   private SplicedSource sql;
 
   SqlChangelog(Source file) {
@@ -88,6 +90,8 @@ final class SqlChangelog {
       attributes = List.of();
       sql = new SplicedSource(location);
       nodes.add(ChangeNode.parent(word.equals("include") ? word : "includeAll", given, location));
+    } else if (word.startsWith("precondition")) {
+      preconditions.add(ChangeNode.attribute("line", rest, location));
     } else if (word.equals("ignorelines")) {
       String what = CharMatcher.anyOf(": \t\r\n").trimFrom(rest);
       if (what.equalsIgnoreCase("start")) {
@@ -126,6 +130,10 @@ final class SqlChangelog {
                 .filter(each -> each.name().matches("(?i)endDelimiter|splitStatements"))
                 .toList(),
             location));
+    if (!preconditions.isEmpty()) {
+      children.add(ChangeNode.parent("preConditions", preconditions, location));
+      preconditions.clear();
+    }
     nodes.add(ChangeNode.parent("changeSet", children, location));
   }
 

@@ -25,7 +25,8 @@ public record MigrationSource(
     return new MigrationSource(
         name,
         MigrationFile.Type.VERSIONED,
-        new MigrationFile.Identity(0, name, name, TextDigest.of(sql.text()), false),
+        new MigrationFile.Identity(
+            0, name, name, TextDigest.of(sql.text()), false, MigrationFile.RunConditions.NONE),
         false,
         sql,
         List.of());
