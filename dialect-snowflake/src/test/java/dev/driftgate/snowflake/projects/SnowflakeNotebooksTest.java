@@ -57,6 +57,15 @@ class SnowflakeNotebooksTest {
   }
 
   @Test
+  void aSessionsSettingIsNoGapButASessionPolicyIs() throws IOException {
+    read("t.sql", "CREATE TABLE t (a INT)");
+    String code = "if on:\n  session.sql(\"ALTER SESSION %sSET COMMENT = 'x'\").collect()";
+
+    assertThat(read("a.py", code.formatted("")).gaps()).isEmpty();
+    assertThat(read("a.py", code.formatted("POLICY p ")).gaps()).hasSize(1);
+  }
+
+  @Test
   void urlsPathsAndScriptingVariablesStay() throws IOException {
     String sql =
         "CREATE VIEW w COMMENT = 'http://h?a=1&db=2' AS SELECT j:db, {'db': 1} AS o FROM t;"

@@ -190,7 +190,7 @@ final class NotebookReader {
       readsSql &=
           !(isOwn && step.parent == null && step.has(0, "dbutils", ".", "notebook", ".", "exit"));
     }
-    if (!isOwn || project.changes.isInQueryHelper(step)) {
+    if (!isOwn) {
       return Optional.empty();
     }
     return gap.or(() -> evidence(step, read::contains))
@@ -198,6 +198,7 @@ final class NotebookReader {
             () ->
                 Optional.of("calls code that may change a schema or lose rows")
                     .filter(any -> project.changes.callsWriter(step)))
+        .filter(any -> !project.changes.isInQueryHelper(step))
         .or(
             () ->
                 Optional.of("holds Python that is not known to be harmless")
