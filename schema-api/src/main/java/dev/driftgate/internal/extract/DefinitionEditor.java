@@ -470,7 +470,7 @@ final class DefinitionEditor {
   }
 
   private void addStatement(String sql) {
-    WrittenStatement last = Iterables.getLast(statements);
+    WrittenStatement last = statements.get(statements.size() - 1);
     editor.addStatement(last, styling.apply(files.styleOf(last, written.name())).apply(sql));
   }
 

@@ -212,7 +212,7 @@ final class EditPlanner {
       SqlStyle style = files.styleOf(beside, like.name());
       if (attempt == Attempt.APPENDED) {
         editor.addStatement(
-            Iterables.getLast(files.statementsOf(like)),
+            Lists.reverse(files.statementsOf(like)).get(0),
             String.join(";\n", definition(object, style)));
         return;
       }
@@ -339,7 +339,7 @@ final class EditPlanner {
       if (like != null) {
         add(grant, files.at(like.location()).statement(), like.on().name());
       } else if (object.isPresent()) {
-        add(grant, Iterables.getLast(files.statementsOf(object.get())), grant.on().name());
+        add(grant, Lists.reverse(files.statementsOf(object.get())).get(0), grant.on().name());
       } else {
         SchemaObject any =
             Optional.ofNullable(likes.get(List.of()))

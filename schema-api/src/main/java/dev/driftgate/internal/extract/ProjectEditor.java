@@ -325,7 +325,7 @@ public final class ProjectEditor {
     SchemaModel project = differences.project();
     List<Gap> left = new ArrayList<>();
     for (List<Change> changes : Multimaps.asMap(differences.changes()).values()) {
-      Change change = Iterables.getLast(changes);
+      Change change = changes.get(changes.size() - 1);
       String reason = refusals.getOrDefault(change.key(), UNVERIFIED);
       Location location =
           change.action() == Action.DROP ? Location.of(folder.toString()) : change.location();

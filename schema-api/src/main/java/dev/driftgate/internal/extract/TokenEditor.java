@@ -5,7 +5,6 @@ import com.github.difflib.patch.AbstractDelta;
 import com.github.difflib.patch.Chunk;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.HashMultiset;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
@@ -97,7 +96,7 @@ final class TokenEditor {
   /** The written offset after a statement's semicolon, or after its last token if it has none. */
   private static int terminator(WrittenStatement statement) {
     String sql = statement.file().sql();
-    int end = Iterables.getLast(statement.tokens()).end();
+    int end = statement.tokens().get(statement.tokens().size() - 1).end();
     return LenientTokens.in(sql, end, next(statement)).stream()
         .filter(word -> word.text().equals(";"))
         .findFirst()
@@ -194,7 +193,7 @@ final class TokenEditor {
     WrittenStatement statement = items.get(0).statement();
     ProjectFile file = statement.file();
     int first = items.get(0).writtenStart();
-    int last = Iterables.getLast(items).writtenEnd();
+    int last = items.get(items.size() - 1).writtenEnd();
     if (first > last
         || (file.hasTag(first, last) && file.written().substring(first, last).contains("{%"))) {
       throw UnsafeEditException.byHand("a template's tags decide what its list holds");
@@ -423,8 +422,6 @@ final class TokenEditor {
 
   /** What two spellings of a token have in common. */
   static String key(Lexicon lexicon, Token token) {
-    return token.isName()
-        ? "n" + lexicon.objectName(token)
-        : token.type().ordinal() + token.value();
+    return token.isName() ? "n" + lexicon.objectName(token) : token.type() + " " + token.value();
   }
 }

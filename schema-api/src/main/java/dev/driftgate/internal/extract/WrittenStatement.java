@@ -2,7 +2,6 @@ package dev.driftgate.internal.extract;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableSet;
-import com.google.common.collect.Iterables;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.ObjectName;
 import dev.driftgate.sql.Grammar;
@@ -68,7 +67,7 @@ final class WrittenStatement {
     /** The parts between commas. */
     List<Span> items() {
       List<Span> items = new ArrayList<>();
-      for (int at = from; at < to; at = Iterables.getLast(items).to + 1) {
+      for (int at = from; at < to; at = items.get(items.size() - 1).to + 1) {
         items.add(sub(at, startingAt(at).find(i -> statement.is(i, ","))));
       }
       return items;

@@ -233,7 +233,7 @@ public final class SeedFile {
   private Optional<String> value(Line line, int index, Column column, boolean key) {
     ValueType type = requireNonNull(types.get(name(column)));
     String text = line.cell(index);
-    if (type.isText() && !key ? line.cells().get(index) == null : text.isBlank()) {
+    if ((type.isText() && !key) ? line.cells().get(index) == null : text.isBlank()) {
       if (key || !column.nullable()) {
         problem(
             line,

@@ -41,6 +41,7 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
 import picocli.CommandLine.Spec;
+import picocli.CommandLine.TypeConversionException;
 
 @Command(
     name = "plan",
@@ -64,14 +65,13 @@ public final class PlanCommand implements Callable<Integer> {
       arity = "1..2",
       paramLabel = "[PROJECT] LIVE",
       hideParamSyntax = true,
-      converter = SourceArgument.Converter.class,
       description = {
         "PROJECT is the schema that you want: "
             + SourceArgument.FORMS
             + ". Leave it out with --script.",
         "LIVE is the target to deploy to: " + DeployTarget.FORMS + "."
       })
-  private List<SourceArgument> arguments;
+  private List<String> arguments;
 
   @Option(
       names = "--script",
@@ -109,9 +109,16 @@ public final class PlanCommand implements Callable<Integer> {
       throw new ParameterException(
           command.commandLine(), "give PROJECT and LIVE, or --script FILE and LIVE");
     }
-    return scripts.isEmpty()
-        ? planProject(arguments.get(0), arguments.get(1))
-        : planScript(arguments.get(0));
+    return scripts.isEmpty() ? planProject(source(0), source(1)) : planScript(source(0));
+  }
+
+  /** Picocli would report a second value that it cannot convert only as unmatched. */
+  private SourceArgument source(int index) {
+    try {
+      return new SourceArgument.Converter().convert(arguments.get(index));
+    } catch (TypeConversionException e) {
+      throw new ParameterException(command.commandLine(), e.getMessage(), e);
+    }
   }
 
   private int planProject(SourceArgument project, SourceArgument live) throws SQLException {

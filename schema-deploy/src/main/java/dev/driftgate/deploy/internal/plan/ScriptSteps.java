@@ -4,7 +4,6 @@ import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableSet;
-import com.google.common.collect.Iterables;
 import com.google.common.graph.Traverser;
 import dev.driftgate.Dialect;
 import dev.driftgate.Review;
@@ -169,7 +168,7 @@ public final class ScriptSteps {
         .deploySql()
         .flatMap(sql -> sql.obstacle(SavedSteps.cursor(dialect, step.sql())))
         .map(text -> Splitter.on("; ").limit(2).splitToList(text))
-        .ifPresent(parts -> refuse(at, parts.get(0), Iterables.getLast(parts)));
+        .ifPresent(parts -> refuse(at, parts.get(0), parts.get(parts.size() - 1)));
     Stream.concat(statement.changed().stream(), statement.read().stream())
         .filter(key -> qualified && isUnqualified(key))
         .findFirst()

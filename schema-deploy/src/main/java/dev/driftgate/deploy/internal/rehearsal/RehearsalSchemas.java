@@ -185,7 +185,7 @@ final class RehearsalSchemas {
    * name.
    */
   private boolean draws(Use use) {
-    return use.role() == Role.COPIES && !holds(use.name())
+    return (use.role() == Role.COPIES && !holds(use.name()))
         ? planned.mayDrawFromSequence(use.name())
         : use.role() != Role.READS && drawing.contains(use.name());
   }

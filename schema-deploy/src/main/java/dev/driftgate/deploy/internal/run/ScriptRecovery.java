@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
-import com.google.common.collect.Iterables;
 import dev.driftgate.deploy.Approval;
 import dev.driftgate.deploy.DeployOptions;
 import dev.driftgate.deploy.DeployOptions.Outcome;
@@ -193,7 +192,7 @@ final class ScriptRecovery {
     if (!target.holdsRows() || target.sessions().isPresent()) {
       return;
     }
-    int lastFile = Iterables.getLast(script).file();
+    int lastFile = script.get(script.size() - 1).file();
     Set<Integer> repeated = Set.copyOf(needs.repeatedAt(finished));
     for (int i = 0; i < script.size(); i++) {
       Sort sort = script.get(i).sort();

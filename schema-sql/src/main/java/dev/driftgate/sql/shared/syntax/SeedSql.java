@@ -231,7 +231,8 @@ public final class SeedSql {
       String column = column(cursor);
       cursor.expect("= CAST ( CASE WHEN");
       do {
-        Map<String, Optional<String>> row = rows.computeIfAbsent(key(cursor), HashMap::new);
+        Map<String, Optional<String>> row =
+            rows.computeIfAbsent(key(cursor), any -> new HashMap<>());
         cursor.expect("THEN");
         row.put(column, value(cursor));
       } while (cursor.accept("WHEN"));
