@@ -550,7 +550,7 @@ class BaselineTest {
   @CsvSource({
     "'\"data\":\"H', '\"data\":\"h', damaged",
     "'\"version\":1', '\"version\":2', damaged",
-    "'{\"log', '{log', damaged",
+    "'{\"log', '{log', live.json.baseline so that",
     "'\"formatVersion\":1', '\"formatVersion\":2', newer release"
   })
   void aRecordThatCannotBeReadIsAGap(String from, String to, String reason, @TempDir Path folder)

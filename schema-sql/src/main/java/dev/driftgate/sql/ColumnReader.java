@@ -121,6 +121,11 @@ public final class ColumnReader {
       throw expression.error(
           "the platform computes this column, so it cannot have a @fill", "remove the hint");
     }
+    if (!column.nullable() && FillExpression.isNull(expression)) {
+      throw expression.error(
+          "this column is NOT NULL, so its @fill cannot be NULL",
+          "give the rows a value, or remove NOT NULL");
+    }
     return FillExpression.read(parser.grammar(), expression);
   }
 

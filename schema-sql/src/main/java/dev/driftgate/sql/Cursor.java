@@ -73,6 +73,12 @@ public class Cursor {
    * tokens.
    */
   public final Cursor inside(Hint hint) {
+    if (hint.misspelt()) {
+      throw source.syntaxError(
+          hint.start(),
+          "this comment looks like a misspelt " + hint.type().spelling() + " hint",
+          "write " + hint.type().spelling() + ", or remove the @ if it is only a comment");
+    }
     List<Token> argument = new ArrayList<>();
     Lexer lexer = new Lexer(lexicon, source, hint.start(), hint.end());
     try {

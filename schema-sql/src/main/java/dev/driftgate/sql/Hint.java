@@ -7,8 +7,9 @@ import com.google.common.base.Ascii;
  *
  * @param trailing whether SQL comes before it on its line
  * @param start where its argument starts
+ * @param misspelt whether it only resembles its type's spelling, so that reading it is an error
  */
-public record Hint(Type type, boolean trailing, int line, int start, int end) {
+public record Hint(Type type, boolean trailing, int line, int start, int end, boolean misspelt) {
   /** The types of hint. */
   public enum Type {
     RENAMED_FROM,

@@ -25,8 +25,21 @@ import java.util.stream.IntStream;
 final class Lexer {
   private static final Pattern HINT =
       Pattern.compile(
-          "(?<![\\w@`'\"])@(?:(renamed?[-_ ]?from)|(fill)|depends?[-_ ]?on)(?![\\w-]):?",
+          "(?:^[ \\t]*+@[ \\t]++|(?<![\\w@`'\"])@)(?:(renamed?[-_ ]?from)|(fill)|depends?[-_ ]?on)(?![\\w-])(?::| ?=)?",
           Pattern.CASE_INSENSITIVE);
+
+  /** A hint's name with a slip of the hand, unless that makes it an ordinary word. */
+  private static final Pattern NEAR_MISS =
+      Pattern.compile(
+          "(?<![\\w@])@ ?(?!(?:fil[aelmo]|f[aeu]ll|filly|frill|foil)(?![\\w-])|renamed?[-_ ]?(?:from|for)\\b)"
+              + "(?:(r[enamd]{4,7}[-_ ]?f[rom]{2,4})"
+              + "|f(?:il|ll|lil|\\wll|i\\wl|il\\w|\\will|i\\wll|il\\wl|ill\\w)|ifll|fill[-_]?(?:with|from|by|as|value))"
+              + "(?![\\w.@/-])",
+          Pattern.CASE_INSENSITIVE);
+
+  /** The start of a comment that begins as a hint does, up to any quote. */
+  private static final Pattern MARKED = Pattern.compile("[ \\t]*+@[^'\"`]*+");
+
   private static final int DEEPEST = 10_000;
   private static final String CELL_BOUNDARY = "-- COMMAND ----------";
   private static final ImmutableList<String> ASCII =
@@ -209,6 +222,7 @@ final class Lexer {
   }
 
   private void findHints(int from, int to, int onLine) {
+    findNearMiss(from, to, onLine);
     Matcher hint = HINT.matcher(text).region(from, to);
     int counted = from;
     boolean quoted = false;
@@ -226,11 +240,23 @@ final class Lexer {
       }
       if (hint.group(2) != null) {
         counted = endOfExpression(hint.end(), to);
-        hints.add(new Hint(Hint.Type.FILL, lastTokenLine == onLine, onLine, hint.end(), counted));
+        hints.add(
+            new Hint(Hint.Type.FILL, lastTokenLine == onLine, onLine, hint.end(), counted, false));
         hint.region(counted, to);
       } else {
         Hint.Type type = hint.group(1) != null ? Hint.Type.RENAMED_FROM : Hint.Type.DEPENDS_ON;
-        hints.add(new Hint(type, lastTokenLine == onLine, onLine, hint.end(), to));
+        hints.add(new Hint(type, lastTokenLine == onLine, onLine, hint.end(), to, false));
+      }
+    }
+  }
+
+  private void findNearMiss(int from, int to, int onLine) {
+    Matcher marked = MARKED.matcher(text).region(from, to);
+    if (marked.lookingAt()) {
+      Matcher miss = NEAR_MISS.matcher(text).region(from, marked.end());
+      if (miss.find()) {
+        Hint.Type type = miss.group(1) != null ? Hint.Type.RENAMED_FROM : Hint.Type.FILL;
+        hints.add(new Hint(type, lastTokenLine == onLine, onLine, miss.start(), miss.end(), true));
       }
     }
   }

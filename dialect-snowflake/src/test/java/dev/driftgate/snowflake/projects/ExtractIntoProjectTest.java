@@ -67,6 +67,8 @@ class ExtractIntoProjectTest {
         ) data_retention_time_in_days = ${days};
         """,
         "CREATE TABLE t («a INT, |»b INT«, c INT|»)",
+        "create table t (\n  id int, -- key\n«  a int, -- about a\n|»  -- money\n  b int -- about b\n)",
+        "create table t (\n    id int -- key\n«  , a int /* about a */\n|»  , b int\n)",
         "CREATE TABLE t («|a DATE, »b INT, «|c DATE, »d INT)",
         "create table t (\n  a int«,|» -- first\n«  b int -- @renamed-from x\n|»)",
         "create table t (\n    a int\n«  , b int\n|»  , c int«|\n  , d date»\n)",

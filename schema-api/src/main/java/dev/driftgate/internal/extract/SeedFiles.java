@@ -123,7 +123,7 @@ public final class SeedFiles {
               file ->
                   files.put(
                       Joiner.on('/').join(folder.normalize().relativize(file)),
-                      SeedFile.text(dialect, table)));
+                      new SeedFile(dialect, table, file).rewritten()));
     }
     return files;
   }

@@ -36,7 +36,7 @@ final class TokenEditor {
   private static final Pattern PIECE =
       Pattern.compile(SecretPlaceholders.REGEX + "|\\w++|\\s++|.", Pattern.DOTALL);
   private static final Pattern HINT =
-      Pattern.compile("[ \\t]*(?:--|//)\\s*@(?:renamed-from|fill|depends-on)\\b.*");
+      Pattern.compile("[ \\t]*(?:--|//)\\s*@\\s*(?:renamed-from|fill|depends-on)\\b.*");
 
   /** The most tokens that two texts may differ over, since aligning them is quadratic. */
   private static final int MOST_ALIGNED = 20_000;
@@ -233,7 +233,11 @@ final class TokenEditor {
         if (index > lastKept && !file.startsLine(start)) {
           splice(file, file.written().charAt(start - 1) == ' ' ? start - 1 : start, end, "");
         } else {
-          cut(file, start, end);
+          // The comment on an item's own line is about that item.
+          int lineEnd = file.lineEnd(end);
+          boolean ownLine =
+              file.startsLine(start) && file.endsLine(end) && !file.hasTag(end, lineEnd);
+          cut(file, start, ownLine ? lineEnd : end);
         }
         continue;
       }

@@ -76,7 +76,7 @@ public record ManifestSeeds(
           gaps.add(gap(key, "its definition was not read, so its seed is not either", file));
         } else if (reads.test(file)) {
           SchemaObject table = table(model, key, name);
-          Seed seed = new SeedFile(dialect, table, file).read(key(entry, table));
+          Seed seed = new SeedFile(dialect, table, file).read(key(entry, table), model);
           if (SeedPrivacy.isProtected(table, seed.columns(), model)) {
             gaps.add(gap(key, SeedPrivacy.PROTECTED, file));
           } else {

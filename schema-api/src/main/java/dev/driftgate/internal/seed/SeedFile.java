@@ -10,12 +10,15 @@ import com.google.common.base.Strings;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import dev.driftgate.Dialect;
 import dev.driftgate.model.Column;
+import dev.driftgate.model.DataType;
 import dev.driftgate.model.Identity;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.Problem;
 import dev.driftgate.model.SchemaException;
+import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.model.Seed;
 import dev.driftgate.model.shared.JsonTrees;
@@ -34,6 +37,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -71,17 +75,20 @@ public final class SeedFile {
   }
 
   /**
-   * Reads the rows, which {@code key} identifies.
+   * Reads the rows, which {@code key} identifies under the collations that apply in {@code model}.
    *
    * @throws SchemaException with the file's problems
    */
-  public Seed read(List<Column> key) {
+  public Seed read(List<Column> key, SchemaModel model) {
     List<Line> lines = lines();
     Line header =
         lines.isEmpty() ? new Line(new Location(file.toString(), 1, 1), List.of()) : lines.get(0);
     Map<Integer, Column> columns = columns(header, key);
     List<String> names = Lists.transform(key, this::name);
+    List<UnaryOperator<String>> foldings =
+        key.stream().map(column -> folding(column, model)).toList();
     Map<List<Optional<String>>, Location> seen = new HashMap<>();
+    Set<List<Optional<String>>> spellings = new HashSet<>();
     List<Map<String, Optional<String>>> rows = new ArrayList<>();
     for (Line line : columns.isEmpty() ? List.<Line>of() : Iterables.skip(lines, 1)) {
       if (isMisshapen(line, header)) {
@@ -97,11 +104,20 @@ public final class SeedFile {
       Location first =
           identity.contains(Optional.<String>empty())
               ? null
-              : seen.putIfAbsent(identity, line.location());
+              : seen.putIfAbsent(
+                  Streams.zip(
+                          identity.stream(),
+                          foldings.stream(),
+                          (value, folding) -> value.map(folding))
+                      .toList(),
+                  line.location());
+      boolean respelled = spellings.add(identity);
       if (first != null) {
         problem(
             line,
-            "this row repeats the key of line " + first.line(),
+            "this row repeats the key of line "
+                + first.line()
+                + (respelled ? ", as its collation compares them" : ""),
             "remove one of them, or add a column to the key");
       }
       rows.add(row);
@@ -114,6 +130,15 @@ public final class SeedFile {
             columns.values().stream().map(this::name).collect(ImmutableSet.toImmutableSet()),
             rows)
         .at(header.location());
+  }
+
+  private UnaryOperator<String> folding(Column column, SchemaModel model) {
+    ValueType values = types.get(name(column));
+    return values != null
+            && values.isText()
+            && column.type().orElse(null) instanceof DataType.Scalar type
+        ? dialect.rows().folding(type, table, model)
+        : UnaryOperator.identity();
   }
 
   /** The records that have any text. */
@@ -178,7 +203,9 @@ public final class SeedFile {
       problem(
           header,
           "the first line names no column of " + table.name(),
-          "start the file with the columns' names, separated by commas");
+          header.cell(0).contains(";")
+              ? "separate names and values by commas, not by semicolons; in a spreadsheet, save the file as comma-separated"
+              : "start the file with the columns' names, separated by commas");
       return columns;
     }
     unknown.forEach(
@@ -249,8 +276,22 @@ public final class SeedFile {
           "keep secrets out of seeds, which reports and plans show");
       return Optional.empty();
     }
+    if (type.mayHaveLostDigits(text)) {
+      problem(
+          line,
+          "the value of "
+              + column.name()
+              + " has an exponent in place of its last digits, which a spreadsheet may have lost",
+          "write all its digits, and format the column as text in the spreadsheet");
+      return Optional.empty();
+    }
     Optional<String> value = type.canonical(text);
-    if (value.isEmpty()) {
+    if (value.isEmpty() && type.namesNoDay(text)) {
+      problem(
+          line,
+          "the value of " + column.name() + " is a day that does not exist",
+          "correct it; the order is year, month, day");
+    } else if (value.isEmpty()) {
       problem(
           line,
           "the value does not fit "
@@ -279,17 +320,38 @@ public final class SeedFile {
 
   /** The text of a file that reads as this table's seed. */
   public static String text(Dialect dialect, SchemaObject table) {
+    return text(dialect, table, Map.of());
+  }
+
+  /** The columns in {@code headings}, which has their spellings by their keys, come first. */
+  private static String text(Dialect dialect, SchemaObject table, Map<String, String> headings) {
     Seed seed = table.seed().orElseThrow();
-    List<String> header =
-        table.columns().stream()
-            .map(Column::name)
-            .filter(name -> seed.columns().contains(dialect.columnKey(name)))
-            .toList();
-    List<String> keys = Lists.transform(header, dialect::columnKey);
+    Map<String, String> header = new LinkedHashMap<>(headings);
+    table
+        .columns()
+        .forEach(column -> header.putIfAbsent(dialect.columnKey(column.name()), column.name()));
+    header.keySet().retainAll(seed.columns());
+    List<String> keys = List.copyOf(header.keySet());
     return JsonTrees.toCsv(
         Stream.concat(
-                Stream.of(header.stream().map(Optional::of).toList()),
+                Stream.of(header.values().stream().map(Optional::of).toList()),
                 seed.rows().stream().map(row -> Seed.values(row, keys)))
             .toList());
+  }
+
+  /** The table's seed, with the header, line ends and byte order mark that the file has now. */
+  public String rewritten() {
+    Map<String, String> headings = new LinkedHashMap<>();
+    for (Line header : Iterables.limit(lines(), 1)) {
+      for (int i = 0; i < header.cells().size(); i++) {
+        String heading = header.cell(i).strip();
+        column(table, heading).ifPresent(column -> headings.put(name(column), heading));
+      }
+    }
+    String old = SourceFiles.exactly(file);
+    String text = (old.startsWith("\uFEFF") ? "\uFEFF" : "") + text(dialect, table, headings);
+    return old.contains("\r\n") && old.indexOf("\r\n") + 1 == old.indexOf('\n')
+        ? text.replaceAll("\r?\n", "\r\n")
+        : text;
   }
 }

@@ -260,6 +260,10 @@ public final class BaselineLog {
         Problem.Code.INVALID_SNAPSHOT,
         location,
         "the last deploy's record is damaged",
-        "restore it, or delete the log '" + NAME + "' so that the next deploy starts a new one");
+        "restore it, or delete "
+            + (location.file().endsWith("." + NAME)
+                ? "the file " + location.file()
+                : "the log '" + NAME + "'")
+            + " so that the next deploy starts a new one");
   }
 }

@@ -3,6 +3,7 @@ package dev.driftgate.model.shared;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
+import com.google.common.collect.ImmutableSet;
 import dev.driftgate.model.Column;
 import dev.driftgate.model.DataType;
 import dev.driftgate.model.Platform;
@@ -13,6 +14,7 @@ import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.time.YearMonth;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.LinkedHashMap;
@@ -55,6 +57,9 @@ public record ValueType(Sort sort, int size, int scale) {
   private static final Pattern NUMBER =
       Pattern.compile("[+-]?(?:\\d{1,400}(?:\\.\\d{0,400})?|\\.\\d{1,400})(?:[eE][+-]?\\d{1,4})?");
 
+  private static final Pattern LONG_EXPONENT = Pattern.compile("[eE]\\+?\\d\\d");
+  private static final ImmutableSet<Sort> DATED =
+      ImmutableSet.of(Sort.DATE, Sort.TIMESTAMP, Sort.INSTANT, Sort.OFFSET_TIMESTAMP);
   private static final Pattern NOT_FINITE = Pattern.compile("(?i)(nan)|([+-]?)inf(?:inity)?");
   private static final Pattern MOMENT =
       Pattern.compile(
@@ -107,6 +112,32 @@ public record ValueType(Sort sort, int size, int scale) {
         }
       }
     };
+  }
+
+  /**
+   * Whether an exact number is written as a spreadsheet shortens one, with an exponent in place of
+   * its last digits.
+   */
+  public boolean mayHaveLostDigits(String text) {
+    String bare = text.strip();
+    if ((sort != Sort.INTEGER && sort != Sort.DECIMAL) || !NUMBER.matcher(bare).matches()) {
+      return false;
+    }
+    BigDecimal number = new BigDecimal(bare);
+    return number.scale() < 0 && number.signum() != 0 && LONG_EXPONENT.matcher(bare).find();
+  }
+
+  /** Whether the text is written as this type's dates are, but the calendar has no such day. */
+  public boolean namesNoDay(String text) {
+    Matcher parts = MOMENT.matcher(text.strip());
+    if (!DATED.contains(sort) || !parts.matches() || parts.group(1) == null) {
+      return false;
+    }
+    int month = Integer.parseInt(parts.group(2));
+    return month < 1
+        || month > 12
+        || !YearMonth.of(Integer.parseInt(parts.group(1)), month)
+            .isValidDay(Integer.parseInt(parts.group(3)));
   }
 
   /** A canonical value as the platform stores it. */

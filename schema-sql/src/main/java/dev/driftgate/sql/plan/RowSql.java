@@ -10,6 +10,7 @@ import dev.driftgate.model.shared.ValueType;
 import dev.driftgate.plan.ChangePlan;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /**
  * The facts and SQL about one platform's tables that probes, rehearsals and strategies need.
@@ -109,5 +110,12 @@ public interface RowSql {
   default boolean mayHideData(SchemaObject table, SchemaModel model) {
     return table.attachments().stream().anyMatch(Attachment::protects)
         || mayBeGuarded(table, model);
+  }
+
+  /** A function that gives one text for all that a column of this table takes for equal. */
+  @Internal
+  default UnaryOperator<String> folding(
+      DataType.Scalar type, SchemaObject table, SchemaModel model) {
+    return UnaryOperator.identity();
   }
 }

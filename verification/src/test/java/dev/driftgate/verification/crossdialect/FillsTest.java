@@ -237,6 +237,18 @@ class FillsTest {
           x INT -- @fill (SELECT max(id) FROM t) # subquery
           x INT -- @fill row_number() OVER (ORDER BY id) # window
           x INT -- @fill s.nextval # sequence
+          x INT -- @fill 1 + SUM(id) # aggregate
+          x INT -- @fill count(*) # aggregate
+          x INT NOT NULL -- @fill NULL # cannot be NULL
+          x INT NOT NULL -- @fill (null) # cannot be NULL
+          x INT NOT NULL -- @fill CAST(NULL AS DECIMAL(5,0)) # cannot be NULL
+          x INT NOT NULL -- @fill NULL::INT # cannot be NULL
+          x INT -- @fil id + 1 # misspelt @fill
+          x INT /* @Filll: id */ # misspelt @fill
+          x INT -- @fill-with id # misspelt @fill
+          x INT -- @renamed-from y @flil y # misspelt @fill
+          x INT -- @renamed-form y # misspelt @renamed-from
+          x INT -- @renmaed_from y @fill y # misspelt @renamed-from
           x INT -- @fill hash(*) # hides the columns
           x INT -- @fill IDENTIFIER('id') # hides the columns
           x INT -- @fill d.s.f(id) # beyond the row
@@ -248,6 +260,39 @@ class FillsTest {
       assertThatThrownBy(() -> Schemas.parse(dialect, table(column)))
           .isInstanceOf(SchemaException.class)
           .hasMessageContainingAll(":3:", cause);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      quoteCharacter = '^',
+      textBlock =
+          """
+          x INT -- @fill: id # id
+          x INT -- @fill = id # id
+          x INT -- @ fill id # id
+          x INT --@FILL id # id
+          x INT -- @fill NULL # NULL
+          x INT -- @fill greatest(id, count) # greatest(id, count)
+          x STRING NOT NULL -- @fill 'NULL' # 'NULL'
+          x STRING -- @fill 'a @fil b' # 'a @fil b'
+          x INT NOT NULL -- @fill coalesce(NULL, id) # coalesce(NULL, id)
+          x INT -- @file x #
+          x INT -- @bill owns this #
+          x INT -- @full load only #
+          x INT -- ask @fil, or look @ fill rates #
+          x INT -- @renamed for clarity #
+          x INT -- @removed-from the report #
+          """)
+  void harmlessSpellingsAreReadAndOtherCommentsStayComments(String column, String fill) {
+    for (Dialect dialect : dialects()) {
+      assertThat(
+              Schemas.parse(dialect, table(column)).objects().stream()
+                  .flatMap(table -> table.columns().stream())
+                  .flatMap(each -> each.fill().stream())
+                  .map(Object::toString))
+          .containsExactlyElementsOf(Stream.ofNullable(fill).toList());
     }
   }
 

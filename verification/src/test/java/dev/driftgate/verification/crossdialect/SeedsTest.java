@@ -1,5 +1,6 @@
 package dev.driftgate.verification.crossdialect;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
@@ -34,6 +35,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** How seeds are read, compared and reported. */
@@ -147,6 +149,66 @@ class SeedsTest {
         .containsExactly("t.csv:10002 a seed has at most 10000 rows");
     assertThat(problems("code,note\nA,postgres://app:Zx81kQp0w@db/x\n"))
         .containsExactly("t.csv:2 the value of NOTE looks like a credential");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      quoteCharacter = '^',
+      textBlock =
+          """
+          true # (code STRING COLLATE 'en-ci') # US # ús
+          true # (code STRING COLLATE 'en-ai') # ús # US
+          true # (code STRING COLLATE 'en-pi') # u-s # US
+          true # (code STRING COLLATE 'trim') # ^ us ^ # US
+          true # (code STRING) DEFAULT_DDL_COLLATION = 'upper' # US # ^us ^
+          true # (code STRING COLLATE 'rtrim') DEFAULT_DDL_COLLATION = 'en-ci' # ^us ^ # US
+          false # (code STRING COLLATE UTF8_LCASE) # US # ^us ^
+          false # (code STRING COLLATE UTF8_BINARY_RTRIM) # ^us ^ # US
+          false # (code STRING) DEFAULT COLLATION UNICODE_CI_AI # ÚS # u-s
+          """)
+  void keysAreComparedByTheirCollation(
+      boolean snowflake, String columns, String same, String other) {
+    dialect = snowflake ? Dialects.SNOWFLAKE : Dialects.DATABRICKS;
+    String[] table = {"t.sql", "CREATE TABLE d.s.t " + columns};
+    assertThat(problems("code\nus\n" + same, table))
+        .containsExactly(
+            "t.csv:3 this row repeats the key of line 2, as its collation compares them");
+    SchemaModel live = project("code\nus\n", table);
+    assertThat(rows(review(project("code\nus\n" + other, table), live))).hasSize(1);
+    assertThat(
+            Schemas.compare(project("code\n" + same, table), live)
+                .classify(Policy.allowAll())
+                .render()
+                .sql())
+        .containsSubsequence("DELETE FROM", "MERGE INTO")
+        .containsOnlyOnce("DELETE FROM");
+  }
+
+  @Test
+  void aSpreadsheetsDamageIsNamed() {
+    String[] table = {"t.sql", "CREATE TABLE d.s.t (code BIGINT, f DOUBLE, day DATE)"};
+    assertThat(problems("code,day\n1.23457E+15,\n1E+15,\n1,2023-02-29\n", table))
+        .satisfiesExactly(
+            problem -> assertThat(problem).contains(":2", "exponent"),
+            problem -> assertThat(problem).contains(":3", "exponent"),
+            problem -> assertThat(problem).contains(":4", "day that does not exist"));
+    SchemaModel whole =
+        project("code,f,day\n1.23456789012E+11,1.23457E+15,2024-02-29\n1e3,,\n", table);
+    assertThat(rows(review(whole, project("code\n", table)))).hasSize(2);
+    assertThatThrownBy(() -> project("code;name\nA;b\n")).hasMessageContaining("semicolons");
+  }
+
+  @Test
+  void extractKeepsTheHeaderAndLineEndsOfASeed() {
+    Extraction extraction = Schemas.extract(observed(project(ROWS)));
+    Path windows = files("\uFEFFName,code\r\nOld,EUR\r\n");
+    Path plain = files("code,name\n");
+    extraction.writeTo(windows, Extraction.Existing.OVERWRITE);
+    extraction.writeTo(plain, Extraction.Existing.OVERWRITE);
+    assertThat(windows.resolve("t.csv"))
+        .hasBinaryContent("\uFEFFName,code\r\nEuro,EUR\r\nKrone,NOK\r\n".getBytes(UTF_8));
+    assertThat(plain.resolve("t.csv")).hasBinaryContent(ROWS.getBytes(UTF_8));
   }
 
   @Test

@@ -140,7 +140,8 @@ public record DatabricksAlignment(SchemaModel project, SchemaModel liveModel) {
         target.build(), live, (mine, theirs) -> ColumnAlignment.scalars(mine, theirs, collation));
   }
 
-  private static String collation(SchemaModel model, SchemaObject table) {
+  /** The default collation of a table's columns; empty for the binary one. */
+  public static String collation(SchemaModel model, SchemaObject table) {
     return table
         .declared(DEFAULT_COLLATION)
         .or(() -> model.inherited(table.key(), DEFAULT_COLLATION))

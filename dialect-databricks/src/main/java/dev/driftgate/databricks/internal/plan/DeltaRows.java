@@ -2,7 +2,9 @@ package dev.driftgate.databricks.internal.plan;
 
 import static dev.driftgate.databricks.DatabricksKinds.TABLE;
 
+import com.google.common.collect.ImmutableSetMultimap;
 import dev.driftgate.databricks.internal.access.TagPolicies;
+import dev.driftgate.databricks.internal.align.DatabricksAlignment;
 import dev.driftgate.databricks.internal.align.UnseenAttributes;
 import dev.driftgate.databricks.internal.delta.DeltaTables;
 import dev.driftgate.databricks.internal.syntax.DatabricksWriter;
@@ -15,11 +17,14 @@ import dev.driftgate.model.shared.ValueType;
 import dev.driftgate.model.shared.ValueType.Sort;
 import dev.driftgate.plan.ChangePlan;
 import dev.driftgate.sql.Cursor;
+import dev.driftgate.sql.plan.Collations;
+import dev.driftgate.sql.plan.Collations.Ignored;
 import dev.driftgate.sql.plan.RowCopy;
 import dev.driftgate.sql.plan.RowSql;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -177,5 +182,19 @@ public record DeltaRows(DatabricksWriter writer) implements RowSql {
     return type.sort() == Sort.INSTANT
         ? "date_format(" + value + ", 'yyyy-MM-dd HH:mm:ss.SSSSSSXXXXX')"
         : "CAST(" + value + " AS STRING)";
+  }
+
+  @Override
+  public UnaryOperator<String> folding(
+      DataType.Scalar type, SchemaObject table, SchemaModel model) {
+    return Collations.folding(
+        type.collation().isEmpty() ? DatabricksAlignment.collation(model, table) : type.collation(),
+        ImmutableSetMultimap.<String, Ignored>builder()
+            .put("ci", Ignored.CASE)
+            .put("lcase", Ignored.CASE)
+            .put("ai", Ignored.ACCENTS)
+            .put("rtrim", Ignored.TRAILING_BLANKS)
+            .build()
+            .asMap());
   }
 }

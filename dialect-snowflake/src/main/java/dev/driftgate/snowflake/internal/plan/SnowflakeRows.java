@@ -3,6 +3,7 @@ package dev.driftgate.snowflake.internal.plan;
 import static dev.driftgate.snowflake.SnowflakeKinds.TABLE;
 import static dev.driftgate.snowflake.SnowflakeKinds.TRANSIENT;
 
+import com.google.common.collect.ImmutableSetMultimap;
 import dev.driftgate.model.DataType;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.ObjectName;
@@ -12,15 +13,19 @@ import dev.driftgate.model.shared.ValueType;
 import dev.driftgate.model.shared.ValueType.Sort;
 import dev.driftgate.plan.ChangePlan;
 import dev.driftgate.snowflake.RelationKinds;
+import dev.driftgate.snowflake.internal.align.SnowflakeAlignment;
 import dev.driftgate.snowflake.internal.syntax.IdentityCarryOver;
 import dev.driftgate.snowflake.internal.syntax.SnowflakeWriter;
 import dev.driftgate.snowflake.internal.values.SnowflakeSql;
 import dev.driftgate.sql.Cursor;
+import dev.driftgate.sql.plan.Collations;
+import dev.driftgate.sql.plan.Collations.Ignored;
 import dev.driftgate.sql.plan.RowCopy;
 import dev.driftgate.sql.plan.RowSql;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /**
  * The Snowflake SQL and rules that probes, rehearsals and table strategies use.
@@ -166,5 +171,24 @@ public record SnowflakeRows(SnowflakeWriter writer) implements RowSql {
           case INSTANT, OFFSET_TIMESTAMP -> ", 'YYYY-MM-DD HH24:MI:SS.FF9 TZH:TZM'";
         }
         + ")";
+  }
+
+  @Override
+  public UnaryOperator<String> folding(
+      DataType.Scalar type, SchemaObject table, SchemaModel model) {
+    return Collations.folding(
+        type.collation().isEmpty() ? SnowflakeAlignment.collation(model, table) : type.collation(),
+        ImmutableSetMultimap.<String, Ignored>builder()
+            .put("ci", Ignored.CASE)
+            .put("upper", Ignored.CASE)
+            .put("lower", Ignored.CASE)
+            .put("ai", Ignored.ACCENTS)
+            .put("pi", Ignored.PUNCTUATION)
+            .put("ltrim", Ignored.LEADING_BLANKS)
+            .put("rtrim", Ignored.TRAILING_BLANKS)
+            .put("trim", Ignored.LEADING_BLANKS)
+            .put("trim", Ignored.TRAILING_BLANKS)
+            .build()
+            .asMap());
   }
 }

@@ -10,6 +10,8 @@ import dev.driftgate.sql.Token;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -21,7 +23,28 @@ public final class FillExpression {
   private static final ImmutableList<String> CLAUSES =
       ImmutableList.of(",", "AS", "FROM", "WHERE", "UNION", "GROUP BY", "ORDER BY");
 
+  private static final Pattern AGGREGATE =
+      Pattern.compile(
+          "(TRY_)?(SUM|AVG)|COUNT(_IF)?|(MIN|MAX)(_BY)?|MEAN|MEDIAN|MODE|ANY_VALUE|EVERY|FIRST|LAST"
+              + "|LISTAGG|\\w+_AGG|COLLECT_(LIST|SET)|(BOOL|BIT)_(AND|OR|XOR)|CORR|KURTOSIS|SKEW(NESS)?"
+              + "|(STD|STDDEV|VAR|VARIANCE|COVAR)(_POP|_SAMP)?|REGR_\\w+|PERCENTILE(_CONT|_DISC|_APPROX)?"
+              + "|APPROX_(COUNT_DISTINCT|PERCENTILE|TOP_K)|HLL");
+
+  /** The keywords of a NULL, which may be in brackets or cast. */
+  private static final Pattern NULL =
+      Pattern.compile(
+          "(?:\\( |(?:TRY_)?CAST )*+NULL(?: \\))*+(?: (?:AS|: ?:) \\w+(?: \\([^()]*\\))?(?: \\))*+)?");
+
   private FillExpression() {}
+
+  /** Whether all the tokens are just a NULL. */
+  public static boolean isNull(Cursor tokens) {
+    return NULL.matcher(
+            IntStream.range(0, tokens.size())
+                .mapToObj(i -> tokens.token(i).keyword())
+                .collect(Collectors.joining(" ")))
+        .matches();
+  }
 
   /** Reads all the tokens as one such expression. */
   public static SqlText read(Grammar grammar, Cursor tokens) {
@@ -60,6 +83,9 @@ public final class FillExpression {
     }
     if (token.is("OVER") && (at.peek(-1).is(")") || at.peek(-1).is("NULLS"))) {
       return Optional.of("a window function");
+    }
+    if (call && !isField(at) && AGGREGATE.matcher(token.keyword()).matches()) {
+      return Optional.of("an aggregate or window function, such as " + token);
     }
     if (at.at(". NEXTVAL")) {
       return Optional.of("a sequence");
