@@ -232,7 +232,7 @@ public final class SeedSql {
       cursor.expect("= CAST ( CASE WHEN");
       do {
         Map<String, Optional<String>> row =
-            rows.computeIfAbsent(key(cursor), any -> new HashMap<>());
+            rows.computeIfAbsent(key(cursor), keyCells -> new HashMap<>(keyCells));
         cursor.expect("THEN");
         row.put(column, value(cursor));
       } while (cursor.accept("WHEN"));
