@@ -126,7 +126,7 @@ public final class CodeScanner {
 
   private static final Pattern ROW_WRITE =
       Pattern.compile(
-          "it uses (?:saveAsTable|toTable|writeTo|insertInto|mode overwrite|merge|when_matched"
+          "it uses (?:saveAsTable|toTable|writeStream|writeTo|insertInto|mode overwrite|merge|when_matched"
               + "|save_as_table|write_pandas|to_sql),");
 
   private final SqlScanner sql;
