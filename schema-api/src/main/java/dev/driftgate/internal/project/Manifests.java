@@ -182,11 +182,11 @@ public final class Manifests {
           named.get().location(), "the project's dialect is " + named.get().text(), dialect);
     }
     if (named.isEmpty() && toolOf(dialect).isEmpty()) {
-      for (Dialect other : Dialect.available()) {
-        Optional<ProjectTool> tool = toolOf(other);
-        if (tool.isPresent()) {
+      for (ProjectTool tool :
+          topFiles.isEmpty() ? List.<ProjectTool>of() : ProjectTools.ofAnyOnePlatform()) {
+        if (topFiles.stream().anyMatch(tool::isSettings)) {
           throw mismatch(
-              Location.of(root.toString()), "this is a " + tool.get().name() + " project", dialect);
+              Location.of(root.toString()), "this is a " + tool.name() + " project", dialect);
         }
       }
     }

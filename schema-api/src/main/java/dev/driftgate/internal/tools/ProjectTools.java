@@ -20,6 +20,14 @@ public final class ProjectTools {
         .toList();
   }
 
+  /** The tools that work with one platform alone, of every platform that is known. */
+  public static List<ProjectTool> ofAnyOnePlatform() {
+    return Stream.concat(
+            Stream.of(new Dcm(), new Schemachange()),
+            Dialect.available().stream().flatMap(dialect -> dialect.projectTools().stream()))
+        .toList();
+  }
+
   /** Every tool for a dialect, in the order in which they take files. */
   public static List<ProjectTool> of(Dialect dialect) {
     return ImmutableList.<ProjectTool>builder()
