@@ -1,14 +1,13 @@
 package dev.driftgate.deploy;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.driftgate.deploy.internal.format.DeployJson;
-
 import static dev.driftgate.deploy.Release.assertAt;
 import static dev.driftgate.deploy.Release.assertRefused;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.driftgate.deploy.DeployRefusedException.Reason;
 import dev.driftgate.deploy.Receipt.Status;
+import dev.driftgate.deploy.internal.format.DeployJson;
 import dev.driftgate.safety.Gate;
 import dev.driftgate.safety.Policy;
 import java.io.IOException;
