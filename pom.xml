@@ -194,6 +194,10 @@
             <excludedGroups>${test.excludedTags}</excludedGroups>
             <!-- The optimising compiler does not pay for itself in a run this short. -->
             <argLine>-Xmx2g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m</argLine>
+            <systemPropertyVariables>
+              <!-- The first server of a JVM fixes this for all. Without it, each request waits 40 ms. -->
+              <sun.net.httpserver.nodelay>true</sun.net.httpserver.nodelay>
+            </systemPropertyVariables>
             <environmentVariables>
               <!-- Otherwise Snowflake's driver loads a native library, only for its telemetry. -->
               <SNOWFLAKE_DISABLE_MINICORE>true</SNOWFLAKE_DISABLE_MINICORE>

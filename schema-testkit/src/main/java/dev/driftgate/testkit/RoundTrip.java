@@ -20,7 +20,7 @@ import dev.driftgate.safety.Verdict;
 public enum RoundTrip {
   /** The two sides are the same. */
   UNCHANGED,
-  /** The planner knows no safe script, and says why. */
+  /** The planner knows no safe script, or leaves a change to another tool, and says why. */
   DECLINED,
   /** The script reaches the project, but the planner knows no safe rollback, and says why. */
   ONE_WAY,
@@ -31,13 +31,13 @@ public enum RoundTrip {
   public static RoundTrip of(SchemaModel project, SchemaModel live) {
     Comparison comparison = Schemas.compare(project, live);
     Review forward = planned(comparison, "forward");
-    if (forward.verdict() != Verdict.PASS) {
+    if (forward.verdict() != Verdict.PASS || !forward.plan().leftOut().isEmpty()) {
       return DECLINED;
     }
     SchemaModel reached = run(forward, live);
     Replay.assertNothingLeftToDo(project, reached);
     Review back = planned(comparison.rollback(), "back");
-    if (back.verdict() != Verdict.PASS) {
+    if (back.verdict() != Verdict.PASS || !back.plan().leftOut().isEmpty()) {
       return ONE_WAY;
     }
     SchemaModel returned = run(back, reached);

@@ -16,6 +16,8 @@ import dev.driftgate.sql.shared.interpreter.Interpreter;
 import dev.driftgate.sql.shared.syntax.MigrationSource;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -25,7 +27,9 @@ import java.util.stream.Stream;
  * @param failure an error, a gap or an unknown clause
  */
 record Reading(CorpusStatement statement, List<SchemaObject> objects, Optional<String> failure) {
-  private static final String ELSEWHERE = "a statement needs the definition of";
+  private static final Predicate<String> ELSEWHERE =
+      Pattern.compile("^(?:a statement needs the definition of|no migration creates)")
+          .asPredicate();
 
   private static final List<String> MISSING =
       List.of(" has no column ", " has no such constraint", "gave no definition");
@@ -42,7 +46,7 @@ record Reading(CorpusStatement statement, List<SchemaObject> objects, Optional<S
     try {
       SchemaModel model = read(statement);
       Optional<Gap> elsewhere =
-          model.gaps().stream().filter(gap -> gap.reason().startsWith(ELSEWHERE)).findFirst();
+          model.gaps().stream().filter(gap -> ELSEWHERE.test(gap.reason())).findFirst();
       if (elsewhere.isPresent() && statement.sql().matches("(?is)ALTER.*")) {
         return new Reading(statement, List.of(), onABareObject(statement, elsewhere.get()));
       }
@@ -95,7 +99,7 @@ record Reading(CorpusStatement statement, List<SchemaObject> objects, Optional<S
 
   private static Optional<String> failure(List<Gap> gaps, List<SchemaObject> objects) {
     return Stream.concat(
-            gaps.stream().map(Gap::reason).filter(reason -> !reason.startsWith(ELSEWHERE)),
+            gaps.stream().map(Gap::reason).filter(ELSEWHERE.negate()),
             objects.stream()
                 .flatMap(object -> object.unknownClauses().stream())
                 .map(clause -> "unknown clause " + clause))

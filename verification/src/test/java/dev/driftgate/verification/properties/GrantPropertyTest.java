@@ -117,7 +117,8 @@ class GrantPropertyTest {
 
     assertThat(project.grants())
         .hasSize((int) sides.project().lines().filter(line -> line.startsWith("GRANT ")).count());
-    if (review.verdict() == Verdict.PASS) {
+    // What is left to a pipeline gets no statement.
+    if (review.verdict() == Verdict.PASS && review.plan().leftOut().isEmpty()) {
       SchemaModel reached = Replay.of(sides.dialect(), live, review.render().sql());
       Replay.assertNothingLeftToDo(project, reached);
       assertThat(reached.grants())
