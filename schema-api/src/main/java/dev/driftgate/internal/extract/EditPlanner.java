@@ -139,13 +139,15 @@ final class EditPlanner {
     } else {
       SchemaObject written = project.find(change.key()).orElseThrow();
       new DefinitionEditor(
-              dialect,
-              files,
-              proposal.editor,
-              proposal::styled,
-              written,
-              diff.current(change.key())
-                  .orElseThrow(() -> UnsafeEditException.byHand("the source does not define it")))
+              new EditedDefinition(
+                  dialect,
+                  files,
+                  proposal.editor,
+                  proposal::styled,
+                  written,
+                  diff.current(change.key())
+                      .orElseThrow(
+                          () -> UnsafeEditException.byHand("the source does not define it"))))
           .edit(change.details());
     }
     return new Edit(
@@ -173,7 +175,7 @@ final class EditPlanner {
       List<String> statements = new ArrayList<>(text.statements(object));
       String body =
           object.kind().attributes().stream()
-              .filter(DefinitionEditor::isBody)
+              .filter(EditedDefinition::isBody)
               .flatMap(attribute -> writer.attribute(object, attribute).stream())
               .findFirst()
               .orElse("");

@@ -435,4 +435,15 @@ final class TokenEditor {
   static String key(Lexicon lexicon, Token token) {
     return token.isName() ? "n" + lexicon.objectName(token) : token.type() + " " + token.value();
   }
+
+  /** Removes an item with one of the commas beside it, or runs {@code alone} if it has none. */
+  void removeItem(Span item, Runnable alone) {
+    if (item.statement().is(item.to(), ",")) {
+      remove(item.sub(item.from(), item.to() + 1));
+    } else if (item.statement().is(item.from() - 1, ",")) {
+      remove(item.sub(item.from() - 1, item.to()));
+    } else {
+      alone.run();
+    }
+  }
 }

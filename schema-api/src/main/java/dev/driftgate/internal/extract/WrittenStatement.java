@@ -11,6 +11,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 
 /**
  * One statement of a project's file, with the searches that find its parts. Ranges count tokens.
@@ -62,6 +63,10 @@ final class WrittenStatement {
         at = statement.after(at);
       }
       return Math.min(at, to);
+    }
+
+    boolean mentions(String name) {
+      return IntStream.range(from, to).anyMatch(at -> statement.names(at, name));
     }
 
     /** The parts between commas. */
