@@ -3,13 +3,13 @@ package dev.driftgate.internal.init;
 import static com.google.common.collect.ImmutableMultiset.toImmutableMultiset;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
-import com.google.common.base.Joiner;
 import com.google.common.collect.Multiset;
 import dev.driftgate.ReadOptions;
 import dev.driftgate.internal.project.Detour;
 import dev.driftgate.internal.project.Reading;
 import dev.driftgate.internal.project.SourceLoader;
 import dev.driftgate.model.Location;
+import dev.driftgate.shared.io.SourceFiles;
 import dev.driftgate.sql.Source;
 import java.nio.file.Path;
 import java.util.List;
@@ -53,8 +53,7 @@ record TrialReader(Path folder, ReadOptions options) {
   }
 
   String relative(Path file) {
-    return Joiner.on('/')
-        .join(folder.toAbsolutePath().normalize().relativize(file.toAbsolutePath().normalize()));
+    return SourceFiles.relative(folder, file);
   }
 
   /** The path of the folder that holds a file; empty at the top. */

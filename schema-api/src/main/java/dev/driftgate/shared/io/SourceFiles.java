@@ -2,6 +2,7 @@ package dev.driftgate.shared.io;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Joiner;
 import com.google.common.collect.Streams;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.Problem;
@@ -204,5 +205,11 @@ public final class SourceFiles {
             + (e instanceof AccessDeniedException ? "permission denied" : e.getMessage())
             + ")",
         "check the path and its permissions");
+  }
+
+  /** The path from a folder to a file, with slashes on every system. */
+  public static String relative(Path folder, Path file) {
+    return Joiner.on('/')
+        .join(folder.toAbsolutePath().normalize().relativize(file.toAbsolutePath().normalize()));
   }
 }

@@ -2,11 +2,11 @@ package dev.driftgate.shared.layout;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.base.Joiner;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import dev.driftgate.Dialect;
 import dev.driftgate.model.Gap;
+import dev.driftgate.shared.io.SourceFiles;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -94,8 +94,7 @@ public final class Layout {
 
   /** The path below the root, with slashes on every system. It starts with .. if it is outside. */
   public String relative(Path file) {
-    return Joiner.on('/')
-        .join(root.toAbsolutePath().normalize().relativize(file.toAbsolutePath().normalize()));
+    return SourceFiles.relative(root, file);
   }
 
   /** The listed file at this path. Empty if it is missing, hidden, ignored or outside the root. */

@@ -19,7 +19,6 @@ import dev.driftgate.testkit.shared.LoopbackServer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -156,16 +155,7 @@ class DriverBaselineTest {
                 .toList());
         return Answer.DONE;
       }
-      try {
-        List<List<String>> rows = warehouse.run(sql);
-        return sql.matches("(?s)(SELECT|DESC).*")
-            ? new Answer.Rows(
-                List.of("x", "y", "z").subList(0, rows.isEmpty() ? 1 : rows.get(0).size()),
-                rows.stream().<List<Object>>map(ArrayList::new).toList())
-            : Answer.DONE;
-      } catch (SQLException e) {
-        return new Answer.Failure(e.getSQLState(), "002003", e.getMessage());
-      }
+      return FakeAnswers.run(warehouse, sql);
     }
   }
 

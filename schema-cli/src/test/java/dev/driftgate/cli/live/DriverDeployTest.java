@@ -31,7 +31,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -138,13 +137,9 @@ class DriverDeployTest {
           afterNextStep = Answer.DONE;
           return answer;
         }
-        return sql.startsWith("SELECT") || sql.startsWith("DESCRIBE")
-            ? new Answer.Rows(
-                List.of("x", "y", "z").subList(0, rows.isEmpty() ? 1 : rows.get(0).size()),
-                rows.stream().<List<Object>>map(ArrayList::new).toList())
-            : Answer.DONE;
+        return FakeAnswers.of(sql, rows);
       } catch (SQLException e) {
-        return new Answer.Failure(e.getSQLState(), "002003", e.getMessage());
+        return FakeAnswers.of(e);
       }
     }
 

@@ -20,7 +20,6 @@ import dev.driftgate.testkit.shared.LoopbackServer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -64,16 +63,7 @@ class DriverSessionTest {
         return listings.apply(sql);
       }
       ofRecords.add(current);
-      try {
-        List<List<String>> rows = records.run(sql);
-        return sql.startsWith("SELECT")
-            ? new Answer.Rows(
-                List.of("x", "y", "z").subList(0, rows.isEmpty() ? 1 : rows.get(0).size()),
-                rows.stream().<List<Object>>map(ArrayList::new).toList())
-            : Answer.DONE;
-      } catch (SQLException e) {
-        return new Answer.Failure(e.getSQLState(), "002003", e.getMessage());
-      }
+      return FakeAnswers.run(records, sql);
     }
   }
 

@@ -7,6 +7,7 @@ import dev.driftgate.diff.shared.RenameAliases;
 import dev.driftgate.model.Column;
 import dev.driftgate.model.ColumnPath;
 import dev.driftgate.model.Grant;
+import dev.driftgate.model.Internal;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.plan.ChangePlan;
 import dev.driftgate.plan.Effect;
@@ -15,6 +16,7 @@ import dev.driftgate.plan.Recovery;
 import dev.driftgate.sql.DdlWriter;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** Plans the steps for the aliases that keep an old name readable during a rolling rename. */
 public final class RenameAliasSteps {
@@ -74,5 +76,22 @@ public final class RenameAliasSteps {
         .map(grant -> Grant.of("SELECT", view.kind().keyword(), view.key(), grant.grantee()))
         .distinct()
         .forEach(grant -> plan.grantStep(grant, Phase.GRANT, writer.grant(grant)));
+  }
+
+  /**
+   * Gives {@code alter} the actions that rename columns and fields, after those that drop the
+   * {@linkplain #displacedColumns columns in their way}.
+   */
+  @Internal
+  public static void renameColumns(ChangePlan plan, DdlWriter writer, Consumer<String> alter) {
+    displacedColumns(plan)
+        .forEach(column -> alter.accept("DROP COLUMN " + writer.quote(column.name())));
+    for (Detail.OfColumn detail : plan.change().details(Detail.OfColumn.class)) {
+      if (detail.is(Action.RENAME)) {
+        ColumnPath from = detail.column().parent().child(plan.livePath(detail.column()).simple());
+        alter.accept(
+            "RENAME COLUMN " + writer.path(from) + " TO " + writer.quote(detail.to().name()));
+      }
+    }
   }
 }

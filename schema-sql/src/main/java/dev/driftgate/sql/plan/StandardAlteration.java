@@ -66,14 +66,7 @@ final class StandardAlteration {
     }
     expand();
     planConstraints();
-    RenameAliasSteps.displacedColumns(plan)
-        .forEach(column -> step(Phase.ALTER, "DROP COLUMN " + writer.quote(column.name())));
-    whole(Action.RENAME)
-        .forEach(
-            detail ->
-                step(
-                    Phase.ALTER,
-                    "RENAME COLUMN " + liveName(detail) + " TO " + writer.path(detail.column())));
+    RenameAliasSteps.renameColumns(plan, writer, action -> step(Phase.ALTER, action));
     columns.forEach(this::alterColumn);
     SeedSteps.planBeforeDrops(plan, writer, action -> step(Phase.ALTER, action));
     whole(Action.DROP)

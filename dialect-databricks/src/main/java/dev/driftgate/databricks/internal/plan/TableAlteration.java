@@ -300,18 +300,7 @@ final class TableAlteration {
       reclustered = !writer.clustering(table).endsWith(" NONE");
     }
     whole(Action.DROP).filter(detail -> detail.from().generated().isPresent()).forEach(this::drop);
-    RenameAliasSteps.displacedColumns(plan)
-        .forEach(column -> step(Phase.ALTER, "DROP COLUMN " + writer.quote(column.name())));
-    whole(Action.RENAME)
-        .forEach(
-            detail ->
-                step(
-                    Phase.ALTER,
-                    "RENAME COLUMN "
-                        + writer.path(
-                            detail.column().parent().child(plan.livePath(detail.column()).simple()))
-                        + " TO "
-                        + writer.quote(detail.to().name())));
+    RenameAliasSteps.renameColumns(plan, writer, action -> step(Phase.ALTER, action));
     columns.forEach(this::alterColumn);
     SeedSteps.planBeforeDrops(plan, writer, action -> step(Phase.ALTER, action));
     if (partitioned) {

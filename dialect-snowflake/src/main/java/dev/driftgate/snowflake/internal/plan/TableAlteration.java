@@ -179,17 +179,7 @@ final class TableAlteration {
     if (unclustered || (reclustered && table.get(CLUSTER_BY).isEmpty())) {
       step(Phase.ALTER, "DROP CLUSTERING KEY");
     }
-    RenameAliasSteps.displacedColumns(plan)
-        .forEach(column -> step(Phase.ALTER, "DROP COLUMN " + writer.quote(column.name())));
-    whole(Action.RENAME)
-        .forEach(
-            detail ->
-                step(
-                    Phase.ALTER,
-                    "RENAME COLUMN "
-                        + writer.path(plan.livePath(detail.column()))
-                        + " TO "
-                        + writer.path(detail.column())));
+    RenameAliasSteps.renameColumns(plan, writer, action -> step(Phase.ALTER, action));
     columns.forEach(this::alterColumn);
     SeedSteps.planBeforeDrops(plan, writer, action -> step(Phase.ALTER, action));
     whole(Action.CREATE)

@@ -2,7 +2,6 @@ package dev.driftgate.internal.tools.liquibase;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
-import com.google.common.base.Joiner;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.HashMultimap;
@@ -176,8 +175,7 @@ final class ChangelogWalk {
 
   private String pathOf(Path file) {
     Path folder = isLoose() ? layout.root() : layout.folderOf(root);
-    return Joiner.on('/')
-        .join(folder.toAbsolutePath().normalize().relativize(file.toAbsolutePath().normalize()));
+    return SourceFiles.relative(folder, file);
   }
 
   private void entries(ChangeNode parent, Current current, List<String> local) {
