@@ -18,8 +18,6 @@ import java.util.Set;
 
 /** The size and age of each file at or below a path, which tell what has changed on disk. */
 record StoredFiles(Map<Path, List<Object>> stamps) {
-  static final StoredFiles NONE = new StoredFiles(Map.of());
-
   /** A project with more files is refused when it is read. */
   private static final int MOST_FILES = 500_000;
 

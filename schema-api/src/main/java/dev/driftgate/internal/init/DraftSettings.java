@@ -45,10 +45,6 @@ public final class DraftSettings {
     this.given = given;
   }
 
-  public Dialect dialect() {
-    return dialect;
-  }
-
   public Map<String, String> standIns() {
     return standIns;
   }

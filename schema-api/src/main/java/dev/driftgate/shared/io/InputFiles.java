@@ -38,10 +38,6 @@ public final class InputFiles {
     }
   }
 
-  public boolean contains(Path file) {
-    return inputs.containsKey(identity(file));
-  }
-
   /**
    * Checks that an output is none of the inputs. Call it before anything is written.
    *

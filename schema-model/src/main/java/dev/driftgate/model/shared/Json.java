@@ -7,7 +7,6 @@ import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.io.Writer;
@@ -28,12 +27,7 @@ public final class Json {
     void write(T value) throws IOException;
   }
 
-  /** Reads token by token, by the rules of {@link JsonTrees#LENIENT}. */
-  public static JsonParser parser(InputStream in) throws IOException {
-    return FACTORY.createParser(in);
-  }
-
-  /** As {@link #parser(InputStream)}, with offsets that count the text's characters. */
+  /** Reads token by token, by the rules of {@link JsonTrees#LENIENT}. Offsets count characters. */
   public static JsonParser parser(String text) throws IOException {
     return FACTORY.createParser(text.toCharArray());
   }

@@ -51,17 +51,14 @@ public final class TagPolicies {
    * @param matched the columns that its conditions match, in their order
    * @param to the principals whose queries it applies to, keyed as grantees are
    * @param except the principals that are exempt
-   * @param certain false if it only may apply, because a condition or a tag is not known
    */
   public record Applied(
       SchemaObject policy,
       boolean isRowFilter,
       Optional<String> column,
-      ObjectName function,
       List<String> matched,
       Set<ObjectKey> to,
-      Set<ObjectKey> except,
-      boolean certain) {}
+      Set<ObjectKey> except) {}
 
   private record Parsed(
       SchemaObject policy, Optional<TagCondition> when, List<ColumnMatch> matches) {}
@@ -188,11 +185,9 @@ public final class TagPolicies {
                     policy,
                     filter.isPresent(),
                     place.getKey(),
-                    filter.orElseGet(() -> policy.get(PolicyKinds.COLUMN_MASK)),
                     matched,
                     principals(policy.get(PolicyKinds.TO)),
-                    principals(policy.get(PolicyKinds.EXCEPT)),
-                    whole.and(place.getValue()) == Truth.YES));
+                    principals(policy.get(PolicyKinds.EXCEPT))));
   }
 
   private static Set<ObjectKey> principals(List<String> names) {

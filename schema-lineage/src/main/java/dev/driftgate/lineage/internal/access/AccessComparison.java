@@ -36,7 +36,6 @@ import java.util.regex.Pattern;
 public final class AccessComparison {
   private static final Pattern WORD = Pattern.compile("[\\w$]+");
 
-  final Diff diff;
   final SchemaModel source;
   final AccessRules rules;
   final Principals principals;
@@ -58,7 +57,6 @@ public final class AccessComparison {
    * @param script what the replay of a hand-written script tracked; empty for a plan
    */
   public AccessComparison(Diff diff, SchemaModel source, Optional<ScriptIdentities> script) {
-    this.diff = diff;
     this.source = source;
     this.script = script;
     was = SchemaState.before(diff);

@@ -60,7 +60,10 @@ final class PrivilegeChanges {
         Suppliers.memoize(
             () ->
                 new Privileges(
-                    was, principals, new GrantIndex(liveGrants.get()), this::hadFutureGrant));
+                    was,
+                    principals,
+                    new GrantIndex(liveGrants.get()),
+                    (future, key) -> hadFutureGrant(key)));
     after =
         Suppliers.memoize(
             () ->
@@ -123,13 +126,13 @@ final class PrivilegeChanges {
   }
 
   /** A warehouse lists what a future grant gave each object, and files do not. */
-  private boolean hadFutureGrant(Grant future, ObjectKey key) {
+  private boolean hadFutureGrant(ObjectKey key) {
     return !diff.live().isObserved() && diff.current(key).isPresent();
   }
 
   private boolean getsFutureGrant(Grant future, ObjectKey key) {
     return !revoked.contains(future.onObject(key))
-        && (created.contains(key) || (!given.containsKey(future) && hadFutureGrant(future, key)));
+        && (created.contains(key) || (!given.containsKey(future) && hadFutureGrant(key)));
   }
 
   Privileges before() {

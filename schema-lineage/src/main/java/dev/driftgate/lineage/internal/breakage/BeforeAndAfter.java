@@ -109,10 +109,6 @@ final class BeforeAndAfter {
             .equals(diff.original(table.key()).flatMap(ObjectQueries::filling));
   }
 
-  BoundSchema on(Side side) {
-    return side == Side.BEFORE ? before : after;
-  }
-
   /** Whether the object that will have this key is new, or has changed code. */
   boolean isEdited(ObjectKey key) {
     return edited.contains(key);

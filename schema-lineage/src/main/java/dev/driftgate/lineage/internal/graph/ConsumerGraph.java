@@ -8,7 +8,6 @@ import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
-import com.google.common.collect.Multimaps;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
 import com.google.common.collect.Streams;
@@ -87,8 +86,6 @@ public final class ConsumerGraph {
   private final Map<ConsumerNode, QueryLineage> traced = new HashMap<>();
   private final Map<ConsumerNode, Optional<String>> owners = new HashMap<>();
   private final Map<ConsumerNode, InTableUses> inTableUses = new HashMap<>();
-  private final Map<ConsumerNode, ListMultimap<String, QueryLineage.Output>> outputs =
-      new HashMap<>();
   private final Set<ConsumerNode> indexed = new HashSet<>();
   private final Set<ObjectKey> followed = new HashSet<>();
   private final ListMultimap<List<Object>, ColumnEdge> edges = ArrayListMultimap.create();
@@ -193,16 +190,6 @@ public final class ConsumerGraph {
     return node.object.map(
         table ->
             inTableUses.computeIfAbsent(node, each -> new InTableUses(table, language.grammar())));
-  }
-
-  /** The outputs of a reader's query that are this column, or hold this field. */
-  public List<QueryLineage.Output> outputs(ConsumerNode reader, ColumnPath path) {
-    return outputs
-        .computeIfAbsent(
-            reader,
-            each ->
-                Multimaps.index(trace(each).outputs(), output -> platform.columnKey(output.name())))
-        .get(platform.columnKey(path.column()));
   }
 
   Optional<ConsumerNode> node(ObjectKey key) {
