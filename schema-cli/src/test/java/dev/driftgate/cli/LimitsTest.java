@@ -90,6 +90,13 @@ class LimitsTest {
     assertThat(SavedPlan.read(file).target()).hasSize(target.length());
   }
 
+  @Test
+  void aLoadOfRowsMayHaveMoreTokensThanADefinition() throws IOException {
+    Path load =
+        write("load.sql", TABLE + "INSERT INTO t VALUES " + "(1), ".repeat(260_000) + "(1)");
+    Cli.run("snapshot", load, "--dialect", "snowflake").ended(0);
+  }
+
   private void files() throws IOException {
     Path live =
         write(
@@ -143,6 +150,8 @@ class LimitsTest {
   private void nesting() throws IOException {
     write("brackets.sql", "CREATE VIEW v AS SELECT\n" + "(".repeat(5_000_000));
     read("brackets.sql", "brackets.sql:2:10001: brackets nest more than 10000 deep");
+    write("tokens.sql", TABLE + "\nCREATE VIEW v AS SELECT " + "1 + ".repeat(5_000_000) + "1");
+    read("tokens.sql", "tokens.sql:2:1: this statement has more than 1,000,000 tokens; split it");
     write("type.sql", "CREATE TABLE t (a " + nested("ARRAY(", "INT", ")", 101) + ")");
     read("type.sql", "type.sql:1:…: this type nests more than 100 levels deep");
     write("name.sql", "CREATE TABLE " + "t".repeat(256) + " (a INT)");

@@ -94,8 +94,10 @@ final class Lexer {
   /** Every remaining token, without the closing END. */
   List<Token> rest() {
     List<Token> tokens = new ArrayList<>();
+    TokenLimit length = new TokenLimit(source);
     for (Token token = next(); token.type() != Token.Type.END; token = next()) {
       tokens.add(token);
+      length.check(tokens);
     }
     return tokens;
   }

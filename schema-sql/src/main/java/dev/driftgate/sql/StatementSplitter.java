@@ -45,6 +45,7 @@ public final class StatementSplitter {
   private final Source source;
   private final List<Gap> unreadCells = new ArrayList<>();
   private final Lexer lexer;
+  private final TokenLimit length;
   private final List<Token> tokens = new ArrayList<>(128);
   private final boolean declareOpensBlock;
   private @Nullable Token lookahead;
@@ -82,6 +83,7 @@ public final class StatementSplitter {
             ? NotebookCells.unwrap(source, unreadCells::add)
             : source;
     this.lexer = new Lexer(lexicon, this.source, 0, this.source.text().length(), wordCache);
+    this.length = new TokenLimit(this.source);
     this.declareOpensBlock = declareOpensBlock;
   }
 
@@ -93,10 +95,12 @@ public final class StatementSplitter {
   /**
    * The next statement, or empty at the end.
    *
-   * @throws SchemaException if a string, comment or block is never closed
+   * @throws SchemaException if a string, comment or block is never closed, or the statement is too
+   *     long
    */
   public Optional<Statement> next() {
     tokens.clear();
+    length.startStatement();
     while (peek().is(";") || isBatchEnd(peek())) {
       take();
     }
@@ -237,6 +241,7 @@ public final class StatementSplitter {
       throw failure;
     }
     if (lookahead == null) {
+      length.check(tokens);
       lookahead = lexer.next();
     }
     return lookahead;
