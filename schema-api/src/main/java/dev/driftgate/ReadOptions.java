@@ -5,31 +5,39 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.MoreObjects;
 import com.google.common.collect.ImmutableMap;
 import dev.driftgate.internal.project.DefaultContainers;
+import dev.driftgate.live.Progress;
 import dev.driftgate.model.Consumers;
+import dev.driftgate.model.Internal;
 import dev.driftgate.model.Scope;
+import dev.driftgate.shared.io.Workers;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** How SQL sources are read. Immutable: each method returns new options. */
 public final class ReadOptions {
   /** No overrides: a project is read as its manifest says, for the default target. */
   public static final ReadOptions NONE =
-      new ReadOptions(null, null, null, ImmutableMap.of(), ImmutableMap.of());
+      new ReadOptions(null, null, null, ImmutableMap.of(), ImmutableMap.of(), Workers.NONE);
 
   private final @Nullable String database;
   private final @Nullable String schema;
   private final @Nullable String target;
   private final ImmutableMap<String, String> variables;
   private final ImmutableMap<Consumers.Origin, Path> consumerFiles;
+  private final Workers workers;
 
   private ReadOptions(
       @Nullable String database,
       @Nullable String schema,
       @Nullable String target,
       ImmutableMap<String, String> variables,
-      ImmutableMap<Consumers.Origin, Path> consumerFiles) {
+      ImmutableMap<Consumers.Origin, Path> consumerFiles,
+      Workers workers) {
+    this.workers = workers;
     this.consumerFiles = consumerFiles;
     this.database = database;
     this.schema = schema;
@@ -42,12 +50,12 @@ public final class ReadOptions {
    * manifest.
    */
   public ReadOptions withDatabase(String name) {
-    return new ReadOptions(name, schema, target, variables, consumerFiles);
+    return new ReadOptions(name, schema, target, variables, consumerFiles, workers);
   }
 
   /** Sets the default schema for unqualified names, spelled as in SQL. Overrides the manifest. */
   public ReadOptions withSchema(String name) {
-    return new ReadOptions(database, name, target, variables, consumerFiles);
+    return new ReadOptions(database, name, target, variables, consumerFiles, workers);
   }
 
   /**
@@ -56,7 +64,7 @@ public final class ReadOptions {
    */
   public ReadOptions withTarget(String name) {
     return new ReadOptions(
-        database, schema, requireNonNull(name, "name"), variables, consumerFiles);
+        database, schema, requireNonNull(name, "name"), variables, consumerFiles, workers);
   }
 
   /**
@@ -65,7 +73,7 @@ public final class ReadOptions {
    */
   public ReadOptions withVariable(String name, String value) {
     return new ReadOptions(
-        database, schema, target, merged(variables, Map.of(name, value)), consumerFiles);
+        database, schema, target, merged(variables, Map.of(name, value)), consumerFiles, workers);
   }
 
   /**
@@ -83,7 +91,33 @@ public final class ReadOptions {
 
   private ReadOptions with(Consumers.Origin origin, Path file) {
     return new ReadOptions(
-        database, schema, target, variables, merged(consumerFiles, Map.of(origin, file)));
+        database, schema, target, variables, merged(consumerFiles, Map.of(origin, file)), workers);
+  }
+
+  /**
+   * Reads, lints and formats files on this executor as well as on the calling thread. The result is
+   * the same as without it. The executor is borrowed, and never shut down.
+   */
+  public ReadOptions withExecutor(Executor executor) {
+    return with(new Workers(Optional.of(executor), workers.listener()));
+  }
+
+  /**
+   * Tells this listener how many files are done. Two versions of a project may call it from two
+   * threads at once.
+   */
+  public ReadOptions withListener(Consumer<Progress> listener) {
+    return with(new Workers(workers.executor(), requireNonNull(listener, "listener")));
+  }
+
+  private ReadOptions with(Workers other) {
+    return new ReadOptions(database, schema, target, variables, consumerFiles, other);
+  }
+
+  /** The executor and the listener. */
+  @Internal
+  public Workers workers() {
+    return workers;
   }
 
   /** These options, and those of {@code base} that they leave unset. */
@@ -93,7 +127,8 @@ public final class ReadOptions {
         schema == null ? base.schema : schema,
         target == null ? base.target : target,
         merged(base.variables, variables),
-        merged(base.consumerFiles, consumerFiles));
+        merged(base.consumerFiles, consumerFiles),
+        workers.equals(Workers.NONE) ? base.workers : workers);
   }
 
   private static <K, V> ImmutableMap<K, V> merged(Map<K, V> first, Map<K, V> winning) {

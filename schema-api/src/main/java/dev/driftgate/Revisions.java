@@ -20,17 +20,23 @@ public record Revisions(SchemaModel project, SchemaModel base) {
    * Review#notSeen not seen}. One that is in error only in the base is a gap, so that its fix can
    * be reviewed. A change to a file that the manifest ignores is listed as not seen too.
    *
+   * <p>A file that gives the same SQL on both sides is read once. What it defines is then located
+   * in the project's file, in the base too.
+   *
    * @throws SchemaException if the project has an error that the base lacks, or an undefined
    *     variable
    */
   public static Revisions read(Dialect dialect, Path project, Path base, ReadOptions options) {
-    return read(dialect, project, base, options, Runnable::run);
+    RevisionLoader loader = new RevisionLoader(dialect, project, base, options);
+    return new Revisions(loader.project(), loader.base());
   }
 
-  /** As {@link #read(Dialect, Path, Path, ReadOptions)}, and reads the base on {@code executor}. */
+  /**
+   * As {@link #read(Dialect, Path, Path, ReadOptions)}, {@linkplain ReadOptions#withExecutor with
+   * this executor}.
+   */
   public static Revisions read(
       Dialect dialect, Path project, Path base, ReadOptions options, Executor executor) {
-    RevisionLoader loader = new RevisionLoader(dialect, project, base, options, executor);
-    return new Revisions(loader.project(), loader.base());
+    return read(dialect, project, base, options.withExecutor(executor));
   }
 }

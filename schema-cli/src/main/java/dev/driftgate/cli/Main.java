@@ -2,6 +2,7 @@ package dev.driftgate.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Ticker;
 import com.google.common.collect.ImmutableList;
 import com.google.common.io.Closer;
 import com.google.common.io.Resources;
@@ -32,6 +33,7 @@ import dev.driftgate.cli.project.LspCommand;
 import dev.driftgate.cli.project.McpCommand;
 import dev.driftgate.cli.project.SnapshotCommand;
 import dev.driftgate.git.GitBase;
+import dev.driftgate.live.Progress;
 import dev.driftgate.model.DriftgateException;
 import java.io.BufferedWriter;
 import java.io.Closeable;
@@ -44,7 +46,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.logging.LogManager;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -108,7 +112,10 @@ public final class Main {
   private final Closer opened = Closer.create();
   private final List<Cancellation> cancellations = new ArrayList<>();
 
-  private Main(boolean terminal, Map<String, String> environment) {
+  private final Optional<StatusLine> status;
+
+  private Main(boolean terminal, Optional<StatusLine> status, Map<String, String> environment) {
+    this.status = status;
     this.environment = environment;
     this.terminal = terminal;
   }
@@ -120,13 +127,23 @@ public final class Main {
     }
     // Standard output is for the result, so what a driver or a rule prints goes elsewhere.
     System.setOut(System.err);
-    // The launcher knows whether standard output is a terminal; Java 17 cannot tell for one stream.
-    String told = System.getProperty("driftgate.terminal");
-    boolean terminal =
-        (told == null ? CommandLine.Help.Ansi.AUTO.enabled() : told.equals("true"))
-            && System.getenv().getOrDefault("NO_COLOR", "").isEmpty()
-            && !"dumb".equals(System.getenv("TERM"));
-    System.exit(run(writer(FileDescriptor.out), writer(FileDescriptor.err), terminal, arguments));
+    boolean colours =
+        isTerminal("driftgate.terminal") && System.getenv().getOrDefault("NO_COLOR", "").isEmpty();
+    PrintWriter err = writer(FileDescriptor.err);
+    Main main =
+        new Main(colours, statusLine(err, isTerminal("driftgate.progress")), System.getenv());
+    System.exit(run(main, writer(FileDescriptor.out), err, arguments));
+  }
+
+  /** The launcher says which streams are terminals, since Java 17 cannot tell for one stream. */
+  private static boolean isTerminal(String property) {
+    String told = System.getProperty(property);
+    return (told == null ? CommandLine.Help.Ansi.AUTO.enabled() : told.equals("true"))
+        && !"dumb".equals(System.getenv("TERM"));
+  }
+
+  private static Optional<StatusLine> statusLine(PrintWriter err, boolean terminal) {
+    return terminal ? Optional.of(new StatusLine(err, Ticker.systemTicker())) : Optional.empty();
   }
 
   private static PrintWriter writer(FileDescriptor stream) {
@@ -150,7 +167,10 @@ public final class Main {
       boolean terminal,
       Map<String, String> environment,
       String... arguments) {
-    Main main = new Main(terminal, environment);
+    return run(new Main(terminal, Optional.empty(), environment), out, err, arguments);
+  }
+
+  private static int run(Main main, PrintWriter out, PrintWriter err, String... arguments) {
     JsonOutput json = JsonOutput.isAskedFor(arguments) ? new JsonOutput() : null;
     CommandLine commandLine =
         withCommands(main, arguments)
@@ -160,10 +180,11 @@ public final class Main {
             .setCaseInsensitiveEnumValuesAllowed(true)
             .setColorScheme(
                 CommandLine.Help.defaultColorScheme(
-                    terminal ? CommandLine.Help.Ansi.ON : CommandLine.Help.Ansi.OFF))
+                    main.terminal ? CommandLine.Help.Ansi.ON : CommandLine.Help.Ansi.OFF))
             .setParameterExceptionHandler((e, given) -> fail(e, given, err, json))
             .setExecutionExceptionHandler(
                 (e, command, parsed) -> {
+                  main.status.ifPresent(StatusLine::stop);
                   // A receipt says what ran, which matters most when something then fails.
                   Object ran = command.getCommand();
                   if (json != null
@@ -176,6 +197,7 @@ public final class Main {
     try {
       code = commandLine.execute(arguments);
     } catch (Error e) {
+      main.status.ifPresent(StatusLine::stop);
       if (json != null) {
         json.discard();
       }
@@ -233,7 +255,7 @@ public final class Main {
   }
 
   static CommandLine withAllCommands() {
-    return withCommands(new Main(false, Map.of()), new String[0]);
+    return withCommands(new Main(false, Optional.empty(), Map.of()), new String[0]);
   }
 
   /** A project's Git base. Its notices are printed, and it is closed, when the command ends. */
@@ -252,6 +274,11 @@ public final class Main {
 
   public boolean isTerminal() {
     return terminal;
+  }
+
+  /** Shows the progress of work on files, if standard error is a terminal. */
+  public Optional<Consumer<Progress>> progress() {
+    return status.map(line -> line);
   }
 
   public Map<String, String> environment() {

@@ -1,5 +1,7 @@
 package dev.driftgate.git;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.driftgate.model.Gap;
 import dev.driftgate.shared.io.ConfinedFileSystem;
 import dev.driftgate.shared.io.DiskView;
@@ -10,6 +12,9 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.spi.FileSystemProvider;
 import java.util.List;
+import org.eclipse.jgit.lib.Constants;
+import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.lib.ObjectInserter;
 
 /** A {@link BaseTree} as a read-only file system. */
 final class BaseFileSystem extends DiskView implements PastRevision {
@@ -37,6 +42,20 @@ final class BaseFileSystem extends DiskView implements PastRevision {
   @Override
   protected String nameOf(Path twin) {
     return twin.isAbsolute() ? tree.nameOf(twin) : twin.toString();
+  }
+
+  @Override
+  public boolean holds(Path file, String text) {
+    try {
+      return find(file).entry() instanceof Entry.File found
+          && found.blob().filter(id -> id.equals(idOf(text))).isPresent();
+    } catch (IOException absent) {
+      return false;
+    }
+  }
+
+  private static ObjectId idOf(String text) {
+    return new ObjectInserter.Formatter().idFor(Constants.OBJ_BLOB, text.getBytes(UTF_8));
   }
 
   @Override

@@ -146,7 +146,7 @@ final class BaseTree implements AutoCloseable {
       at = at.resolve(name).normalize();
       if (name.toString().equals("..")) {
         open.poll();
-      } else if (!open.isEmpty() && !name.toString().matches("\\.?")) {
+      } else if (!open.isEmpty() && !name.toString().isEmpty() && !name.toString().equals(".")) {
         Entry entry =
             open.element().entry instanceof Entry.Folder parent
                 ? parent.entries().get().get(name)
@@ -325,7 +325,7 @@ final class BaseTree implements AutoCloseable {
     ByteSource content = checkout.repo.blob(item.id(), () -> missing(path));
     return item.mode() == FileMode.SYMLINK && checkout.hasLinks
         ? link(path, changed, () -> Clone.pathOf(content.asCharSource(UTF_8).read()))
-        : new Entry.File(content);
+        : new Entry.File(content, Optional.of(item.id()));
   }
 
   private Entry fromWorkTree(Path path) {

@@ -76,6 +76,24 @@ class GitBaseTest {
   }
 
   @Test
+  void theBlobOfAnUnchangedFileIsNeverOpened() throws Exception {
+    diverge();
+    inRepo("rm -f .git/objects/$(git rev-parse main:db/a.sql | sed 's,^..,&/,')");
+
+    assertThat(review("repo/db", "main")).containsExactly(DROPS_B);
+    inRepo("table db/a.sql a ', more INT'");
+    assertThat(problem("repo/db", "main").location().file()).endsWith("a.sql");
+  }
+
+  @Test
+  void anEditThatKeepsTheSizeAndTimeOfAFileIsSeen() throws Exception {
+    inRepo(
+        "git update-index --assume-unchanged db/a.sql; cp -p db/a.sql ../was; table db/a.sql z; touch -r ../was db/a.sql");
+
+    assertThat(review("repo/db", "main")).containsExactly("DROP D.S.A", "CREATE D.S.Z");
+  }
+
+  @Test
   void aSeedIsReadAsTheBaseHasIt() throws Exception {
     Path project = folder.resolve("repo/db");
     Files.writeString(project.resolve("t.sql"), "CREATE TABLE d.s.t (id INT)");

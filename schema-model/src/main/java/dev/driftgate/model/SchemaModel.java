@@ -9,6 +9,7 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import dev.driftgate.model.shared.DeployedProjects;
 import dev.driftgate.model.shared.Exclusions;
 import dev.driftgate.model.shared.MigrationFile;
@@ -28,6 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -69,18 +71,19 @@ public final class SchemaModel {
   private final boolean asWritten;
   private final ReferenceIndex links = new ReferenceIndex(this);
 
-  private SchemaModel(Builder builder) {
+  private SchemaModel(
+      Builder builder, ImmutableMap<ObjectKey, SchemaObject> objects, ImmutableList<Grant> grants) {
     history = ImmutableList.copyOf(builder.history);
     exact = builder.exact;
     asWritten = builder.asWritten;
     platform = builder.platform;
-    objects = DefinitionNormalizer.settle(platform, builder.objects);
+    this.objects = objects;
     gaps =
         ImmutableList.sortedCopyOf(
             Comparator.comparing(Gap::object).thenComparing(Gap::reason), builder.gaps);
     skipped = ImmutableList.copyOf(builder.skipped);
     migrations = ImmutableList.copyOf(builder.migrations);
-    grants = ImmutableList.sortedCopyOf(GRANT_ORDER, builder.grants.values());
+    this.grants = grants;
     revocations = ImmutableList.sortedCopyOf(GRANT_ORDER, builder.revocations);
     blanketGrants = ImmutableList.sortedCopyOf(GRANT_ORDER, builder.blanketGrants);
     impliedOwners = ImmutableMap.copyOf(builder.impliedOwners);
@@ -328,9 +331,7 @@ public final class SchemaModel {
     if (unsetting.isEmpty() && revoked.isEmpty()) {
       return this;
     }
-    Builder copy = copyWith(unsetting);
-    revoked.forEach(copy::revocation);
-    return new SchemaModel(copy.build(), mandate, consumers, files, provenance);
+    return edited(unsetting, copy -> revoked.forEach(copy::revocation));
   }
 
   /** A copy with these {@link Facts#HISTORY_TABLES}. */
@@ -338,21 +339,38 @@ public final class SchemaModel {
   public SchemaModel withHistoryTables(List<String> names) {
     return names.isEmpty()
         ? this
-        : new SchemaModel(
-            copyWith(List.of()).fact(Facts.HISTORY_TABLES, names).build(),
-            mandate,
-            consumers,
-            files,
-            provenance);
+        : edited(List.of(), copy -> copy.fact(Facts.HISTORY_TABLES, names));
   }
 
   private SchemaModel with(
       Collection<SchemaObject> others, List<Gap> moreGaps, List<Skipped> moreSkipped) {
 
-    Builder copy = copyWith(others);
-    copy.gaps.addAll(moreGaps);
-    copy.skipped.addAll(moreSkipped);
-    return new SchemaModel(copy.build(), mandate, consumers, files, provenance);
+    return edited(
+        others,
+        copy -> {
+          copy.gaps.addAll(moreGaps);
+          copy.skipped.addAll(moreSkipped);
+        });
+  }
+
+  /** A copy with other objects, and an edit that touches no object and no grant. */
+  private SchemaModel edited(Collection<SchemaObject> others, Consumer<Builder> edit) {
+    Builder copy = withoutContents();
+    edit.accept(copy);
+    if (!others.isEmpty()) {
+      copy.objects.putAll(objects);
+      others.forEach(object -> copy.objects.remove(object.key()));
+      others.forEach(copy::add);
+    }
+    return new SchemaModel(
+        new SchemaModel(
+            copy,
+            others.isEmpty() ? objects : DefinitionNormalizer.settle(platform, copy.objects),
+            grants),
+        mandate,
+        consumers,
+        files,
+        provenance);
   }
 
   /**
@@ -360,20 +378,17 @@ public final class SchemaModel {
    */
   @Internal
   public Builder toBuilder(Predicate<ObjectKey> keptObjects, Predicate<Grant> keptGrants) {
-    Builder copy = copyWith(List.of());
-    copy.objects.keySet().removeIf(keptObjects.negate());
-    copy.grants.values().removeIf(keptGrants.negate());
+    Builder copy = withoutContents();
+    copy.objects.putAll(Maps.filterKeys(objects, keptObjects::test));
+    grants.stream().filter(keptGrants).forEach(copy::grant);
     copy.blanketGrants.removeIf(keptGrants.negate());
     return copy;
   }
 
-  private Builder copyWith(Collection<SchemaObject> others) {
+  /** A builder with all of this model but its objects and grants. */
+  private Builder withoutContents() {
     Builder copy =
         builder(platform).exact(exact).asWritten(asWritten).coverage(coverage).origin(origin);
-    copy.objects.putAll(objects);
-    others.forEach(object -> copy.objects.remove(object.key()));
-    others.forEach(copy::add);
-    grants.forEach(copy::grant);
     copy.revocations.addAll(revocations);
     copy.blanketGrants.addAll(blanketGrants);
     copy.impliedOwners.putAll(impliedOwners);
@@ -639,7 +654,10 @@ public final class SchemaModel {
      * @throws SchemaException if a definition contradicts itself
      */
     public SchemaModel build() {
-      return new SchemaModel(this);
+      return new SchemaModel(
+          this,
+          DefinitionNormalizer.settle(platform, objects),
+          ImmutableList.sortedCopyOf(GRANT_ORDER, grants.values()));
     }
   }
 }

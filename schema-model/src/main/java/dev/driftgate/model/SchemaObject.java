@@ -124,6 +124,12 @@ public final class SchemaObject {
     return Optional.ofNullable((T) values.get(attribute));
   }
 
+  /** Whether any attribute is {@link #declared}. */
+  @Internal
+  public boolean declaresAttributes() {
+    return !values.isEmpty();
+  }
+
   /** The declared value, else the default. */
   public <T> Optional<T> find(Attribute<T> attribute) {
     Optional<T> declared = declared(attribute);

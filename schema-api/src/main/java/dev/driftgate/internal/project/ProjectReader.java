@@ -8,6 +8,7 @@ import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import dev.driftgate.Dialect;
 import dev.driftgate.ReadOptions;
+import dev.driftgate.internal.project.UnchangedFiles.Read;
 import dev.driftgate.model.Gap;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.ObjectKey;
@@ -19,6 +20,7 @@ import dev.driftgate.model.shared.Provenance;
 import dev.driftgate.model.shared.RedactedCause;
 import dev.driftgate.model.shared.TextDigest;
 import dev.driftgate.shared.io.SourceFiles;
+import dev.driftgate.shared.io.Workers;
 import dev.driftgate.shared.layout.FileSettings;
 import dev.driftgate.shared.layout.Layout;
 import dev.driftgate.shared.layout.MigrationOrder;
@@ -26,17 +28,18 @@ import dev.driftgate.shared.layout.MigrationUnit;
 import dev.driftgate.shared.layout.SqlUnit;
 import dev.driftgate.sql.Source;
 import dev.driftgate.sql.shared.interpreter.Interpreter;
+import dev.driftgate.sql.shared.interpreter.Interpreter.Input;
 import dev.driftgate.sql.shared.syntax.MigrationSource;
 import dev.driftgate.sql.shared.syntax.SetAside;
 import java.nio.file.Files;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -44,12 +47,25 @@ import java.util.stream.Stream;
  * aside, so that one read finds all of them. Not thread-safe.
  */
 final class ProjectReader {
+  /** How much SQL is rendered before any of it is parsed, in characters. */
+  private static final int CHUNK = 4 << 20;
+
+  /** Files that are read as one, with the errors of those that could not be rendered. */
+  private record Series(List<SqlUnit> units, List<Input> inputs, List<Runnable> errors) {}
+
   private final Dialect dialect;
   private final ReadOptions options;
   private final ProjectSource project;
   private final Renderer renderer;
   private final Interpreter interpreter;
   private final SetAside aside;
+  private final Workers workers;
+  private final UnchangedFiles.Side sharing;
+
+  /** This version's own name for each file whose objects it took from the other version. */
+  private final Map<String, String> taken = new HashMap<>();
+
+  private int unitsRead;
 
   private final List<Gap> unrendered = new ArrayList<>();
   private final Map<FileSettings, List<ObjectKey>> defaults = new HashMap<>();
@@ -62,7 +78,10 @@ final class ProjectReader {
       ReadOptions options,
       ProjectSource project,
       Renderer renderer,
-      Collection<Problem> late) {
+      Collection<Problem> late,
+      UnchangedFiles.Side sharing) {
+    this.sharing = sharing;
+    workers = options.workers();
     this.dialect = dialect;
     this.options = options;
     this.project = project;
@@ -117,12 +136,14 @@ final class ProjectReader {
       interpreter.replay(migrations.subList(start, migrations.size()));
     }
     readDeclarations(declared);
+    sharing.finished();
     SchemaModel model;
     try {
       model =
           project.withMandate(
               renderer.withSecretsFromVariables(
-                  interpreter.finish(Location.of(layout.root().toString()))),
+                  interpreter.finish(Location.of(layout.root().toString())),
+                  file -> taken.getOrDefault(file, file)),
               new DefaultContainers(dialect, options).keys(project::defaultContainer));
     } catch (SchemaException e) {
       throw RedactedCause.attach(
@@ -148,43 +169,94 @@ final class ProjectReader {
             migration.mayComeLate(),
             migration.conditions()),
         migration.replaced(),
-        render(unit),
+        render(unit, Runnable::run),
         defaultsOf(unit));
   }
 
   private void readDeclarations(List<SqlUnit> units) {
-    // A model is far larger than its text, so once templates have expanded a lot, parsing waits
-    // until every file has rendered within the limits.
-    Queue<Runnable> waiting = new ArrayDeque<>();
+    List<Series> waiting = new ArrayList<>();
+    long length = 0;
     for (SqlUnit unit : units) {
-      Source sql = render(unit);
+      if (waiting.isEmpty() || !project.layout().follows(unit)) {
+        // A model is far larger than its text, so once templates have expanded a lot, parsing waits
+        // until every file has rendered within the limits.
+        if (length > CHUNK && !renderer.hasMultiplied()) {
+          parse(waiting, units.size());
+          waiting.clear();
+          length = 0;
+        }
+        waiting.add(new Series(new ArrayList<>(1), new ArrayList<>(1), new ArrayList<>(0)));
+      }
+      Series series = waiting.get(waiting.size() - 1);
+      Source sql = render(unit, series.errors()::add);
       if (!migrations.isEmpty()) {
         declarations.putUnencodedChars(defaultsOf(unit) + sql.text() + '\0');
       }
-      Runnable reading =
-          project.layout().follows(unit)
-              ? () -> interpreter.readOn(sql, defaultsOf(unit))
-              : () -> interpreter.read(sql, defaultsOf(unit));
-      if (renderer.hasMultiplied()) {
-        waiting.add(reading);
-      } else {
-        reading.run();
-      }
+      series.units().add(unit);
+      series.inputs().add(new Input(sql, defaultsOf(unit)));
+      length += sql.text().length();
     }
-    while (!waiting.isEmpty()) {
-      waiting.remove().run();
-    }
+    parse(waiting, units.size());
   }
 
-  /** The unit's SQL, which is blank if it is set aside. */
-  private Source render(SqlUnit unit) {
+  private void parse(List<Series> rendered, int total) {
+    // These are looked up here, since a worker must not wait for the other version.
+    List<Map.Entry<Series, Optional<Read>>> files =
+        rendered.stream()
+            .map(
+                each ->
+                    Map.entry(
+                        each,
+                        each.units().size() > 1
+                            ? Optional.<Read>empty()
+                            : sharing.find(nameOf(each), each.inputs())))
+            .toList();
+    workers.forEach(
+        files,
+        file -> file.getValue().or(() -> readApart(file.getKey())),
+        (file, read) -> {
+          Series series = file.getKey();
+          series.errors().forEach(Runnable::run);
+          file.getValue().ifPresent(same -> taken.put(same.file(), fileOf(series)));
+          read.ifPresentOrElse(
+              done -> {
+                interpreter.add(done.result());
+                sharing.add(nameOf(series), done);
+              },
+              () -> interpreter.read(series.inputs()));
+          unitsRead += series.units().size();
+          workers.report(sharing.stage(), unitsRead, total);
+        });
+  }
+
+  private Optional<Read> readApart(Series series) {
+    return interpreter
+        .readApart(series.inputs())
+        .map(result -> new Read(fileOf(series), series.inputs(), result));
+  }
+
+  private String nameOf(Series series) {
+    return project.layout().relative(series.units().get(0).file());
+  }
+
+  private static String fileOf(Series series) {
+    return series.units().get(0).file().toString();
+  }
+
+  /**
+   * The unit's SQL, which is blank if it is in error. {@code errors} then runs what sets it aside.
+   */
+  private Source render(SqlUnit unit, Consumer<Runnable> errors) {
     try {
       return renderer.render(unit);
     } catch (SchemaException e) {
       if (e.problems().get(0).code() == Problem.Code.LIMIT_EXCEEDED) {
         throw e;
       }
-      unrendered.add(aside.addAll(e.problems(), written(unit), dialect.grammar().lexicon()));
+      errors.accept(
+          () ->
+              unrendered.add(
+                  aside.addAll(e.problems(), written(unit), dialect.grammar().lexicon())));
       return Source.of(unit.file().toString(), "");
     }
   }

@@ -27,6 +27,7 @@ import dev.driftgate.model.SchemaException;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.safety.Policy;
 import dev.driftgate.safety.SafetyRule;
+import dev.driftgate.shared.io.FileTexts;
 import dev.driftgate.shared.io.PastRevision;
 import dev.driftgate.shared.io.SourceFiles;
 import dev.driftgate.shared.layout.FileSettings;
@@ -65,6 +66,7 @@ public final class ProjectSource {
   private final Map<String, Object> ours;
   private final Set<String> standIns = new HashSet<>();
   private final Detour detour;
+  private final FileTexts texts;
   private final List<Path> ignored = new ArrayList<>();
 
   /** The settings that other tools give to the whole folder. */
@@ -77,7 +79,7 @@ public final class ProjectSource {
   /** The variables {@code given} win over those of the manifests. */
   public ProjectSource(
       Dialect dialect, Path source, Optional<String> asked, Map<String, String> given) {
-    this(dialect, source, asked, given, Detour.NONE);
+    this(dialect, source, asked, given, Detour.NONE, FileTexts.none());
   }
 
   ProjectSource(
@@ -85,8 +87,10 @@ public final class ProjectSource {
       Path source,
       Optional<String> asked,
       Map<String, String> given,
-      Detour detour) {
+      Detour detour,
+      FileTexts texts) {
     this.detour = detour;
+    this.texts = texts;
     this.dialect = dialect;
     root = source;
     manifests = new Manifests(source, detour);
@@ -124,7 +128,7 @@ public final class ProjectSource {
   }
 
   private Layout configured(List<Path> files) {
-    Layout found = new Layout(dialect, root, files, target, ours);
+    Layout found = new Layout(dialect, root, files, target, ours, texts);
     manifests.paths.forEach(found::takeSettings);
     for (ProjectTool tool : ProjectTools.of(dialect)) {
       for (Path file : settingsOf(tool, files)) {
@@ -167,7 +171,7 @@ public final class ProjectSource {
     }
     IgnoredFiles ignoring = new IgnoredFiles(root, settings.list("ignore"));
     List<Path> stored =
-        SourceFiles.files(
+        texts.list(
             root,
             file -> {
               if (ignoring.test(file)) {
@@ -208,7 +212,7 @@ public final class ProjectSource {
 
   /** The same files, for another target. */
   ProjectSource forTarget(String name, Map<String, String> given) {
-    return new ProjectSource(dialect, root, Optional.of(name), given, detour);
+    return new ProjectSource(dialect, root, Optional.of(name), given, detour, FileTexts.none());
   }
 
   /** The targets that {@code driftgate.yml} has settings for. */

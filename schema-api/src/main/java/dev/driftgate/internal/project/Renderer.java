@@ -26,6 +26,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /** Turns each unit of one project into SQL. Use one instance for one read, on one thread. */
 public final class Renderer {
@@ -149,11 +150,14 @@ public final class Renderer {
     return budget.isDrawnOn();
   }
 
-  /** Masks the secrets that came from variables, and marks them as not written in the files. */
-  SchemaModel withSecretsFromVariables(SchemaModel model) {
+  /**
+   * Masks the secrets that came from variables, and marks them as not written in the files. {@code
+   * files} gives the file that was rendered for an object's location.
+   */
+  SchemaModel withSecretsFromVariables(SchemaModel model, UnaryOperator<String> files) {
     SchemaModel masked = model;
     for (Templates each : templates.values()) {
-      masked = each.withSecretsFromVariables(dialect.grammar(), masked);
+      masked = each.withSecretsFromVariables(dialect.grammar(), masked, files);
     }
     return masked;
   }

@@ -1,10 +1,7 @@
 package dev.driftgate.internal.project;
 
 import static com.google.common.collect.ImmutableMap.toImmutableMap;
-import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.CompletableFuture.supplyAsync;
 
-import com.google.common.base.Throwables;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
@@ -20,6 +17,7 @@ import dev.driftgate.model.Relaxation;
 import dev.driftgate.model.SchemaException;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.shared.io.SourceFiles;
+import dev.driftgate.shared.io.Workers;
 import dev.driftgate.shared.layout.MigrationOrder;
 import dev.driftgate.sql.shared.secrets.SecretFinder;
 import dev.driftgate.sql.shared.secrets.TextKind;
@@ -32,9 +30,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.Executor;
 
 /**
  * Reads two versions of a project, so that an error which the change did not make stops nothing.
@@ -46,21 +41,28 @@ public final class RevisionLoader {
   private final SchemaModel project;
   private final SchemaModel base;
 
-  /** The base is read on {@code executor}, while this thread reads the project. */
-  public RevisionLoader(
-      Dialect dialect, Path newer, Path older, ReadOptions options, Executor executor) {
+  /** The base is read on the options' executor, while this thread reads the project. */
+  public RevisionLoader(Dialect dialect, Path newer, Path older, ReadOptions options) {
     SourceLoader loader = new SourceLoader(dialect, options);
     if (!SourceLoader.isSql(newer) || !SourceLoader.isSql(older)) {
-      CompletableFuture<SchemaModel> other = supplyAsync(() -> loader.load(older), executor);
+      Workers.Job<SchemaModel> other = options.workers().start(() -> loader.load(older));
       project = loader.load(newer);
-      base = join(other);
+      base = other.join();
       return;
     }
-    CompletableFuture<Reading> other = supplyAsync(() -> readBase(loader, older, newer), executor);
-    Reading ours = loader.leniently(newer, Detour.NONE);
+    UnchangedFiles unchanged = new UnchangedFiles();
+    UnchangedFiles.Side offer = unchanged.project();
+    Workers.Job<Reading> other =
+        options.workers().start(() -> readBase(loader, older, newer, unchanged.base()));
+    Reading ours;
+    try {
+      ours = loader.leniently(newer, Detour.NONE, offer);
+    } finally {
+      offer.finished();
+    }
     Reading theirs;
     try {
-      theirs = join(other);
+      theirs = other.join();
     } catch (SchemaException e) {
       ours.requireNoErrors(gap -> false);
       throw e;
@@ -110,15 +112,6 @@ public final class RevisionLoader {
         .toList();
   }
 
-  private static <T> T join(CompletableFuture<T> reading) {
-    try {
-      return reading.join();
-    } catch (CompletionException e) {
-      Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
-      throw e;
-    }
-  }
-
   public SchemaModel project() {
     return project;
   }
@@ -129,8 +122,13 @@ public final class RevisionLoader {
 
   /** Reads the base, under the project's manifest if its own is in error. */
   public static Reading readBase(SourceLoader loader, Path base, Path project) {
+    return readBase(loader, base, project, UnchangedFiles.Side.ALONE);
+  }
+
+  private static Reading readBase(
+      SourceLoader loader, Path base, Path project, UnchangedFiles.Side sharing) {
     try {
-      return loader.leniently(base, Detour.NONE);
+      return loader.leniently(base, Detour.NONE, sharing);
     } catch (SchemaException e) {
       Problem first = e.problems().get(0);
       if (!first.location().file().matches("(?is).*driftgate\\.ya?ml")

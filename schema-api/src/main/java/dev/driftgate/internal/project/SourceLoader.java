@@ -14,12 +14,14 @@ import com.google.common.collect.Sets;
 import dev.driftgate.Dialect;
 import dev.driftgate.ReadOptions;
 import dev.driftgate.internal.notebook.Notebooks;
+import dev.driftgate.internal.project.UnchangedFiles.Side;
 import dev.driftgate.model.Gap;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.Problem;
 import dev.driftgate.model.SchemaException;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.Snapshots;
+import dev.driftgate.shared.io.FileTexts;
 import dev.driftgate.shared.io.RecordFile;
 import dev.driftgate.shared.io.SourceFiles;
 import dev.driftgate.shared.layout.SqlUnit;
@@ -69,12 +71,17 @@ public final class SourceLoader {
 
   /** As {@link #open(Dialect, Path, ReadOptions)}, with the new files among the edits. */
   public ProjectSource open(Path source) {
+    return open(source, FileTexts.none());
+  }
+
+  private ProjectSource open(Path source, FileTexts stored) {
     return new ProjectSource(
         dialect,
         source,
         options.target(),
         options.variables(),
-        new Detour(Optional.empty(), Set.of(), newFiles()));
+        new Detour(Optional.empty(), Set.of(), newFiles()),
+        stored);
   }
 
   private Set<Path> newFiles() {
@@ -89,17 +96,23 @@ public final class SourceLoader {
   }
 
   public SchemaModel load(Path source) {
-    ProjectSource project = open(source);
-    Function<Path, String> texts = texts(source);
-    return project.withConsumers(
-        snapshot(source, texts).orElseGet(() -> strictly(source, project, texts)),
-        options.consumerFiles());
+    try (FileTexts stored = new FileTexts(options.workers(), file -> Optional.empty())) {
+      ProjectSource project = open(source, stored);
+      Function<Path, String> texts = texts(source, stored);
+      return project.withConsumers(
+          snapshot(source, texts).orElseGet(() -> strictly(source, project, texts)),
+          options.consumerFiles());
+    }
   }
 
   /** Reads files. A source that is one file is read only once, since it may be a pipe. */
-  private Function<Path, String> texts(Path source) {
+  private Function<Path, String> texts(Path source, FileTexts stored) {
     Supplier<String> own = Suppliers.memoize(() -> text(source));
-    return file -> file.equals(source) ? own.get() : text(file);
+    return file -> file.equals(source) ? own.get() : text(file, stored);
+  }
+
+  private String text(Path file, FileTexts stored) {
+    return stored.find(file).filter(text -> !edits.containsKey(file)).orElseGet(() -> text(file));
   }
 
   /** The edited text of a file, else the stored one. */
@@ -131,7 +144,8 @@ public final class SourceLoader {
       return reading.model();
     }
     ProjectReader reader =
-        new ProjectReader(dialect, options, project, project.renderer(texts), List.of());
+        new ProjectReader(
+            dialect, options, project, project.renderer(texts), List.of(), Side.ALONE);
     List<Problem> late = List.of();
     try {
       Reading reading = reader.read();
@@ -173,6 +187,21 @@ public final class SourceLoader {
    * @throws SchemaException if the manifest is in error, or a limit is exceeded
    */
   public Reading leniently(Path source, Detour start) {
+    return leniently(source, start, Side.ALONE);
+  }
+
+  /** As {@link #leniently(Path, Detour)}, for one of two versions of a project. */
+  Reading leniently(Path source, Detour start, Side sharing) {
+    try (FileTexts stored =
+        new FileTexts(
+            sharing.borrows() ? options.workers().silent() : options.workers(),
+            file -> sharing.text(SourceFiles.relative(source, file)))) {
+      return leniently(source, start, sharing, stored);
+    }
+  }
+
+  private Reading leniently(Path source, Detour start, Side both, FileTexts stored) {
+    Side sharing = both;
     Set<Problem> late = new LinkedHashSet<>();
     ListMultimap<Path, Problem> files = LinkedListMultimap.create();
     Supplier<Map<String, Path>> listed =
@@ -184,15 +213,24 @@ public final class SourceLoader {
                         : List.of(source),
                     Path::toString));
     // What is rendered is kept, until a file is left out.
-    Supplier<Map.Entry<ProjectSource, Renderer>> opened = opening(source, start, Set.of());
+    Supplier<Map.Entry<ProjectSource, Renderer>> opened = opening(source, start, Set.of(), stored);
     for (int attempt = 1; ; attempt++) {
       try {
+        ProjectSource project = opened.get().getKey();
+        project.layout();
+        Map<Path, String> texts = stored.all();
+        sharing.listed(name -> Optional.ofNullable(texts.get(source.resolve(name))));
         return withFilesLeftOut(
-            new ProjectReader(
-                    dialect, options, opened.get().getKey(), opened.get().getValue(), late)
+            new ProjectReader(dialect, options, project, opened.get().getValue(), late, sharing)
                 .read(),
             files);
       } catch (SchemaException e) {
+        if (sharing.borrows()) {
+          // The error may be located in the other version's file, so find it again in this one's.
+          sharing = Side.ALONE;
+          attempt--;
+          continue;
+        }
         Set<Problem> tried = Set.copyOf(late);
         for (Problem problem : e.problems()) {
           Path file =
@@ -211,7 +249,7 @@ public final class SourceLoader {
               throw e;
             }
             files.put(file, problem);
-            opened = opening(source, start, files.keySet());
+            opened = opening(source, start, files.keySet(), stored);
           }
         }
       }
@@ -228,7 +266,8 @@ public final class SourceLoader {
     Renderer renderer = project.renderer(this::text);
     for (int attempt = 1; ; attempt++) {
       try {
-        return new ProjectReader(dialect, options, project, renderer, late).read(declarations);
+        return new ProjectReader(dialect, options, project, renderer, late, Side.ALONE)
+            .read(declarations);
       } catch (SchemaException e) {
         if (attempt == MOST_ATTEMPTS || !late.addAll(e.problems())) {
           throw e;
@@ -238,14 +277,15 @@ public final class SourceLoader {
   }
 
   private Supplier<Map.Entry<ProjectSource, Renderer>> opening(
-      Path source, Detour start, Set<Path> more) {
+      Path source, Detour start, Set<Path> more, FileTexts stored) {
     Detour detour =
         new Detour(start.manifest(), Set.copyOf(Sets.union(start.leftOut(), more)), newFiles());
     return Suppliers.memoize(
         () -> {
           ProjectSource project =
-              new ProjectSource(dialect, source, options.target(), options.variables(), detour);
-          return Map.entry(project, project.renderer(this::text));
+              new ProjectSource(
+                  dialect, source, options.target(), options.variables(), detour, stored);
+          return Map.entry(project, project.renderer(file -> text(file, stored)));
         });
   }
 

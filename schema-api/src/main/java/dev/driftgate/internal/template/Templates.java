@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -268,8 +269,9 @@ public final class Templates {
   }
 
   /** Masks the secrets that came from variables, and marks them as not written in the files. */
-  public SchemaModel withSecretsFromVariables(Grammar grammar, SchemaModel model) {
-    return templated.isEmpty() ? model : secrets.mask(grammar, model, templated);
+  public SchemaModel withSecretsFromVariables(
+      Grammar grammar, SchemaModel model, UnaryOperator<String> files) {
+    return templated.isEmpty() ? model : secrets.mask(grammar, model, templated, files);
   }
 
   /**

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Tracks the secrets in a project's variables into the objects that use them. Not thread-safe. */
@@ -78,14 +79,22 @@ final class VariableSecrets {
    * Masks the tracked secrets in the model, and marks each one that is not written in its own file.
    *
    * @param templates the files that have markers, by name
+   * @param files gives the name of the file that was rendered for a location
    */
-  SchemaModel mask(Grammar grammar, SchemaModel model, Map<String, Source> templates) {
+  SchemaModel mask(
+      Grammar grammar,
+      SchemaModel model,
+      Map<String, Source> templates,
+      UnaryOperator<String> files) {
+    if (templates.isEmpty() && words.isEmpty()) {
+      return model;
+    }
     KnownSecrets anywhere = KnownSecrets.NONE.withValues(distinctive);
     Map<String, KnownSecrets> known = new HashMap<>();
     Map<String, Set<MaskedValue>> written = new HashMap<>();
     List<SchemaObject> noted = new ArrayList<>();
     for (SchemaObject object : model.objects()) {
-      String file = object.location().file();
+      String file = files.apply(object.location().file());
       KnownSecrets here =
           known.computeIfAbsent(
               file, name -> anywhere.withValues(words.getOrDefault(name, Map.of())));

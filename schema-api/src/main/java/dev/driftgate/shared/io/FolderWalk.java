@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.function.ToLongBiFunction;
 
 /** Lists a folder's files, and refuses a folder that is too large before any of them is read. */
 final class FolderWalk extends SimpleFileVisitor<Path> {
@@ -25,18 +26,23 @@ final class FolderWalk extends SimpleFileVisitor<Path> {
 
   private final Path root;
   private final Predicate<Path> wanted;
+  private final ToLongBiFunction<Path, BasicFileAttributes> sizes;
   private final Map<String, Path> files = new TreeMap<>();
   private int depth;
   private int entries;
   private long bytes;
 
-  private FolderWalk(Path root, Predicate<Path> wanted) {
+  private FolderWalk(
+      Path root, Predicate<Path> wanted, ToLongBiFunction<Path, BasicFileAttributes> sizes) {
+    this.sizes = sizes;
     this.root = root;
     this.wanted = wanted;
   }
 
-  static List<Path> of(Path root, Predicate<Path> wanted) throws IOException {
-    FolderWalk walk = new FolderWalk(root, wanted);
+  static List<Path> of(
+      Path root, Predicate<Path> wanted, ToLongBiFunction<Path, BasicFileAttributes> sizes)
+      throws IOException {
+    FolderWalk walk = new FolderWalk(root, wanted, sizes);
     Files.walkFileTree(root, EnumSet.of(FileVisitOption.FOLLOW_LINKS), Integer.MAX_VALUE, walk);
     return List.copyOf(walk.files.values());
   }
@@ -67,8 +73,9 @@ final class FolderWalk extends SimpleFileVisitor<Path> {
     }
     files.put(file.toString(), file);
     if (SourceFiles.isSql(file)) {
-      FileLimit.SQL.check(file, attributes.size());
-      bytes += attributes.size();
+      long size = sizes.applyAsLong(file, attributes);
+      FileLimit.SQL.check(file, size);
+      bytes += size;
       if (bytes > MOST_BYTES) {
         throw exceeded(root, "the SQL files here are larger than 1024 MB together", SPLIT);
       }

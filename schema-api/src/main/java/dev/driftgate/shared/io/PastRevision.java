@@ -15,6 +15,9 @@ public interface PastRevision {
   /** What has changed since, and cannot be shown as it was, in the folders listed so far. */
   List<Gap> gaps();
 
+  /** Whether a file surely has exactly this text, as its recorded hash shows. It is not opened. */
+  boolean holds(Path file, String text);
+
   /** Whether the project had no manifest then, and is shown with its present one. */
   boolean borrowsManifest();
 }

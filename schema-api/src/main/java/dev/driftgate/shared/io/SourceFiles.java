@@ -24,6 +24,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.ToLongBiFunction;
 import java.util.stream.Stream;
 
 /** Finds and reads the user's files, and turns every failure into a {@link SchemaException}. */
@@ -37,8 +38,14 @@ public final class SourceFiles {
 
   /** As {@link #sqlFiles}, for files of any sort. */
   public static List<Path> files(Path folder, Predicate<Path> wanted) {
+    return files(folder, wanted, (file, attributes) -> attributes.size());
+  }
+
+  /** {@code sizes} measures each SQL file. */
+  static List<Path> files(
+      Path folder, Predicate<Path> wanted, ToLongBiFunction<Path, BasicFileAttributes> sizes) {
     try {
-      return FolderWalk.of(folder, wanted);
+      return FolderWalk.of(folder, wanted, sizes);
     } catch (IOException e) {
       throw unreadable(
           e instanceof FileSystemException failed
@@ -209,6 +216,12 @@ public final class SourceFiles {
 
   /** The path from a folder to a file, with slashes on every system. */
   public static String relative(Path folder, Path file) {
+    if (file.getNameCount() > folder.getNameCount() && file.startsWith(folder)) {
+      String below = file.subpath(folder.getNameCount(), file.getNameCount()).toString();
+      if (!below.startsWith(".") && !below.contains("/.") && below.indexOf('\\') < 0) {
+        return below;
+      }
+    }
     return Joiner.on('/')
         .join(folder.toAbsolutePath().normalize().relativize(file.toAbsolutePath().normalize()));
   }

@@ -38,12 +38,14 @@ public record FileSettings(
 
   /** A copy with more variables, which win over earlier ones. */
   public FileSettings withVariables(Map<String, ?> more) {
-    return with(
-        new Templating(
-            templating.markers(),
-            plus(templating.variables(), more),
-            templating.macros(),
-            templating.includes()));
+    return more.isEmpty()
+        ? this
+        : with(
+            new Templating(
+                templating.markers(),
+                plus(templating.variables(), more),
+                templating.macros(),
+                templating.includes()));
   }
 
   public FileSettings withMarkers(Templating.Markers markers) {

@@ -6,10 +6,12 @@ import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import dev.driftgate.Dialect;
 import dev.driftgate.model.Gap;
+import dev.driftgate.shared.io.FileTexts;
 import dev.driftgate.shared.io.SourceFiles;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -37,6 +39,8 @@ public final class Layout {
   /** The listed files, by their paths below the root. */
   private final NavigableMap<String, Path> files = new TreeMap<>();
 
+  private final Map<Path, String> names = new HashMap<>();
+  private final FileTexts texts;
   private final Set<Path> taken = new HashSet<>();
   private final Set<Path> unread = new HashSet<>();
   private final ListMultimap<String, UnaryOperator<FileSettings>> settings =
@@ -55,13 +59,19 @@ public final class Layout {
       Path root,
       List<Path> listed,
       Optional<String> target,
-      Map<String, Object> given) {
+      Map<String, Object> given,
+      FileTexts texts) {
+    this.texts = texts;
     this.dialect = dialect;
     this.root = root;
     this.target = target;
     this.given = given;
     plain = FileSettings.plain(root);
-    listed.forEach(file -> files.put(relative(file), file));
+    for (Path file : listed) {
+      String name = relative(file);
+      files.put(name, file);
+      names.put(file, name);
+    }
   }
 
   public Dialect dialect() {
@@ -94,7 +104,14 @@ public final class Layout {
 
   /** The path below the root, with slashes on every system. It starts with .. if it is outside. */
   public String relative(Path file) {
-    return SourceFiles.relative(root, file);
+    String known = names.get(file);
+    return known != null ? known : SourceFiles.relative(root, file);
+  }
+
+  /** Reads the SQL files that are still free, all at once, for a tool that looks into each. */
+  public FileTexts texts() {
+    texts.load(freeIn(root));
+    return texts;
   }
 
   /** The listed file at this path. Empty if it is missing, hidden, ignored or outside the root. */

@@ -17,6 +17,7 @@ import dev.driftgate.live.LiveOptions;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.Scope;
 import dev.driftgate.safety.Policy;
+import java.io.Closeable;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -26,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ForkJoinPool;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -39,6 +41,8 @@ import picocli.CommandLine.Spec;
 
 /** The options that say how sources are read. */
 public final class SourceOptions {
+  private static final int MOST_THREADS = 256;
+
   @Spec(Spec.Target.MIXEE)
   private @Nullable CommandSpec command;
 
@@ -109,6 +113,21 @@ public final class SourceOptions {
       paramLabel = "N",
       description = "The most connections to a warehouse at once; 8 by default.")
   private int connections = LiveOptions.DEFAULT.parallelism();
+
+  @Option(
+      names = "--threads",
+      paramLabel = "N",
+      description = "How many threads work on files; one for each processor by default.")
+  private int threads = Math.min(Runtime.getRuntime().availableProcessors(), MOST_THREADS);
+
+  /** The command's own thread is one of them. */
+  private final Supplier<Executor> pool =
+      Suppliers.memoize(
+          () -> {
+            ForkJoinPool others = new ForkJoinPool(threads - 1);
+            main().<Closeable>closeAtEnd(others::shutdown);
+            return others;
+          });
 
   /** The source, with {@code git:REF} opened as the base of the current folder. */
   public SourceArgument withBase(SourceArgument source) {
@@ -217,12 +236,7 @@ public final class SourceOptions {
     return project.isLive() || base.isLive()
         ? Optional.empty()
         : Optional.of(
-            Revisions.read(
-                of,
-                project.path().orElseThrow(),
-                base.path().orElseThrow(),
-                options(),
-                ForkJoinPool.commonPool()));
+            Revisions.read(of, project.path().orElseThrow(), base.path().orElseThrow(), options()));
   }
 
   /** Reads a source. The scope applies only to a warehouse. */
@@ -330,7 +344,12 @@ public final class SourceOptions {
   }
 
   public ReadOptions options() {
-    ReadOptions options = ReadOptions.NONE;
+    if (threads < 1 || threads > MOST_THREADS) {
+      throw usage("--threads must be 1 to " + MOST_THREADS);
+    }
+    ReadOptions options =
+        main().progress().map(ReadOptions.NONE::withListener).orElse(ReadOptions.NONE);
+    options = threads == 1 ? options : options.withExecutor(pool.get());
     options = database == null ? options : options.withDatabase(database);
     options = schema == null ? options : options.withSchema(schema);
     options = target == null ? options : options.withTarget(target);

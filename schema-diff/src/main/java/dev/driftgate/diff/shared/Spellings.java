@@ -39,6 +39,7 @@ public final class Spellings {
     ObjectTexts.visit(
         object,
         platform::columnKey,
+        comment -> false,
         (place, text) -> {
           if (text instanceof SqlText sql
               && isExpression(place, object.kind())

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /** Visits or edits every free text of an object: whatever could hold a secret. */
@@ -47,6 +48,11 @@ public final class ObjectTexts {
     String text(Place place, String text);
 
     SqlText sql(Place place, SqlText sql);
+
+    /** False for a column's comment that needs no visit, since it would be left as it is. */
+    default boolean concerns(String comment) {
+      return true;
+    }
   }
 
   private final Editor editor;
@@ -69,10 +75,24 @@ public final class ObjectTexts {
   /** Visits each {@code String} and {@link SqlText}, in the order in which they are edited. */
   public static void visit(
       SchemaObject object, UnaryOperator<String> columnKey, BiConsumer<Place, Object> visitor) {
+    visit(object, columnKey, comment -> true, visitor);
+  }
+
+  /** As {@link #visit}, and may pass over the columns' comments that {@code wanted} refuses. */
+  public static void visit(
+      SchemaObject object,
+      UnaryOperator<String> columnKey,
+      Predicate<String> wanted,
+      BiConsumer<Place, Object> visitor) {
     edit(
         object,
         columnKey,
         new Editor() {
+          @Override
+          public boolean concerns(String comment) {
+            return wanted.test(comment);
+          }
+
           @Override
           public String text(Place place, String text) {
             visitor.accept(place, text);
@@ -93,13 +113,15 @@ public final class ObjectTexts {
     visit(
         object,
         name -> name,
+        comment -> comment.indexOf('$') >= 0,
         (place, text) -> all.addAll(SecretPlaceholders.secretsIn(text.toString())));
     return all;
   }
 
   private SchemaObject object(SchemaObject object) {
     SchemaObject edited = object;
-    for (Attribute<?> attribute : object.kind().attributes()) {
+    for (Attribute<?> attribute :
+        object.declaresAttributes() ? object.kind().attributes() : List.<Attribute<?>>of()) {
       Optional<?> declared = object.declared(attribute);
       if (declared.isPresent()) {
         int before = edits;
@@ -138,11 +160,13 @@ public final class ObjectTexts {
       case TEXT -> text(new Place(role, name, ""), (String) value);
       case TEXTS ->
           this.<Object>each(
-              (List<?>) value, item -> text(new Place(Role.NOTE, name, ""), (String) item));
+              List.copyOf((List<?>) value),
+              item -> text(new Place(Role.NOTE, name, ""), (String) item));
       case SQL -> sql(new Place(role == Role.NOTE ? Role.CODE : role, name, ""), (SqlText) value);
       case EXPRESSIONS ->
           this.<Object>each(
-              (List<?>) value, item -> sql(new Place(Role.CODE, name, ""), (SqlText) item));
+              List.copyOf((List<?>) value),
+              item -> sql(new Place(Role.CODE, name, ""), (SqlText) item));
       case PROPERTIES -> properties(name, (Map<?, ?>) value);
       case WORD, FLAG, NUMBER, NAME, NAMES -> value;
     };
@@ -168,7 +192,7 @@ public final class ObjectTexts {
   }
 
   private Column column(Column column, String parent) {
-    if (column.comment().isEmpty()
+    if ((column.comment().isEmpty() || !editor.concerns(column.comment()))
         && column.defaultValue().isEmpty()
         && column.generated().isEmpty()
         && column.fill().isEmpty()
@@ -234,11 +258,17 @@ public final class ObjectTexts {
     return edited;
   }
 
-  private <T> List<T> each(List<? extends T> items, UnaryOperator<T> edit) {
-    List<T> edited = items.isEmpty() ? List.of() : new ArrayList<>(items.size());
-    for (T item : items) {
-      edited.add(edit.apply(item));
+  /** The edited items; the same list if none is replaced. */
+  private <T> List<T> each(List<T> items, UnaryOperator<T> edit) {
+    List<T> edited = null;
+    for (int i = 0; i < items.size(); i++) {
+      int before = edits;
+      T item = edit.apply(items.get(i));
+      if (edits != before) {
+        edited = edited == null ? new ArrayList<>(items) : edited;
+        edited.set(i, item);
+      }
     }
-    return edited;
+    return edited == null ? items : edited;
   }
 }

@@ -2,45 +2,65 @@ package dev.driftgate.internal.tools.liquibase;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.ImmutableList;
+import dev.driftgate.shared.io.FileTexts;
 import dev.driftgate.shared.io.SourceFiles;
 import dev.driftgate.sql.Source;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** The formats in which a changelog is written. */
 enum ChangelogFormat {
   XML(
-      "xml",
+      List.of(".xml"),
       32 << 10,
       "(?s)\\A(?:\\s++|<\\?.*?\\?>|<!--.*?-->)*+(?:<!DOCTYPE.*?)?<(?:\\w++:)?databaseChangeLog[\\s/>]"),
   /** JSON too, which is YAML. */
   YAML(
-      "ya?ml|json",
+      List.of(".yml", ".yaml", ".json"),
       32 << 10,
       "(?m)(?:^|^\\s?\\{\\s*+|\\A\\s*+\\{?\\s*+)[\"']?databaseChangeLog[\"']?\\s*+:"),
-  SQL("sql", 512, "(?i)\\A\\s*+--\\s*+liquibase\\s*+formatted");
+  SQL(List.of(".sql"), 512, "(?i)\\A\\s*+--\\s*+liquibase\\s*+formatted");
 
-  private final Pattern name;
+  private final ImmutableList<String> extensions;
   private final int headBytes;
   private final Pattern mark;
 
-  ChangelogFormat(String extensions, int headBytes, String mark) {
-    name = Pattern.compile("(?is).*\\.(?:" + extensions + ")");
+  ChangelogFormat(List<String> extensions, int headBytes, String mark) {
+    this.extensions = ImmutableList.copyOf(extensions);
     this.headBytes = headBytes;
     this.mark = Pattern.compile(mark);
   }
 
   /** The format of a file that starts as a changelog does. */
-  static Optional<ChangelogFormat> of(Path file) {
-    return Stream.of(values())
-        .filter(format -> format.name.matcher(String.valueOf(file.getFileName())).matches())
-        .filter(format -> format.mark.matcher(head(file, format.headBytes)).find())
-        .findFirst();
+  static Optional<ChangelogFormat> of(Path file, FileTexts texts) {
+    for (ChangelogFormat format : values()) {
+      for (String extension : format.extensions) {
+        if (SourceFiles.hasExtension(file, extension) && format.starts(file, texts)) {
+          return Optional.of(format);
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  private boolean starts(Path file, FileTexts texts) {
+    Matcher start =
+        mark.matcher(
+            texts
+                .find(file)
+                .map(
+                    text ->
+                        text.substring(
+                            text.startsWith("\uFEFF") ? 1 : 0, Math.min(text.length(), headBytes)))
+                .orElseGet(() -> head(file, headBytes)));
+    return this == YAML ? start.find() : start.lookingAt();
   }
 
   /** The start of a file, in which bytes that are not UTF-8 are replaced. */

@@ -4,6 +4,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import dev.driftgate.internal.tools.support.ToolPaths;
 import dev.driftgate.model.Location;
+import dev.driftgate.shared.io.FileTexts;
 import dev.driftgate.shared.io.SourceFiles;
 import dev.driftgate.shared.layout.Layout;
 import dev.driftgate.sql.Source;
@@ -30,8 +31,9 @@ final class Changelogs {
   Changelogs(Layout layout) {
     this.layout = layout;
     rawSql = new RawSql(layout.dialect().grammar().lexicon());
+    FileTexts texts = layout.texts();
     for (Path file : layout.freeIn(layout.root())) {
-      ChangelogFormat.of(file).ifPresent(format -> formats.put(file, format));
+      ChangelogFormat.of(file, texts).ifPresent(format -> formats.put(file, format));
     }
   }
 

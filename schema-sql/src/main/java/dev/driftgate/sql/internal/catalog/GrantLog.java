@@ -91,8 +91,15 @@ public final class GrantLog implements GrantCommands {
     ReferenceIndex.of(entry.grant).forEach(key -> byKey.put(key, entry));
   }
 
+  /** Adds copies, so that a later drop or rename leaves the other log as it is. */
   public void addAll(GrantLog other) {
-    entries.addAll(other.entries);
+    for (Entry entry : other.entries) {
+      if (!entry.gone) {
+        Entry copy = new Entry(entry.verb, entry.grant, entry.file, entry.moment);
+        copy.implied = entry.implied;
+        entries.add(copy);
+      }
+    }
   }
 
   /** An ON ALL that came earlier in the same file does not reach this object. */

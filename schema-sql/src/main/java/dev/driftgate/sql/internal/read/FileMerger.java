@@ -2,7 +2,6 @@ package dev.driftgate.sql.internal.read;
 
 import static dev.driftgate.sql.internal.read.FileInterpreter.MOST_PROBLEMS;
 
-import com.google.common.collect.Multimaps;
 import dev.driftgate.diff.shared.SecretPairing;
 import dev.driftgate.model.Consumers;
 import dev.driftgate.model.Facts;
@@ -19,7 +18,6 @@ import dev.driftgate.model.Skipped;
 import dev.driftgate.model.shared.MigrationFile;
 import dev.driftgate.sql.Grammar;
 import dev.driftgate.sql.internal.catalog.Catalog;
-import dev.driftgate.sql.internal.catalog.Command;
 import dev.driftgate.sql.shared.rename.RenameHints;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,6 +25,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /** Merges what each of a project's files defines into one model, in any order. Not thread-safe. */
 public final class FileMerger {
@@ -59,34 +58,36 @@ public final class FileMerger {
     return problems.size() >= MOST_PROBLEMS;
   }
 
-  /** Adds a file that has been read to its end, or a whole series of migrations. */
-  public void add(FileInterpreter file, boolean migrations) {
-    if (migrations) {
-      migrationFiles.addAll(file.skipped.migrations.finish(grammar.lexicon()));
-      ofMigrations.addAll(file.gaps);
-      ofMigrations.addAll(file.ifPredated.values());
-      crossFile.ifPredated.putAll(file.ifPredated);
-    }
-    asSelected.putAll(file.asSelected);
-    problems.addAll(file.problems);
-    fileFailed |= !file.problems.isEmpty();
-    gaps.addAll(file.gaps);
-    crossFile.notebooks.addAll(file.notebooks);
-    skipped.addAll(file.skipped.finish());
-    statements.addAll(file.consumers.finish());
-    for (SchemaObject object : file.catalog.objects()) {
-      SchemaObject created = file.asCreated.getOrDefault(object.key(), object);
-      if (file.precautions.contains(object.key())
-          && object.equals(created)
-          && object.unsets().isEmpty()) {
-        precautions.putIfAbsent(object.key(), object);
-      } else if (!settledByManager(object, file.conditional.contains(object.key()))) {
-        merge(migrations ? MigrationRenames.settle(object, file.catalog) : object, created);
+  /** Adds a whole series of migrations. */
+  public void addMigrations(FileInterpreter series) {
+    migrationFiles.addAll(series.skipped.migrations.finish(grammar.lexicon()));
+    ofMigrations.addAll(series.gaps);
+    ofMigrations.addAll(series.ifPredated.values());
+    crossFile.ifPredated.putAll(series.ifPredated);
+    add(FileDefinitions.of(series), object -> MigrationRenames.settle(object, series.catalog));
+  }
+
+  public void add(FileDefinitions file) {
+    add(file, object -> object);
+  }
+
+  private void add(FileDefinitions file, UnaryOperator<SchemaObject> settle) {
+    asSelected.putAll(file.asSelected());
+    problems.addAll(file.problems());
+    fileFailed |= !file.problems().isEmpty();
+    gaps.addAll(file.gaps());
+    crossFile.notebooks.addAll(file.notebooks());
+    skipped.addAll(file.skipped());
+    statements.addAll(file.statements());
+    for (FileDefinitions.Definition each : file.objects()) {
+      if (each.precaution()) {
+        precautions.putIfAbsent(each.object().key(), each.object());
+      } else if (!settledByManager(each.object(), each.conditional())) {
+        merge(settle.apply(each.object()), each.created());
       }
     }
-    file.waiting.asMap().values().forEach(crossFile::add);
-    Multimaps.index(file.unordered, Command::subject).asMap().values().forEach(crossFile::add);
-    catalog.log().addAll(file.catalog.log());
+    file.commands().forEach(crossFile::add);
+    catalog.log().addAll(file.grants());
   }
 
   /**

@@ -9,6 +9,7 @@ import dev.driftgate.model.SchemaModel;
 import dev.driftgate.sql.Grammar;
 import dev.driftgate.sql.Source;
 import dev.driftgate.sql.internal.catalog.Catalog;
+import dev.driftgate.sql.internal.read.FileDefinitions;
 import dev.driftgate.sql.internal.read.FileInterpreter;
 import dev.driftgate.sql.internal.read.FileMerger;
 import dev.driftgate.sql.shared.syntax.MigrationSource;
@@ -20,7 +21,8 @@ import java.util.Set;
 
 /**
  * Reads SQL sources into one model. Within a source, statements apply in order; between sources
- * there is no order. Use one instance for one model, on one thread.
+ * there is no order. Use one instance for one model. Only {@link #readApart} may be called on other
+ * threads.
  */
 public final class Interpreter {
 
@@ -29,8 +31,25 @@ public final class Interpreter {
 
   private final WordCache wordCache = new WordCache();
   private final FileMerger merger;
-  private Optional<FileInterpreter> current = Optional.empty();
+
   private Optional<SetAside> aside = Optional.empty();
+
+  /** SQL that runs in a session of its own, as if it began with USE for each of the defaults. */
+  public record Input(Source source, List<ObjectKey> defaults) {}
+
+  /** What {@link #readApart} has read. It depends on nothing but the inputs. */
+  public static final class Apart {
+    private final FileDefinitions file;
+
+    private Apart(FileDefinitions file) {
+      this.file = file;
+    }
+
+    /** Whether it may be added to more than one model. */
+    public boolean isReusable() {
+      return file.isReusable();
+    }
+  }
 
   public Interpreter(Platform platform, Grammar grammar) {
     this.platform = platform;
@@ -56,46 +75,60 @@ public final class Interpreter {
 
   /** As {@link #read(Source)}, as if the source began with USE for each of {@code defaults}. */
   public void read(Source source, List<ObjectKey> defaults) {
-    start(false);
-    readOn(source, defaults);
+    read(List.of(new Input(source, defaults)));
   }
 
-  /** Reads a source that applies after the last one, as if the two were one file. */
-  public void readOn(Source source, List<ObjectKey> defaults) {
-    current.ifPresent(file -> run(file, source, defaults));
+  /** Reads sources that apply one after the other, as if they were one file. */
+  public void read(List<Input> series) {
+    if (!merger.hasEnoughProblems()) {
+      merger.add(definitions(series, aside));
+    }
+  }
+
+  /**
+   * Does the work of {@link #read(List)} ahead, for {@link #add}. Empty if a statement is in error,
+   * since what is reported then depends on the sources before it.
+   */
+  public Optional<Apart> readApart(List<Input> series) {
+    Optional<SetAside> trial = aside.map(SetAside::trial);
+    FileDefinitions file = definitions(series, trial);
+    return file.problems().isEmpty() && trial.map(those -> those.found().isEmpty()).orElse(true)
+        ? Optional.of(new Apart(file))
+        : Optional.empty();
+  }
+
+  public void add(Apart read) {
+    if (!merger.hasEnoughProblems()) {
+      merger.add(read.file);
+    }
+  }
+
+  private FileDefinitions definitions(List<Input> series, Optional<SetAside> errors) {
+    FileInterpreter file = start(errors);
+    series.forEach(each -> run(file, each.source(), each.defaults()));
+    return FileDefinitions.of(file);
   }
 
   /** Applies migrations one after the other. */
   public void replay(List<MigrationSource> series) {
-    start(true);
-    current.ifPresent(
-        file -> {
-          series.forEach(
-              each ->
-                  file.skipped.migrations.read(each, () -> run(file, each.sql(), each.defaults())));
-          merger.add(file, true);
-        });
-    current = Optional.empty();
+    if (!merger.hasEnoughProblems()) {
+      FileInterpreter file = start(aside);
+      file.catalog.rememberRenames(true);
+      series.forEach(
+          each -> file.skipped.migrations.read(each, () -> run(file, each.sql(), each.defaults())));
+      merger.addMigrations(file);
+    }
   }
 
-  private void run(FileInterpreter file, Source source, List<ObjectKey> defaults) {
+  private static void run(FileInterpreter file, Source source, List<ObjectKey> defaults) {
     file.startSession(defaults);
     file.interpret(source);
   }
 
-  private void start(boolean migrations) {
-    merge();
-    if (!merger.hasEnoughProblems()) {
-      FileInterpreter file = new FileInterpreter(grammar, new Catalog(platform), wordCache);
-      file.catalog.rememberRenames(migrations);
-      aside.ifPresent(file::setAside);
-      current = Optional.of(file);
-    }
-  }
-
-  private void merge() {
-    current.ifPresent(file -> merger.add(file, false));
-    current = Optional.empty();
+  private FileInterpreter start(Optional<SetAside> errors) {
+    FileInterpreter file = new FileInterpreter(grammar, new Catalog(platform), wordCache);
+    errors.ifPresent(file::setAside);
+    return file;
   }
 
   /**
@@ -104,7 +137,6 @@ public final class Interpreter {
    * @throws SchemaException with every problem found, up to a limit
    */
   public SchemaModel finish(Location origin) {
-    merge();
     return merger.finish(origin);
   }
 }

@@ -96,6 +96,11 @@ public final class ObjectSecrets implements ObjectTexts.Editor {
   }
 
   @Override
+  public boolean concerns(String comment) {
+    return SecretCues.occurIn(comment, known);
+  }
+
+  @Override
   public String text(Place place, String text) {
     String name = place.name();
     return switch (place.role()) {

@@ -66,7 +66,7 @@ public final class SecretFinder {
       ImmutableSet.of(
           "select", "update", "delete", "merge", "return", "returns", "check", "begin", "where");
 
-  private static final int SHORTEST_TOKEN = 15;
+  static final int SHORTEST_TOKEN = 15;
   private static final int SHORTEST_KEY_ID = 20;
 
   /** A pass may learn of variables, parameters and aliases, whose values the next one finds. */
@@ -159,7 +159,11 @@ public final class SecretFinder {
    * distinctive value that is a credential in one place is masked in every other.
    */
   static List<Found> places(String text, TextKind kind, TextLanguage syntax, KnownSecrets known) {
-    List<Found> places = search(text, kind, syntax, known);
+    List<Found> places =
+        SecretCues.occurIn(text, known) ? search(text, kind, syntax, known) : List.of();
+    if (places.isEmpty()) {
+      return places;
+    }
     Map<String, String> keys = new HashMap<>();
     for (Found place : places) {
       if (KnownSecrets.isDistinctive(place.in(text))) {
@@ -172,8 +176,7 @@ public final class SecretFinder {
         : search(text, kind, syntax, known.withKeys(keys));
   }
 
-  private static List<Found> search(
-      String text, TextKind kind, TextLanguage syntax, KnownSecrets known) {
+  static List<Found> search(String text, TextKind kind, TextLanguage syntax, KnownSecrets known) {
     LiteralRanges literals = syntax.literals(text, kind);
     List<Found> places = new ArrayList<>(passes(text, kind, literals, known).found);
     for (KnownValues.Occurrence each : known.values.in(text)) {

@@ -1,6 +1,7 @@
 package dev.driftgate.sql.shared.secrets;
 
 import com.google.common.collect.ImmutableList;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +11,7 @@ public final class SecretNames {
   private static final int LONGEST = 200;
 
   /** Every credential's name below, and every function that takes one, holds one of these. */
-  private static final ImmutableList<String> STEMS =
+  static final ImmutableList<String> STEMS =
       ImmutableList.of(
           "pass", "pw", "secret", "token", "cred", "key", "auth", "sig", "sas", "cookie", "hook",
           "bearer", "jwt", "conn", "pat", "session", "crypt", "fernet", "hmac", "aes", "cipher",
@@ -20,18 +21,21 @@ public final class SecretNames {
    * A name with "key" and one of these, or one of the stems, may be a credential whatever its
    * value.
    */
-  private static final ImmutableList<String> KEY_PURPOSES =
-      ImmutableList.of(
-          "api",
-          "access",
-          "account",
-          "private",
-          "master",
-          "aws",
-          "subscription",
-          "licen",
-          "function",
-          "shared");
+  private static final WordParts KEY_PURPOSES =
+      new WordParts(
+          List.of(
+              "api",
+              "access",
+              "account",
+              "private",
+              "master",
+              "aws",
+              "subscription",
+              "licen",
+              "function",
+              "shared"));
+
+  private static final WordParts ANY_STEM = new WordParts(STEMS);
 
   private static final Pattern BETWEEN_WORDS =
       Pattern.compile("[^A-Za-z0-9]++|(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])");
@@ -237,22 +241,11 @@ public final class SecretNames {
 
   /** Whether only {@code key} suggests a credential, as in {@code order_key}. In lower case. */
   static boolean isPlainKey(String name) {
-    return name.contains("key")
-        && !holdsAny(name.replace("key", ""), STEMS)
-        && !holdsAny(name, KEY_PURPOSES);
+    return name.contains("key") && !hasStem(name.replace("key", "")) && !KEY_PURPOSES.occurIn(name);
   }
 
   static boolean hasStem(String name) {
-    return name.length() > 1 && holdsAny(name.toLowerCase(Locale.ROOT), STEMS);
-  }
-
-  private static boolean holdsAny(String name, ImmutableList<String> parts) {
-    for (int i = 0; i < parts.size(); i++) {
-      if (name.contains(parts.get(i))) {
-        return true;
-      }
-    }
-    return false;
+    return ANY_STEM.occurIn(name);
   }
 
   /** As {@link #evidence}, in a list such as {@code CREDENTIALS = (...)}. */

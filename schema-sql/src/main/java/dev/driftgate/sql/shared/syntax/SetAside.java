@@ -33,7 +33,7 @@ public final class SetAside {
 
   private final UnaryOperator<String> fileNames;
   private final UnaryOperator<Problem> masking;
-  private final Map<String, NavigableMap<Location, Problem>> late = new HashMap<>();
+  private final Map<String, NavigableMap<Location, Problem>> late;
   private final Map<Gap, List<Problem>> found = new LinkedHashMap<>();
 
   /**
@@ -43,12 +43,25 @@ public final class SetAside {
    */
   public SetAside(
       UnaryOperator<String> fileNames, UnaryOperator<Problem> masking, Collection<Problem> known) {
-    this.fileNames = fileNames;
-    this.masking = masking;
+    this(fileNames, masking, new HashMap<>());
     for (Problem problem : known) {
       late.computeIfAbsent(problem.location().file(), file -> new TreeMap<>(ORDER))
           .putIfAbsent(problem.location(), problem);
     }
+  }
+
+  private SetAside(
+      UnaryOperator<String> fileNames,
+      UnaryOperator<Problem> masking,
+      Map<String, NavigableMap<Location, Problem>> late) {
+    this.fileNames = fileNames;
+    this.masking = masking;
+    this.late = late;
+  }
+
+  /** An empty one that knows the same problems, for another thread to learn if it stays empty. */
+  public SetAside trial() {
+    return new SetAside(file -> file, problem -> problem, late);
   }
 
   /** The known problems that lie within a statement. */

@@ -1,14 +1,14 @@
 package dev.driftgate.sql.shared.syntax;
 
 import dev.driftgate.model.DataType;
-import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Caches the words and types that a reader has seen recently, so that repeats share one instance.
- * Its size is bounded. Not thread-safe.
+ * Its size is bounded. Threads may share it: a race for a slot only loses a word.
  */
 public final class WordCache {
   /** A word as written, and in upper case. */
@@ -18,7 +18,7 @@ public final class WordCache {
 
   private final @Nullable Word[] words;
   private final int shift;
-  private final Map<DataType.Scalar, DataType.Scalar> types = new HashMap<>();
+  private final Map<DataType.Scalar, DataType.Scalar> types = new ConcurrentHashMap<>();
 
   /** Creates a cache that is large enough for all the sources of a model. */
   public WordCache() {
