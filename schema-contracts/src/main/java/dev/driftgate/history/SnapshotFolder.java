@@ -1,6 +1,7 @@
 package dev.driftgate.history;
 
 import com.google.common.util.concurrent.Striped;
+import dev.driftgate.Dialect;
 import dev.driftgate.Schemas;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.Platform;
@@ -10,7 +11,8 @@ import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.Snapshots;
 import dev.driftgate.model.shared.RedactedCause;
 import dev.driftgate.shared.io.AtomicFiles;
-import dev.driftgate.shared.io.SourceFiles;
+import dev.driftgate.shared.io.FileLimit;
+import dev.driftgate.shared.io.TextStream;
 import dev.driftgate.upstream.Upstream;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -116,16 +118,21 @@ record SnapshotFolder(Path path) {
 
   SchemaModel read(Instant time) {
     Path file = path.resolve(NAME.format(time));
-    String json = SourceFiles.read(file);
-    Platform platform =
-        Snapshots.platformOf(json, file.toString()).equals(Upstream.PLATFORM.name())
-            ? Upstream.PLATFORM
-            : Schemas.dialectOf(file).orElseThrow();
-    return Snapshots.read(platform, json, file.toString());
+    return TextStream.open(
+        file,
+        FileLimit.SNAPSHOT,
+        json -> {
+          String name = Snapshots.platformOf(TextStream.decoded(json.peek()), file.toString());
+          Platform platform =
+              name.equals(Upstream.PLATFORM.name())
+                  ? Upstream.PLATFORM
+                  : Dialect.named(name).or(() -> Schemas.dialectOf(file)).orElseThrow();
+          return Snapshots.read(platform, TextStream.decoded(json.bytes()), file.toString());
+        });
   }
 
   void write(Instant time, SchemaModel model) {
-    AtomicFiles.write(path.resolve(NAME.format(time)), Snapshots.toJson(model));
+    AtomicFiles.writeText(path.resolve(NAME.format(time)), out -> Snapshots.write(model, out));
   }
 
   SchemaException startsAfter(Instant time) {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.collect.ImmutableSet;
@@ -16,6 +17,7 @@ import dev.driftgate.model.shared.PastVersion;
 import dev.driftgate.model.shared.RedactedCause;
 import dev.driftgate.model.shared.SkippedWrite;
 import java.io.IOException;
+import java.io.Reader;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -36,7 +38,9 @@ import java.util.regex.Pattern;
  */
 final class SnapshotReader {
   private static final ObjectMapper MAPPER =
-      JsonTrees.strict(2 * DataType.MAX_DEPTH + 10, Integer.MAX_VALUE).build();
+      JsonTrees.strict(2 * DataType.MAX_DEPTH + 10, Integer.MAX_VALUE)
+          .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
+          .build();
   private static final Pattern NAME_PART =
       Pattern.compile("\\G(?:\"((?:[^\"]|\"\")++)\"|([^.\"]++))(?:\\.(?!\\z)|\\z)");
   private static final String REMEDY = "take the snapshot again with `driftgate snapshot`";
@@ -44,6 +48,13 @@ final class SnapshotReader {
   private final Platform platform;
   private final String file;
   private final Map<List<Object>, DataType> types = new HashMap<>();
+
+  // Equal values are shared, since most of a large snapshot repeats a few of them.
+  private final Map<String, String> texts = new HashMap<>();
+  private final Map<String, ObjectName> names = new HashMap<>();
+  private final Map<String, SqlText> expressions = new HashMap<>();
+  private final Map<Namespace, Namespace> namespaces = new HashMap<>();
+  private final Map<ObjectKey, ObjectKey> keys = new HashMap<>();
   private Location at;
 
   SnapshotReader(Platform platform, String file) {
@@ -52,92 +63,85 @@ final class SnapshotReader {
     this.at = Location.of(file);
   }
 
-  static String platformOf(String json, String file) {
+  static String platformOf(Reader json, String file) throws IOException {
     try (JsonParser parser = MAPPER.createParser(json)) {
-      int version = 0;
-      String dialect = null;
-      boolean object = parser.nextToken() == JsonToken.START_OBJECT;
-      while (object
-          && (version == 0 || dialect == null)
-          && parser.nextToken() == JsonToken.FIELD_NAME) {
-        switch (parser.currentName()) {
-          case "formatVersion" -> version = parser.nextIntValue(0);
-          case "dialect" -> dialect = parser.nextTextValue();
-          default -> parser.nextToken();
-        }
-        parser.skipChildren();
-      }
-      if (version < 1 || dialect == null) {
-        throw invalid(
-            Location.of(file), "this is not a snapshot: it needs a formatVersion and a dialect");
-      }
-      if (version > Snapshots.FORMAT_VERSION) {
-        throw new SchemaException(
-            Problem.Code.INVALID_SNAPSHOT,
-            Location.of(file),
-            "snapshot format " + version + " is newer than this release can open",
-            "upgrade Driftgate");
-      }
-      return dialect;
-    } catch (IOException e) {
+      return new SnapshotHeader(parser, file).dialect(parser);
+    } catch (JsonProcessingException e) {
       throw malformed(file, e);
     }
   }
 
-  SchemaModel read(String json) {
-    String dialect = platformOf(json, file);
+  SchemaModel read(Reader json) throws IOException {
+    try (JsonParser parser = MAPPER.createParser(json)) {
+      SnapshotHeader header = new SnapshotHeader(parser, file);
+      try {
+        return model(parser, header);
+      } catch (IllegalArgumentException | SchemaException e) {
+        // Another dialect or a newer format explains the error, even if it is named further on.
+        check(header, parser);
+        throw e;
+      }
+    } catch (JsonProcessingException e) {
+      throw malformed(file, e);
+    } catch (IllegalArgumentException e) {
+      throw RedactedCause.attach(e, invalid(at, "the snapshot is damaged: " + e.getMessage()));
+    }
+  }
+
+  private void check(SnapshotHeader header, JsonParser parser) throws IOException {
+    String dialect = header.dialect(parser);
     if (!dialect.equals(platform.name())) {
       throw new SchemaException(
           Problem.Code.DIALECT_MISMATCH,
-          at,
+          Location.of(file),
           "this is a snapshot of the " + dialect + " dialect, not of " + platform.name(),
           "use sources of one dialect");
     }
+  }
+
+  private SchemaModel model(JsonParser parser, SnapshotHeader header) throws IOException {
     SchemaModel.Builder model = SchemaModel.builder(platform).origin(at);
     Optional<Set<String>> details = Optional.empty();
     Set<String> seen = new HashSet<>();
     Optional<Set<ObjectName>> schemas = Optional.empty();
     Set<ObjectName> databases = Set.of();
     List<String> exclusions = List.of();
-    try (JsonParser parser = MAPPER.createParser(json)) {
+    while (parser.nextToken() == JsonToken.FIELD_NAME) {
+      String field = parser.currentName();
+      seen.add(field);
       parser.nextToken();
-      while (parser.nextToken() == JsonToken.FIELD_NAME) {
-        String field = parser.currentName();
-        seen.add(field);
-        parser.nextToken();
-        at = locate(file, parser.currentTokenLocation());
-        switch (field) {
-          case "formatVersion", "dialect" -> {}
-          case "asWritten" -> model.asWritten(flag(MAPPER.readTree(parser)));
-          case "coverage" -> schemas = Optional.of(names(parser));
-          case "coveredDatabases" -> databases = names(parser);
-          case "exclusions" -> exclusions = list(MAPPER.readTree(parser), SnapshotReader::text);
-          case "details" ->
-              details =
-                  Optional.of(
-                      ImmutableSet.copyOf(list(MAPPER.readTree(parser), SnapshotReader::text)));
-          case "objects" -> each(parser, node -> model.add(object(node)));
-          case "grants" -> each(parser, node -> model.grant(grant(node)));
-          case "revocations" -> each(parser, node -> model.revocation(grant(node)));
-          case "blanketGrants" -> each(parser, node -> model.blanketGrant(grant(node)));
-          case "impliedOwners" -> each(parser, node -> impliedOwner(node, model));
-          case "history" -> each(parser, node -> model.former(pastVersion(node)));
-          case "facts" -> model.facts(map(MAPPER.readTree(parser), SnapshotReader::text));
-          case "writes" -> each(parser, node -> model.skipped(write(node)));
-          case "migrations" -> each(parser, node -> model.migration(migration(node)));
-          case "gaps" -> each(parser, node -> model.gap(gap(node)));
-          default -> throw new IllegalArgumentException("unknown key " + field);
+      at = locate(file, parser.currentTokenLocation());
+      switch (field) {
+        case "formatVersion", "dialect" -> {
+          header.take(field, parser);
+          if (header.isComplete()) {
+            check(header, parser);
+          }
         }
+        case "asWritten" -> model.asWritten(flag(MAPPER.readTree(parser)));
+        case "coverage" -> schemas = Optional.of(names(parser));
+        case "coveredDatabases" -> databases = names(parser);
+        case "exclusions" -> exclusions = list(MAPPER.readTree(parser), this::text);
+        case "details" ->
+            details = Optional.of(ImmutableSet.copyOf(list(MAPPER.readTree(parser), this::text)));
+        case "objects" -> each(parser, node -> model.add(object(node)));
+        case "grants" -> each(parser, node -> model.grant(grant(node)));
+        case "revocations" -> each(parser, node -> model.revocation(grant(node)));
+        case "blanketGrants" -> each(parser, node -> model.blanketGrant(grant(node)));
+        case "impliedOwners" -> each(parser, node -> impliedOwner(node, model));
+        case "history" -> each(parser, node -> model.former(pastVersion(node)));
+        case "facts" -> model.facts(map(MAPPER.readTree(parser), this::text));
+        case "writes" -> each(parser, node -> model.skipped(write(node)));
+        case "migrations" -> each(parser, node -> model.migration(migration(node)));
+        case "gaps" -> each(parser, node -> model.gap(gap(node)));
+        default -> throw new IllegalArgumentException("unknown key " + field);
       }
-      checkArgument(parser.nextToken() == null, "more text follows its end");
-      checkArgument(
-          seen.contains("objects") && seen.contains("gaps"), "it needs both objects and gaps");
-      return model.coverage(new Scope(schemas, databases, exclusions, details)).build();
-    } catch (IOException e) {
-      throw malformed(file, e);
-    } catch (IllegalArgumentException e) {
-      throw RedactedCause.attach(e, invalid(at, "the snapshot is damaged: " + e.getMessage()));
     }
+    check(header, parser);
+    checkArgument(parser.nextToken() == null, "more text follows its end");
+    checkArgument(
+        seen.contains("objects") && seen.contains("gaps"), "it needs both objects and gaps");
+    return model.coverage(new Scope(schemas, databases, exclusions, details)).build();
   }
 
   private Set<ObjectName> names(JsonParser parser) throws IOException {
@@ -176,7 +180,7 @@ final class SnapshotReader {
             text(node.path("digest")),
             ImmutableSet.copyOf(list(node.path("written"), this::key)),
             ImmutableSet.copyOf(list(node.path("read"), this::key)),
-            optional(node, "migration", SnapshotReader::text));
+            optional(node, "migration", this::text));
     return new Skipped(text(node.path("statement")), at, Optional.of(write));
   }
 
@@ -194,7 +198,7 @@ final class SnapshotReader {
   private MigrationFile.Addition addition(JsonNode node) {
     only(node, "object", "column");
     return new MigrationFile.Addition(
-        key(node.path("object")), optional(node, "column", SnapshotReader::text));
+        key(node.path("object")), optional(node, "column", this::text));
   }
 
   private Gap gap(JsonNode node) {
@@ -205,7 +209,7 @@ final class SnapshotReader {
         optional(node, "key", this::key),
         at,
         optional(node, "unlisted", this::unlisted),
-        optional(node, "digest", SnapshotReader::text));
+        optional(node, "digest", this::text));
   }
 
   private Gap.Unlisted unlisted(JsonNode node) {
@@ -213,8 +217,9 @@ final class SnapshotReader {
     return new Gap.Unlisted(namespace(node), optional(node, "within", this::key));
   }
 
-  private static Namespace namespace(JsonNode node) {
-    return new Namespace(text(node.path("namespace")), node.path("depth").asInt());
+  private Namespace namespace(JsonNode node) {
+    return shared(
+        namespaces, new Namespace(text(node.path("namespace")), node.path("depth").asInt()));
   }
 
   private Grant grant(JsonNode node) {
@@ -232,7 +237,8 @@ final class SnapshotReader {
   private ObjectKey key(JsonNode node) {
     only(node, "namespace", "depth", "name", "signature");
     Namespace namespace = namespace(node);
-    return new ObjectKey(namespace, name(node.path("name"), namespace), signature(node));
+    return shared(
+        keys, new ObjectKey(namespace, name(node.path("name"), namespace), signature(node)));
   }
 
   private String signature(JsonNode node) {
@@ -247,11 +253,11 @@ final class SnapshotReader {
             .filter(type -> type.keyword().equals(keyword))
             .findFirst()
             .orElseThrow(() -> new IllegalArgumentException("unknown attachment " + keyword)),
-        optional(node, "column", SnapshotReader::text),
-        optional(node, "label", SnapshotReader::text).orElse(""),
+        optional(node, "column", this::text),
+        optional(node, "label", this::text).orElse(""),
         optional(node, "attached", this::name),
         list(node.path("arguments"), this::sql),
-        optional(node, "value", SnapshotReader::text).orElse(""));
+        optional(node, "value", this::text).orElse(""));
   }
 
   private Unset unset(JsonNode node) {
@@ -259,7 +265,7 @@ final class SnapshotReader {
     String name = text(node.path("name"));
     checkArgument(name.matches("[\\p{L}\\p{N}_$ ]+"), "an unset needs the name of a setting");
     return new Unset(
-        name, optional(node, "key", SnapshotReader::text), optional(node, "attached", this::name));
+        name, optional(node, "key", this::text), optional(node, "attached", this::name));
   }
 
   private SchemaObject object(JsonNode node) {
@@ -293,7 +299,7 @@ final class SnapshotReader {
             .partial(optional(node, "partial", SnapshotReader::flag).orElse(false));
     object.attachments(list(node.path("attachments"), this::attachment));
     object.unsets(list(node.path("unsets"), this::unset));
-    list(node.path("externalSteps"), SnapshotReader::text).forEach(object::afterExternalStep);
+    list(node.path("externalSteps"), this::text).forEach(object::afterExternalStep);
     map(node.path("attributes"), value -> value)
         .forEach(
             (name, value) -> {
@@ -308,7 +314,7 @@ final class SnapshotReader {
     object.renamedFrom(
         optional(node, "renamedFrom", former -> name(former, kind.namespace())).orElse(null));
     list(node.path("dependsOn"), this::name).forEach(object::dependsOn);
-    Map<String, String> facts = map(node.path("facts"), SnapshotReader::text);
+    Map<String, String> facts = map(node.path("facts"), this::text);
     object.facts(Maps.filterKeys(facts, fact -> Unseen.partInFormat1(fact).isEmpty()));
     facts.keySet().forEach(fact -> Unseen.partInFormat1(fact).ifPresent(object::unseen));
     object.seed(optional(node, "seed", this::seed).orElse(null));
@@ -318,12 +324,12 @@ final class SnapshotReader {
   private Seed seed(JsonNode node) {
     only(node, "unread", "key", "columns", "rows");
     return new Seed(
-        list(node.path("key"), SnapshotReader::text),
-        Set.copyOf(list(node.path("columns"), SnapshotReader::text)),
+        list(node.path("key"), this::text),
+        Set.copyOf(list(node.path("columns"), this::text)),
         list(
             node.path("rows"),
             row -> map(row, cell -> cell.isNull() ? Optional.empty() : Optional.of(text(cell)))),
-        optional(node, "unread", SnapshotReader::text),
+        optional(node, "unread", this::text),
         at);
   }
 
@@ -357,12 +363,12 @@ final class SnapshotReader {
       case TEXT, WORD -> text(node);
       case FLAG -> flag(node);
       case NUMBER -> number(node);
-      case TEXTS -> list(node, SnapshotReader::text);
+      case TEXTS -> list(node, this::text);
       case NAME -> name(node);
       case NAMES -> list(node, this::name);
       case SQL -> sql(node);
       case EXPRESSIONS -> list(node, this::sql);
-      case PROPERTIES -> map(node, SnapshotReader::text);
+      case PROPERTIES -> map(node, this::text);
     };
   }
 
@@ -388,8 +394,8 @@ final class SnapshotReader {
             .defaultValue(optional(node, "default", this::sql).orElse(null))
             .generated(optional(node, "generated", this::sql).orElse(null))
             .identity(optional(node, "identity", SnapshotReader::identity).orElse(null))
-            .comment(optional(node, "comment", SnapshotReader::text).orElse(""))
-            .renamedFrom(optional(node, "renamedFrom", SnapshotReader::text).orElse(null))
+            .comment(optional(node, "comment", this::text).orElse(""))
+            .renamedFrom(optional(node, "renamedFrom", this::text).orElse(null))
             .fill(optional(node, "fill", this::sql).orElse(null))
             .location(at);
     list(node.path("unknownClauses"), this::sql).forEach(column::unknownClause);
@@ -403,7 +409,9 @@ final class SnapshotReader {
           types.computeIfAbsent(
               List.of(kind, name), key -> parsed(name, text -> platform.parseType(text, kind)));
       return type instanceof DataType.Scalar scalar && column.has("collation")
-          ? scalar.withCollation(text(column.path("collation")))
+          ? types.computeIfAbsent(
+              List.of(kind, name, text(column.path("collation"))),
+              key -> scalar.withCollation(text(column.path("collation"))))
           : type;
     }
     List<Column> children = list(column.path("children"), each -> column(each, kind));
@@ -431,12 +439,12 @@ final class SnapshotReader {
     only(node, "type", "name", "columns", "parent", "parentColumns", "condition", "options");
     return new Constraint(
         Constraint.Type.valueOf(text(node.path("type")).replace(' ', '_')),
-        optional(node, "name", SnapshotReader::text),
-        list(node.path("columns"), SnapshotReader::text),
+        optional(node, "name", this::text),
+        list(node.path("columns"), this::text),
         optional(node, "parent", this::name),
-        list(node.path("parentColumns"), SnapshotReader::text),
+        list(node.path("parentColumns"), this::text),
         optional(node, "condition", this::sql),
-        list(node.path("options"), SnapshotReader::text),
+        list(node.path("options"), this::text),
         at);
   }
 
@@ -444,23 +452,28 @@ final class SnapshotReader {
     return name(node, Namespace.RELATION);
   }
 
-  /** The inverse of {@link ObjectName#toString}. */
   private ObjectName name(JsonNode node, Namespace namespace) {
-    String text = text(node);
+    String text = string(node);
+    ObjectName name = names.computeIfAbsent(text, this::name);
+    checkArgument(name.parts().size() <= Math.max(3, namespace.depth()), "%s is not a name", text);
+    return name;
+  }
+
+  /** The inverse of {@link ObjectName#toString}. */
+  private ObjectName name(String text) {
     List<String> parts = new ArrayList<>();
     int end = 0;
     for (Matcher part = NAME_PART.matcher(text); part.find(); end = part.end()) {
-      parts.add(part.group(1) == null ? part.group(2) : part.group(1).replace("\"\"", "\""));
+      parts.add(
+          shared(
+              texts, part.group(1) == null ? part.group(2) : part.group(1).replace("\"\"", "\"")));
     }
-    checkArgument(
-        end == text.length() && parts.size() <= Math.max(3, namespace.depth()),
-        "%s is not a name",
-        text);
+    checkArgument(end == text.length(), "%s is not a name", text);
     return new ObjectName(parts);
   }
 
   private SqlText sql(JsonNode node) {
-    return parsed(text(node), platform::parseSql);
+    return expressions.computeIfAbsent(string(node), text -> parsed(text, platform::parseSql));
   }
 
   private static <T> T parsed(String text, Function<String, T> parser) {
@@ -471,7 +484,16 @@ final class SnapshotReader {
     }
   }
 
-  private static String text(JsonNode node) {
+  private String text(JsonNode node) {
+    return shared(texts, string(node));
+  }
+
+  private static <T> T shared(Map<T, T> known, T value) {
+    T first = known.putIfAbsent(value, value);
+    return first == null ? value : first;
+  }
+
+  private static String string(JsonNode node) {
     checkArgument(node.isTextual(), "a string is missing");
     return node.textValue();
   }
@@ -517,8 +539,8 @@ final class SnapshotReader {
   }
 
   /** Jackson's message quotes the input, which could be any file, so it is not passed on. */
-  private static SchemaException malformed(String file, IOException e) {
-    JsonLocation location = e instanceof JsonProcessingException json ? json.getLocation() : null;
+  private static SchemaException malformed(String file, JsonProcessingException e) {
+    JsonLocation location = e.getLocation();
     return RedactedCause.attach(
         e,
         invalid(
@@ -526,7 +548,7 @@ final class SnapshotReader {
             "the snapshot is not valid JSON, repeats a key or nests too deeply"));
   }
 
-  private static SchemaException invalid(Location location, String cause) {
+  static SchemaException invalid(Location location, String cause) {
     return new SchemaException(Problem.Code.INVALID_SNAPSHOT, location, cause, REMEDY);
   }
 }

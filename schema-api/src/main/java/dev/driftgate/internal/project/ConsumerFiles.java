@@ -13,6 +13,7 @@ import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.shared.RedactedCause;
 import dev.driftgate.shared.io.FileLimit;
 import dev.driftgate.shared.io.SourceFiles;
+import dev.driftgate.shared.io.TextStream;
 import dev.driftgate.shared.yaml.YamlFile;
 import dev.driftgate.shared.yaml.YamlNames;
 import dev.driftgate.shared.yaml.YamlValue;
@@ -55,13 +56,16 @@ public final class ConsumerFiles {
 
   /** The adapter that a file was compiled for, if it is a dbt manifest. */
   public static Optional<String> dbtAdapter(Path file) {
-    try {
-      return Files.isRegularFile(file) && SourceFiles.hasExtension(file, ".json")
-          ? DbtManifest.adapterOf(file)
-          : Optional.empty();
-    } catch (IOException e) {
-      throw SourceFiles.unreadable(file.toString(), e);
-    }
+    return Files.isRegularFile(file) && SourceFiles.hasExtension(file, ".json")
+        ? TextStream.open(file, FileLimit.DBT_MANIFEST, stream -> dbtAdapter(file, stream))
+        : Optional.empty();
+  }
+
+  /** As {@link #dbtAdapter(Path)}, for a file that is open. */
+  static Optional<String> dbtAdapter(Path file, TextStream stream) throws IOException {
+    return SourceFiles.hasExtension(file, ".json")
+        ? DbtManifest.adapterOf(stream.peek(), file)
+        : Optional.empty();
   }
 
   /** The dialect of a dbt adapter, if there is one. */

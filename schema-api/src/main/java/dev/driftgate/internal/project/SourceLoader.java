@@ -11,6 +11,7 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Sets;
+import com.google.common.io.CharStreams;
 import dev.driftgate.Dialect;
 import dev.driftgate.ReadOptions;
 import dev.driftgate.internal.notebook.Notebooks;
@@ -22,12 +23,17 @@ import dev.driftgate.model.SchemaException;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.Snapshots;
 import dev.driftgate.shared.io.FileTexts;
+
+import dev.driftgate.shared.io.FileLimit;
 import dev.driftgate.shared.io.RecordFile;
 import dev.driftgate.shared.io.SourceFiles;
+import dev.driftgate.shared.io.TextStream;
 import dev.driftgate.shared.layout.SqlUnit;
 import dev.driftgate.sql.Source;
 import dev.driftgate.sql.shared.interpreter.Interpreter;
 import dev.driftgate.sql.shared.syntax.SetAside;
+import java.io.IOException;
+import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -98,43 +104,52 @@ public final class SourceLoader {
   public SchemaModel load(Path source) {
     try (FileTexts stored = new FileTexts(options.workers(), file -> Optional.empty())) {
       ProjectSource project = open(source, stored);
-      Function<Path, String> texts = texts(source, stored);
-      return project.withConsumers(
-          snapshot(source, texts).orElseGet(() -> strictly(source, project, texts)),
-          options.consumerFiles());
+      SchemaModel model;
+      if (Files.isDirectory(source)) {
+        model = strictly(source, project, file -> text(file, stored));
+      } else if (edits.containsKey(source) || !mayBeSnapshot(source)) {
+        model = file(source, project, text(source));
+      } else {
+        model = TextStream.open(source, FileLimit.SNAPSHOT, stream -> file(source, project, stream));
+      }
+      return project.withConsumers(model, options.consumerFiles());
     }
-  }
-
-  /** Reads files. A source that is one file is read only once, since it may be a pipe. */
-  private Function<Path, String> texts(Path source, FileTexts stored) {
-    Supplier<String> own = Suppliers.memoize(() -> text(source));
-    return file -> file.equals(source) ? own.get() : text(file, stored);
   }
 
   private String text(Path file, FileTexts stored) {
     return stored.find(file).filter(text -> !edits.containsKey(file)).orElseGet(() -> text(file));
   }
 
-  /** The edited text of a file, else the stored one. */
-  public String text(Path file) {
-    return edits.containsKey(file) ? edits.get(file) : SourceFiles.read(file);
+  /** Reads a source that is one file. It is read only once, since it may be a pipe. */
+  private SchemaModel file(Path source, ProjectSource project, String text) {
+    return SourceFiles.hasExtension(source, ".json")
+        ? withRecords(Snapshots.read(dialect, text, source.toString()), source)
+        : strictly(source, project, file -> file.equals(source) ? text : text(file));
   }
 
-  private Optional<SchemaModel> snapshot(Path source, Function<Path, String> texts) {
-    if (Files.isDirectory(source)) {
-      return Optional.empty();
-    }
-    if (ConsumerFiles.dbtAdapter(source).isPresent()) {
+  private SchemaModel file(Path source, ProjectSource project, TextStream stream)
+      throws IOException {
+    if (ConsumerFiles.dbtAdapter(source, stream).isPresent()) {
       throw new SchemaException(
           Problem.Code.INVALID_SNAPSHOT,
           Location.of(source.toString()),
           "this is a dbt manifest, which holds no definitions",
           "give it as --dbt-manifest, beside a project or a snapshot");
     }
-    return Optional.of(texts.apply(source))
-        .filter(text -> isSnapshot(source, text))
-        .map(text -> RecordFile.addTo(Snapshots.read(dialect, text, source.toString()), source))
-        .map(model -> model.withFiles(List.of(source)));
+    boolean snapshot = isSnapshot(source, stream);
+    Reader text = TextStream.decoded(stream.bytes());
+    return snapshot
+        ? withRecords(Snapshots.read(dialect, text, source.toString()), source)
+        : file(source, project, CharStreams.toString(text));
+  }
+
+  private static SchemaModel withRecords(SchemaModel snapshot, Path source) {
+    return RecordFile.addTo(snapshot, source).withFiles(List.of(source));
+  }
+
+  /** The edited text of a file, else the stored one. */
+  public String text(Path file) {
+    return edits.containsKey(file) ? edits.get(file) : SourceFiles.read(file);
   }
 
   private SchemaModel strictly(Path source, ProjectSource project, Function<Path, String> texts) {
@@ -318,15 +333,18 @@ public final class SourceLoader {
     if (Files.exists(source) && (!Files.isRegularFile(source) || SourceFiles.isSql(source))) {
       return Optional.empty();
     }
-    Optional<String> adapter = ConsumerFiles.dbtAdapter(source);
+    return TextStream.open(source, FileLimit.SNAPSHOT, stream -> dialectOf(source, stream));
+  }
+
+  private static Optional<Dialect> dialectOf(Path source, TextStream stream) throws IOException {
+    Optional<String> adapter = ConsumerFiles.dbtAdapter(source, stream);
     if (adapter.isPresent()) {
       return adapter.flatMap(ConsumerFiles::dialect);
     }
-    String text = SourceFiles.read(source);
-    if (!isSnapshot(source, text)) {
+    if (!isSnapshot(source, stream)) {
       return Optional.empty();
     }
-    String name = Snapshots.platformOf(text, source.toString());
+    String name = Snapshots.platformOf(TextStream.decoded(stream.bytes()), source.toString());
     return Optional.of(
         Dialect.named(name)
             .orElseThrow(
@@ -342,12 +360,19 @@ public final class SourceLoader {
    * Whether the file is a snapshot: it is named .json, or starts with a brace, as no SQL statement
    * does.
    */
-  private static boolean isSnapshot(Path file, String text) {
-    int first = CharMatcher.whitespace().negate().indexIn(text);
-    return SourceFiles.hasExtension(file, ".json")
-        || (!SourceFiles.isSql(file)
-            && !Notebooks.isProgram(file)
-            && first >= 0
-            && text.charAt(first) == '{');
+  private static boolean isSnapshot(Path file, TextStream stream) throws IOException {
+    if (SourceFiles.hasExtension(file, ".json")) {
+      return true;
+    }
+    Reader start = TextStream.decoded(stream.peek());
+    int first = start.read();
+    while (first >= 0 && CharMatcher.whitespace().matches((char) first)) {
+      first = start.read();
+    }
+    return first == '{' && mayBeSnapshot(file);
+  }
+
+  private static boolean mayBeSnapshot(Path file) {
+    return !SourceFiles.isSql(file) && !Notebooks.isProgram(file);
   }
 }

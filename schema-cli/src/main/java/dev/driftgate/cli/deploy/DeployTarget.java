@@ -1,6 +1,5 @@
 package dev.driftgate.cli.deploy;
 
-import dev.driftgate.Schemas;
 import dev.driftgate.cli.options.SourceArgument;
 import dev.driftgate.cli.options.SourceOptions;
 import dev.driftgate.deploy.Target;
@@ -19,9 +18,9 @@ final class DeployTarget {
 
   private DeployTarget() {}
 
-  static boolean accepts(SourceArgument live) {
+  static boolean accepts(SourceOptions sources, SourceArgument live) {
     return live.files()
-        .map(file -> !Files.isDirectory(file) && Schemas.dialectOf(file).isPresent())
+        .map(file -> !Files.isDirectory(file) && sources.dialectOf(file).isPresent())
         .orElse(true);
   }
 
@@ -38,7 +37,7 @@ final class DeployTarget {
 
   /** Opens the target, which the caller closes. */
   static Target open(SourceOptions sources, SourceArgument live) {
-    if (!accepts(live)) {
+    if (!accepts(sources, live)) {
       throw new SchemaException(
           Problem.Code.INVALID_SNAPSHOT,
           Location.of(live.path().orElseThrow().toString()),

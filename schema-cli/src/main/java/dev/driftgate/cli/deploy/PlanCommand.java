@@ -253,7 +253,7 @@ public final class PlanCommand implements Callable<Integer> {
     to.printf(
         "Saved %s to %s%nDigest: %s%n",
         ReceiptPrinter.steps(plan.steps().size()), out, plan.digest());
-    if (!DeployTarget.accepts(live)) {
+    if (!DeployTarget.accepts(sources, live)) {
       command
           .commandLine()
           .getErr()

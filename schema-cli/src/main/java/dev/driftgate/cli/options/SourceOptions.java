@@ -22,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -129,6 +130,9 @@ public final class SourceOptions {
             return others;
           });
 
+  private final Map<Path, Optional<Dialect>> implied = new HashMap<>();
+  private final Map<Map.Entry<Dialect, Path>, Project> projects = new HashMap<>();
+
   /** The source, with {@code git:REF} opened as the base of the current folder. */
   public SourceArgument withBase(SourceArgument source) {
     return withBase(source, SourceArgument.files(Path.of(".")));
@@ -173,6 +177,11 @@ public final class SourceOptions {
                     .orElseThrow(() -> dialectNeeded("Unknown dialect '" + name + "'")));
   }
 
+  /** The dialect that a folder or file names. It is looked up once for the command. */
+  public Optional<Dialect> dialectOf(Path source) {
+    return implied.computeIfAbsent(source, Schemas::dialectOf);
+  }
+
   /** The dialect that was asked for, else the first that a source implies. */
   public Dialect dialect(SourceArgument... sources) {
     if (dialect != null) {
@@ -183,7 +192,7 @@ public final class SourceOptions {
             source ->
                 source
                     .path()
-                    .flatMap(Schemas::dialectOf)
+                    .flatMap(this::dialectOf)
                     .or(() -> source.url().flatMap(Endpoint::dialect))
                     .stream())
         .findFirst()
@@ -208,7 +217,7 @@ public final class SourceOptions {
 
   public SchemaModel readAsking(Dialect of, SourceArgument source, UnaryOperator<Scope> asking) {
     if (!source.isLive()) {
-      return Schemas.read(of, source.path().orElseThrow(), options());
+      return project(of, source.path().orElseThrow()).model();
     }
     return source
         .path()
@@ -308,7 +317,7 @@ public final class SourceOptions {
     return source
         .path()
         .filter(folder -> source.isLive())
-        .map(folder -> Schemas.read(of, folder, options()).files())
+        .map(folder -> project(of, folder).model().files())
         .orElse(Set.of());
   }
 
@@ -332,8 +341,11 @@ public final class SourceOptions {
         .orElseGet(this::strictPolicy);
   }
 
+  /** The project, which is opened and read once for the command. */
   public Project project(Dialect of, Path source) {
-    return Project.at(source).dialect(of).options(options()).plugInsFrom(plugIns.get()).open();
+    return projects.computeIfAbsent(
+        Map.entry(of, source),
+        key -> Project.at(source).dialect(of).options(options()).plugInsFrom(plugIns.get()).open());
   }
 
   /** Opens a target, which the caller closes. A file is opened as the evaluation warehouse. */

@@ -80,7 +80,7 @@ public final class CheckCommand implements Callable<Integer> {
               Iterables.concat(scripts, result.files(), sources.filesBehind(dialect, against)))
           .requireApart(out);
       if (review.findings().stream().noneMatch(Finding::isRefusal)) {
-        AtomicFiles.write(out, Snapshots.toJson(result));
+        AtomicFiles.writeText(out, text -> Snapshots.write(result, text));
       }
     }
     return freezing.isGiven()

@@ -125,7 +125,7 @@ public final class ExtractCommand implements Callable<Integer> {
   /** A warehouse at a URL is read as far as the project that is to be edited reaches. */
   private SchemaModel read(Dialect dialect) {
     if (source.url().isPresent() && (overwrite || prune) && Files.isDirectory(out)) {
-      SchemaModel project = Schemas.read(dialect, out, sources.options());
+      SchemaModel project = sources.project(dialect, out).model();
       if (!project.objects().isEmpty() && names.isEmpty()) {
         return sources.readAsking(dialect, source, given -> project.scope().withAllDetails());
       }

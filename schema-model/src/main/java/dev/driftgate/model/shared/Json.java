@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.io.Writer;
@@ -38,6 +39,14 @@ public final class Json {
       json.setPrettyPrinter(new Layout());
       document.write(json);
       json.writeRaw('\n');
+    }
+  }
+
+  /** Writes UTF-8 without any white space, for a document that is only kept in memory. */
+  public static void writeCompact(OutputStream out, Item<JsonGenerator> document)
+      throws IOException {
+    try (JsonGenerator json = FACTORY.createGenerator(out)) {
+      document.write(json);
     }
   }
 

@@ -132,9 +132,8 @@ public record DbtManifest(
   }
 
   /** The file's {@link #adapter}, if it looks like a manifest. Reads no further than that takes. */
-  public static Optional<String> adapterOf(Path path) throws IOException {
-    try (InputStream in = Files.newInputStream(path);
-        JsonParser json = JsonTrees.LENIENT.createParser(in)) {
+  public static Optional<String> adapterOf(InputStream in, Path path) throws IOException {
+    try (JsonParser json = JsonTrees.LENIENT.createParser(in)) {
       boolean object = json.nextToken() == JsonToken.START_OBJECT;
       while (object
           && json.nextToken() == JsonToken.FIELD_NAME
