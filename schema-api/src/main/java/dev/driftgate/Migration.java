@@ -303,6 +303,19 @@ public final class Migration {
   public SchemaModel result(Policy policy) {
     Set<Gap> accepted =
         Set.copyOf(ofScript.isEmpty() ? List.of() : classify(policy).acceptedGaps());
+    return resultOf(source, reached, ofScript, accepted).withConsumers(classifier.consumers());
+  }
+
+  /** The {@link #result(Policy)} of a replay. Only a script that has gaps is reviewed for it. */
+  @Internal
+  public static SchemaModel resultOf(SchemaModel source, Outcome outcome, Policy policy) {
+    return outcome.gaps().isEmpty()
+        ? resultOf(source, outcome.model(), Set.of(), Set.of()).withConsumers(source.consumers())
+        : new Migration(Dialect.of(source), source, outcome).result(policy);
+  }
+
+  private static SchemaModel resultOf(
+      SchemaModel source, SchemaModel reached, Set<Gap> ofScript, Set<Gap> accepted) {
     SchemaModel.Builder kept =
         WarehouseStates.of(reached, RenameHints::without).coverage(reached.coverage());
     reached.history().forEach(kept::former);
@@ -314,7 +327,7 @@ public final class Migration {
         kept.gap(gap.because(LEFT_UNKNOWN));
       }
     }
-    return kept.build().withConsumers(classifier.consumers()).withFiles(source.files());
+    return kept.build().withFiles(source.files());
   }
 
   /**

@@ -109,7 +109,8 @@ class LimitsTest {
     expect("check big.sql --against small.sql --dialect snowflake", "big.sql: …512 MB; split it");
     sparse("big.json", 1024 * MB + 1);
     read("big.json", "big.json: the file is larger than 1000 MB; take snapshots");
-    expect("deploy big.json small.sql --approve 00", "big.json: …1000 MB; plan fewer");
+    sparse("bigger.json", 2000L * MB + 1);
+    expect("deploy bigger.json small.sql --approve 00", "bigger.json: …2000 MB; plan fewer");
     read("small.sql --dbt-manifest big.json", "big.json: …1024 MB; compile");
     read("small.sql --consumers big.json", "big.json: …8 MB; list only");
     expect("contract big.json big.json", "big.json: …32 MB; split it");

@@ -25,6 +25,7 @@ import java.security.Signature;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -153,10 +154,7 @@ public record Approval(
   public static Approval read(Path file) {
     ObjectNode document =
         DeployJson.open(
-            SourceFiles.read(file, FileLimit.APPROVAL),
-            file.toString(),
-            DeployJson.FORMAT_VERSION,
-            Approval::invalid);
+            file, FileLimit.APPROVAL, DeployJson.FORMAT_VERSION, Set.of(), Approval::invalid);
     document.putIfAbsent("rollbackGates", document.arrayNode());
     try {
       return DeployJson.MAPPER.treeToValue(document.without("formatVersion"), Approval.class);

@@ -8,7 +8,7 @@ import dev.driftgate.DeploySettings;
 import dev.driftgate.Dialect;
 import dev.driftgate.RefusedException;
 import dev.driftgate.Review;
-import dev.driftgate.deploy.internal.format.DeployJson;
+import dev.driftgate.deploy.internal.format.PackedSnapshot;
 import dev.driftgate.deploy.internal.format.SavedPolicy;
 import dev.driftgate.deploy.internal.format.SavedReview;
 import dev.driftgate.deploy.internal.plan.BaselineUpdate;
@@ -31,7 +31,6 @@ import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.Problem;
 import dev.driftgate.model.SchemaException;
 import dev.driftgate.model.SchemaModel;
-import dev.driftgate.model.Snapshots;
 import dev.driftgate.safety.Policy;
 import dev.driftgate.sql.shared.replay.CheckedScript;
 import java.util.List;
@@ -153,7 +152,7 @@ public final class PlanBuilder {
                 : SavedRollback.from(saved, live, back).leaving(script),
             whole.effects(),
             affected.entries(),
-            DeployJson.object(Snapshots.toJson(before)).orElseThrow(),
+            PackedSnapshot.of(before),
             BaselineUpdate.of(review, affected.touched())));
   }
 

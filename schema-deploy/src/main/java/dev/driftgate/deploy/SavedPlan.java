@@ -3,6 +3,7 @@ package dev.driftgate.deploy;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ImmutableSet;
 import dev.driftgate.Dialect;
 import dev.driftgate.Review;
 import dev.driftgate.deploy.internal.format.DeployJson;
@@ -20,10 +21,8 @@ import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.Scope;
 import dev.driftgate.model.shared.RedactedCause;
 import dev.driftgate.safety.Probe;
-import dev.driftgate.shared.io.AtomicFiles;
 import dev.driftgate.shared.io.FileLimit;
 import dev.driftgate.shared.io.InputFiles;
-import dev.driftgate.shared.io.SourceFiles;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -36,6 +35,8 @@ import java.util.Set;
 public final class SavedPlan {
   private static final int FORMAT_VERSION = 2;
   private static final String DIGEST = "digest";
+  private static final ImmutableSet<String> SNAPSHOTS =
+      ImmutableSet.of("/before", "/baseline/written", "/baseline/printed");
 
   private final Dialect dialect;
   private final PlanContent content;
@@ -96,11 +97,7 @@ public final class SavedPlan {
    */
   public static SavedPlan read(Path file) {
     ObjectNode document =
-        DeployJson.open(
-            SourceFiles.read(file, FileLimit.PLAN),
-            file.toString(),
-            FORMAT_VERSION,
-            SavedPlan::invalid);
+        DeployJson.open(file, FileLimit.PLAN, FORMAT_VERSION, SNAPSHOTS, SavedPlan::invalid);
     if (!DeployJson.hash(document, DIGEST).equals(document.path(DIGEST).asText())) {
       throw new DeployRefusedException(
           DeployRefusedException.Reason.EDITED,
@@ -121,7 +118,11 @@ public final class SavedPlan {
                         "the plan's dialect, " + name + ", is not available",
                         "add that dialect to the class path"));
     try {
-      ObjectNode fields = document.deepCopy().without(List.of("formatVersion", DIGEST));
+      ObjectNode fields = document.objectNode().setAll(document);
+      fields.remove(List.of("formatVersion", DIGEST));
+      if (document.has("rollback")) {
+        fields.set("rollback", document.path("rollback").deepCopy());
+      }
       fields.putIfAbsent("baseline", DeployJson.MAPPER.valueToTree(BaselineUpdate.NONE));
       fields.putIfAbsent("script", fields.arrayNode());
       PlainTextSteps plainText = PlainTextSteps.NONE;
@@ -169,7 +170,7 @@ public final class SavedPlan {
    */
   public void write(Path file) {
     new InputFiles(inputs).requireApart(file);
-    AtomicFiles.write(file, toJson());
+    DeployJson.write(file, document);
   }
 
   /** The plan as JSON, as {@link #write} saves it. */

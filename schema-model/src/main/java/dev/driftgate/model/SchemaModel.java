@@ -69,7 +69,7 @@ public final class SchemaModel {
   private final ImmutableList<PastVersion> history;
   private final boolean exact;
   private final boolean asWritten;
-  private final ReferenceIndex links = new ReferenceIndex(this);
+  private final ReferenceIndex links;
 
   private SchemaModel(
       Builder builder, ImmutableMap<ObjectKey, SchemaObject> objects, ImmutableList<Grant> grants) {
@@ -96,6 +96,7 @@ public final class SchemaModel {
     files = ImmutableSet.of();
     provenance = Optional.empty();
     deployed = builder.deployed;
+    links = new ReferenceIndex(this);
   }
 
   private SchemaModel(
@@ -119,6 +120,7 @@ public final class SchemaModel {
     platform = model.platform;
     objects = model.objects;
     grants = model.grants;
+    links = model.links;
     history = model.history;
     exact = model.exact;
     asWritten = model.asWritten;
@@ -590,6 +592,14 @@ public final class SchemaModel {
     @Internal
     public Builder former(PastVersion entry) {
       history.add(entry);
+      return this;
+    }
+
+    /** Replaces the {@link SchemaModel#history}. */
+    @Internal
+    public Builder history(Collection<PastVersion> all) {
+      history.clear();
+      history.addAll(all);
       return this;
     }
 

@@ -114,17 +114,17 @@ public abstract class DiskViewProvider extends FileSystemProvider {
   }
 
   @Override
-  public void delete(Path path) {
+  public void delete(Path path) throws IOException {
     throw new ReadOnlyFileSystemException();
   }
 
   @Override
-  public void copy(Path from, Path to, CopyOption... options) {
+  public void copy(Path from, Path to, CopyOption... options) throws IOException {
     throw new ReadOnlyFileSystemException();
   }
 
   @Override
-  public void move(Path from, Path to, CopyOption... options) {
+  public void move(Path from, Path to, CopyOption... options) throws IOException {
     throw new ReadOnlyFileSystemException();
   }
 

@@ -10,7 +10,8 @@ public enum FileLimit {
   SQL(512, "split it into several files"),
   PROGRAM(4, "split it into several files"),
   SNAPSHOT(1000, "take snapshots of fewer schemas at a time"),
-  PLAN(1000, "plan fewer schemas at a time"),
+  // A project's first plan holds two snapshots of it.
+  PLAN(2000, "plan fewer schemas at a time"),
   APPROVAL(1, "check the path: an approval or a key has only a few lines"),
   SEED(16, "load a larger table another way"),
   MANIFEST(1, "shorten it, with patterns in the place of long lists"),

@@ -18,6 +18,7 @@ public enum RecordFile {
   HEAD,
   LOCK,
   PENDING,
+  BEFORE,
   BASELINE;
 
   public Path beside(Path snapshot) {

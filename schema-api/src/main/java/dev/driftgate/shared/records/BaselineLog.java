@@ -14,10 +14,12 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
 import com.google.common.hash.Hashing;
+import com.google.common.io.ByteStreams;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.Platform;
 import dev.driftgate.model.Problem;
 import dev.driftgate.model.SchemaException;
+import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.Snapshots;
 import dev.driftgate.model.shared.DeployedProject;
 import dev.driftgate.model.shared.DeployedProjects;
@@ -28,13 +30,16 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.OutputStreamWriter;
+import java.io.PushbackReader;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -47,7 +52,7 @@ import java.util.zip.GZIPOutputStream;
  * Every baseline that a target has had, as lines of JSON that are only appended. The log {@code
  * baseline} has one short entry for each, which names its content by hash. The content is two
  * snapshots, compressed and cut into the lines of a log of their own. It is written first, so a
- * baseline is either whole or absent.
+ * baseline is either whole or absent. Not thread-safe.
  */
 public final class BaselineLog {
 
@@ -62,7 +67,7 @@ public final class BaselineLog {
    */
   private static final int LONGEST_PART = 250_000;
 
-  private static final int LARGEST_CONTENT = 1000 << 20;
+  private static final long LARGEST_CONTENT = 2000L << 20;
 
   /** Separates the two snapshots. JSON never holds it unescaped. */
   private static final char SEPARATOR = '\f';
@@ -85,6 +90,7 @@ public final class BaselineLog {
   private final Platform platform;
   private final Location location;
   private final List<Entry> entries = new ArrayList<>();
+  private final Map<Entry, DeployedProject> decoded = new HashMap<>();
 
   /**
    * Parses the lines of the log {@link #NAME}.
@@ -172,8 +178,17 @@ public final class BaselineLog {
     if (entry == null) {
       return DeployedProject.none(platform);
     }
+    DeployedProject state = decoded.get(entry);
+    if (state == null) {
+      state = decode(entry, reader.lines(logOf(entry.content)));
+      decoded.put(entry, state);
+    }
+    return state;
+  }
+
+  private DeployedProject decode(Entry entry, List<String> lines) {
     Map<Integer, String> parts = new TreeMap<>();
-    for (String line : reader.lines(logOf(entry.content))) {
+    for (String line : lines) {
       JsonNode json = parse(line, location);
       parts.put(json.path("part").asInt(), json.path("data").asText());
     }
@@ -181,15 +196,15 @@ public final class BaselineLog {
     if (!hash(data).equals(entry.content)) {
       throw damaged(location);
     }
-    try (InputStream in =
-        new GZIPInputStream(new ByteArrayInputStream(Base64.getDecoder().decode(data)))) {
-      String text = new String(in.readNBytes(LARGEST_CONTENT), UTF_8);
-      int cut = text.indexOf(SEPARATOR);
+    try (TwoTexts texts =
+        new TwoTexts(
+            ByteStreams.limit(
+                new GZIPInputStream(new ByteArrayInputStream(Base64.getDecoder().decode(data))),
+                LARGEST_CONTENT))) {
+      SchemaModel written = Snapshots.read(platform, texts, location.file());
+      texts.startSecond();
       return new DeployedProject(
-          project,
-          entry.version,
-          Snapshots.read(platform, text.substring(0, Math.max(cut, 0)), location.file()),
-          Snapshots.read(platform, text.substring(cut + 1), location.file()));
+          entry.project, entry.version, written, Snapshots.read(platform, texts, location.file()));
     } catch (IOException | IllegalArgumentException e) {
       throw RedactedCause.attach(e, damaged(location));
     }
@@ -266,5 +281,33 @@ public final class BaselineLog {
                 ? "the file " + location.file()
                 : "the log '" + NAME + "'")
             + " so that the next deploy starts a new one");
+  }
+
+  /** Ends at the {@link #SEPARATOR}, until it is told to go on. */
+  private static final class TwoTexts extends PushbackReader {
+    private static final int CHUNK = 4096;
+
+    private boolean between;
+
+    TwoTexts(InputStream in) {
+      super(new InputStreamReader(in, UTF_8), CHUNK);
+    }
+
+    void startSecond() {
+      between = false;
+    }
+
+    @Override
+    public int read(char[] into, int offset, int length) throws IOException {
+      int count = between ? -1 : super.read(into, offset, Math.min(length, CHUNK));
+      for (int i = 0; i < count; i++) {
+        if (into[offset + i] == SEPARATOR) {
+          unread(into, offset + i + 1, count - i - 1);
+          between = true;
+          return i == 0 ? -1 : i;
+        }
+      }
+      return count;
+    }
   }
 }

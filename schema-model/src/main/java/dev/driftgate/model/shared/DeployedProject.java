@@ -2,14 +2,17 @@ package dev.driftgate.model.shared;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
-import com.google.common.collect.LinkedHashMultimap;
-import com.google.common.collect.SetMultimap;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
+import com.google.common.collect.Streams;
+import dev.driftgate.model.Grant;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.Platform;
 import dev.driftgate.model.SchemaModel;
+import dev.driftgate.model.SchemaObject;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * What deploys have recorded of one project: its baseline. An object and the grants on it are
@@ -29,7 +32,13 @@ public record DeployedProject(int id, int version, SchemaModel written, SchemaMo
   }
 
   public Set<ObjectKey> keys() {
-    return Sets.union(parts(written).keySet(), parts(printed).keySet()).immutableCopy();
+    return Stream.concat(keys(written), keys(printed)).collect(toImmutableSet());
+  }
+
+  private static Stream<ObjectKey> keys(SchemaModel model) {
+    return Stream.concat(
+        model.objects().stream().map(SchemaObject::key),
+        Stream.concat(model.grants().stream(), model.blanketGrants().stream()).map(Grant::on));
   }
 
   /** The keys under which the two states differ, in what was written or in what was printed. */
@@ -39,19 +48,31 @@ public record DeployedProject(int id, int version, SchemaModel written, SchemaMo
 
   /** The keys under which two models have different objects or grants. */
   public static Set<ObjectKey> differences(SchemaModel one, SchemaModel other) {
-    SetMultimap<ObjectKey, Object> mine = parts(one);
-    SetMultimap<ObjectKey, Object> theirs = parts(other);
-    return Sets.union(mine.keySet(), theirs.keySet()).stream()
-        .filter(key -> !mine.get(key).equals(theirs.get(key)))
+    return Streams.concat(
+            lacking(one, other),
+            lacking(other, one),
+            differences(one.grants(), other.grants()),
+            differences(one.blanketGrants(), other.blanketGrants()))
         .collect(toImmutableSet());
   }
 
-  private static SetMultimap<ObjectKey, Object> parts(SchemaModel model) {
-    SetMultimap<ObjectKey, Object> parts = LinkedHashMultimap.create();
-    model.objects().forEach(object -> parts.put(object.key(), object));
-    model.grants().forEach(grant -> parts.put(grant.on(), grant));
-    model.blanketGrants().forEach(grant -> parts.put(grant.on(), List.of(grant)));
-    return parts;
+  private static Stream<ObjectKey> differences(List<Grant> one, List<Grant> other) {
+    return Sets.symmetricDifference(ImmutableSet.copyOf(one), ImmutableSet.copyOf(other)).stream()
+        .map(Grant::on);
+  }
+
+  /** The keys of the first model's objects that the other lacks, or defines differently. */
+  private static Stream<ObjectKey> lacking(SchemaModel one, SchemaModel other) {
+    return one.objects().stream()
+        .filter(object -> other.find(object.key()).filter(object::equals).isEmpty())
+        .map(SchemaObject::key);
+  }
+
+  /** The part of a model that lies under these keys. */
+  public static SchemaModel under(Set<ObjectKey> keys, SchemaModel model) {
+    return keys(model).allMatch(keys::contains)
+        ? model
+        : model.toBuilder(keys::contains, grant -> keys.contains(grant.on())).build();
   }
 
   /** This state, with the other's coverage and with whatever the other holds under these keys. */
@@ -61,12 +82,15 @@ public record DeployedProject(int id, int version, SchemaModel written, SchemaMo
   }
 
   private static SchemaModel with(SchemaModel base, SchemaModel other, Set<ObjectKey> keys) {
+    if (keys(base).allMatch(keys::contains)) {
+      return under(keys, other);
+    }
     SchemaModel.Builder both = other.toBuilder(keys::contains, grant -> keys.contains(grant.on()));
-    SchemaModel rest =
-        base.toBuilder(key -> !keys.contains(key), grant -> !keys.contains(grant.on())).build();
-    rest.objects().forEach(both::add);
-    rest.grants().forEach(both::grant);
-    rest.blanketGrants().forEach(both::blanketGrant);
+    base.objects().stream().filter(object -> !keys.contains(object.key())).forEach(both::add);
+    base.grants().stream().filter(grant -> !keys.contains(grant.on())).forEach(both::grant);
+    base.blanketGrants().stream()
+        .filter(grant -> !keys.contains(grant.on()))
+        .forEach(both::blanketGrant);
     return both.build();
   }
 }

@@ -1,5 +1,9 @@
 package dev.driftgate.verification.crossdialect;
 
+import java.util.List;
+import dev.driftgate.model.SchemaObject;
+import java.util.function.Function;
+
 import static dev.driftgate.testkit.shared.Comparisons.problems;
 import static dev.driftgate.verification.Dialects.DATABRICKS;
 import static dev.driftgate.verification.Dialects.SNOWFLAKE;
@@ -91,5 +95,42 @@ class SnapshotsTest {
                 assertThat(problems(() -> Snapshots.read(SNOWFLAKE, damaged, "live.json")))
                     .extracting(Problem::code)
                     .containsExactly(Problem.Code.INVALID_SNAPSHOT));
+  }
+
+  @Test
+  void theVersionAndTheDialectMayComeLast() throws IOException {
+    ObjectNode json = (ObjectNode) TestFiles.json(stored("snowflake.json"));
+    SchemaModel usual = Snapshots.read(SNOWFLAKE, json.toString(), "live.json");
+    json.set("dialect", json.remove("dialect"));
+    json.set("formatVersion", json.remove("formatVersion"));
+
+    assertThat(Snapshots.read(SNOWFLAKE, json.toString(), "live.json")).isEqualTo(usual);
+    assertThat(problems(() -> Snapshots.read(DATABRICKS, json.toString(), "live.json")))
+        .extracting(Problem::code)
+        .containsExactly(Problem.Code.DIALECT_MISMATCH);
+
+    ((ObjectNode) json.at("/objects/0")).put("ofALaterFormat", true);
+    String newer = json.put("formatVersion", 999).toString();
+    assertThat(problems(() -> Snapshots.read(SNOWFLAKE, newer, "live.json")).get(0).toString())
+        .contains("999");
+  }
+
+  @Test
+  void equalValuesAreHeldOnce() {
+    String table = "CREATE TABLE d.s.%s (id INT DEFAULT 1 COMMENT 'the key');";
+    String json =
+        Snapshots.toJson(Schemas.parse(SNOWFLAKE, table.formatted("a") + table.formatted("b")));
+
+    List<SchemaObject> tables = Snapshots.read(SNOWFLAKE, json, "live.json").objects();
+
+    for (Function<SchemaObject, Object> value :
+        List.<Function<SchemaObject, Object>>of(
+            each -> each.name().parts().get(1),
+            each -> each.columns().get(0).name(),
+            each -> each.columns().get(0).comment(),
+            each -> each.columns().get(0).type().orElseThrow(),
+            each -> each.columns().get(0).defaultValue().orElseThrow())) {
+      assertThat(value.apply(tables.get(0))).isSameAs(value.apply(tables.get(1)));
+    }
   }
 }

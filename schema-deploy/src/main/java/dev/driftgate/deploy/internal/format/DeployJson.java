@@ -6,15 +6,22 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MapperFeature;
+import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.POJONode;
+import com.google.common.hash.Funnels;
+import com.google.common.hash.Hasher;
 import com.google.common.hash.Hashing;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.ObjectName;
@@ -22,11 +29,17 @@ import dev.driftgate.model.SchemaException;
 import dev.driftgate.model.shared.Json;
 import dev.driftgate.model.shared.JsonTrees;
 import dev.driftgate.model.shared.RedactedCause;
+import dev.driftgate.shared.io.AtomicFiles;
+import dev.driftgate.shared.io.FileLimit;
+import dev.driftgate.shared.io.TextStream;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.Reader;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
+import java.util.Set;
 import java.util.function.BiFunction;
 
 /** The JSON of plans, approvals and records, and the hashes over it. */
@@ -36,7 +49,7 @@ public final class DeployJson {
   private static final int DEEPEST = 300;
 
   public static final JsonMapper MAPPER =
-      // String length is unlimited, because one string can hold a whole snapshot.
+      // String length is unlimited, because an older pending file has a whole snapshot in one.
       JsonTrees.strict(DEEPEST, Integer.MAX_VALUE)
           .enable(
               DeserializationFeature.FAIL_ON_TRAILING_TOKENS,
@@ -45,6 +58,9 @@ public final class DeployJson {
           .disable(MapperFeature.AUTO_DETECT_IS_GETTERS)
           .addMixIn(ObjectName.class, StoredName.class)
           .build();
+
+  private static final ObjectReader PARTS =
+      MAPPER.reader().without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
   /** An object that so far has only its format version. */
   public static ObjectNode versioned() {
@@ -73,25 +89,37 @@ public final class DeployJson {
   public static String hash(ObjectNode document, String own) {
     ObjectNode rest = MAPPER.createObjectNode().setAll(document);
     rest.remove(own);
-    try {
-      return sha256(MAPPER.writeValueAsString(sorted(rest)));
-    } catch (JsonProcessingException e) {
+    Hasher hash = Hashing.sha256().newHasher();
+    try (JsonGenerator out =
+        MAPPER.createGenerator(new OutputStreamWriter(Funnels.asOutputStream(hash), UTF_8))) {
+      new SortedJson(out).write(rest);
+    } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+    return hash.hash().toString();
   }
 
-  private static JsonNode sorted(JsonNode node) {
-    if (node.isArray()) {
-      ArrayNode items = MAPPER.createArrayNode();
-      node.forEach(item -> items.add(sorted(item)));
-      return items;
+  /** The value at whose start the parser stands. */
+  static JsonNode tree(JsonParser parser) throws IOException {
+    return PARTS.readTree(parser);
+  }
+
+  /** As {@link #tree(JsonParser)}, with the objects at these JSON pointers packed. */
+  private static JsonNode tree(JsonParser parser, String at, Set<String> snapshots)
+      throws IOException {
+    if (!parser.isExpectedStartObjectToken()) {
+      return tree(parser);
     }
-    if (node.isObject()) {
-      Map<String, JsonNode> fields = new TreeMap<>();
-      node.properties().forEach(field -> fields.put(field.getKey(), sorted(field.getValue())));
-      return new ObjectNode(MAPPER.getNodeFactory(), fields);
+    if (snapshots.contains(at)) {
+      return new POJONode(PackedSnapshot.read(parser));
     }
-    return node;
+    ObjectNode object = MAPPER.createObjectNode();
+    while (parser.nextToken() == JsonToken.FIELD_NAME) {
+      String field = parser.currentName();
+      parser.nextToken();
+      object.set(field, tree(parser, at + "/" + field, snapshots));
+    }
+    return object;
   }
 
   /**
@@ -120,15 +148,43 @@ public final class DeployJson {
     return Json.toString(json -> MAPPER.writeTree(json, document));
   }
 
+  /** Writes what {@link #pretty} gives, whole or not at all. */
+  public static void write(Path file, JsonNode document) {
+    AtomicFiles.writeText(file, out -> Json.write(out, json -> MAPPER.writeTree(json, document)));
+  }
+
   /**
    * Parses a file of any version up to {@code newest}. {@code invalid} makes the error from place
    * and cause.
+   *
+   * @param snapshots the JSON pointers of the objects that become a {@link PackedSnapshot}
    */
   public static ObjectNode open(
-      String json, String file, int newest, BiFunction<Location, String, SchemaException> invalid) {
+      Path file,
+      FileLimit limit,
+      int newest,
+      Set<String> snapshots,
+      BiFunction<Location, String, SchemaException> invalid) {
+    return TextStream.open(
+        file,
+        limit,
+        text ->
+            open(TextStream.decoded(text.bytes()), file.toString(), newest, snapshots, invalid));
+  }
+
+  private static ObjectNode open(
+      Reader json,
+      String file,
+      int newest,
+      Set<String> snapshots,
+      BiFunction<Location, String, SchemaException> invalid)
+      throws IOException {
     JsonNode document;
-    try {
-      document = MAPPER.readTree(json);
+    try (JsonParser parser = MAPPER.createParser(json)) {
+      document = parser.nextToken() == null ? MAPPER.missingNode() : tree(parser, "", snapshots);
+      if (parser.nextToken() != null) {
+        throw new JsonParseException(parser, "more text follows", parser.currentTokenLocation());
+      }
     } catch (JsonProcessingException e) {
       throw RedactedCause.attach(
           e,

@@ -2,13 +2,13 @@ package dev.driftgate.deploy.internal.plan;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import dev.driftgate.Review;
-import dev.driftgate.deploy.internal.format.DeployJson;
+import dev.driftgate.deploy.internal.format.PackedSnapshot;
 import dev.driftgate.diff.Change;
 import dev.driftgate.diff.Diff;
 import dev.driftgate.diff.LastDeploy;
@@ -20,7 +20,6 @@ import dev.driftgate.model.Platform;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.model.Scope;
-import dev.driftgate.model.Snapshots;
 import dev.driftgate.model.Unseen;
 import dev.driftgate.model.shared.DeployedProject;
 import dev.driftgate.model.shared.DeployedProjects;
@@ -31,7 +30,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Predicate;
 
 /**
@@ -45,16 +43,15 @@ import java.util.function.Predicate;
  * @param printed a snapshot of what live showed under them, unless the plan touches them
  */
 public record BaselineUpdate(
-    int project, int version, List<ObjectKey> keys, JsonNode written, JsonNode printed) {
+    int project,
+    int version,
+    List<ObjectKey> keys,
+    PackedSnapshot written,
+    PackedSnapshot printed) {
 
   /** That of a plan that leaves the baseline as it is. */
   public static final BaselineUpdate NONE =
-      new BaselineUpdate(
-          0,
-          0,
-          List.of(),
-          DeployJson.MAPPER.createObjectNode(),
-          DeployJson.MAPPER.createObjectNode());
+      new BaselineUpdate(0, 0, List.of(), PackedSnapshot.NONE, PackedSnapshot.NONE);
 
   /**
    * A hand-written script or a rollback has no project, and so leaves the baseline alone. So does a
@@ -114,15 +111,16 @@ public record BaselineUpdate(
                     Iterables.concat(live.coverage().exclusions(), project.mandate().exclusions()))
                 .asList(),
             Optional.empty());
+    SchemaModel said =
+        stored(project, held.negate(), held.negate())
+            .asWritten(project.isAsWritten())
+            .facts(project.isObserved() ? Map.of(Facts.WAREHOUSE.name(), "") : Map.of())
+            .build();
     DeployedProject next =
         new DeployedProject(
             last.id(),
             last.version(),
-            reread(
-                stored(project, held.negate(), held.negate())
-                    .asWritten(project.isAsWritten())
-                    .facts(project.isObserved() ? Map.of(Facts.WAREHOUSE.name(), "") : Map.of())
-                    .build()),
+            last.id() == 0 ? said : reread(said),
             stored(
                     live,
                     key -> defined.contains(key) && !delegated.contains(key),
@@ -131,7 +129,7 @@ public record BaselineUpdate(
                 .build());
 
     Set<ObjectKey> keys =
-        new TreeSet<>(DeployedProject.differences(last.written(), next.written()));
+        new HashSet<>(DeployedProject.differences(last.written(), next.written()));
     keys.addAll(Sets.symmetricDifference(last.keys(), next.keys()));
     defined.stream()
         .filter(key -> last.printed().find(key).isPresent() != next.printed().find(key).isPresent())
@@ -149,9 +147,9 @@ public record BaselineUpdate(
     return new BaselineUpdate(
         last.id(),
         last.version(),
-        List.copyOf(keys),
-        json(next.written(), keys),
-        json(next.printed(), Sets.difference(keys, touched)));
+        ImmutableList.sortedCopyOf(keys),
+        packed(next.written(), keys),
+        packed(next.printed(), Sets.difference(keys, touched)));
   }
 
   /** The keys that an exclusion or an accepted gap keeps from becoming what the project says. */
@@ -194,12 +192,15 @@ public record BaselineUpdate(
     SchemaModel.Builder part = SchemaModel.builder(model.platform());
     model.objects().stream()
         .filter(object -> objects.test(object.key()))
+        .map(RenameHints::without)
         .map(
             object ->
-                RenameHints.without(object).toBuilder()
-                    .unsets(List.of())
-                    .facts(Maps.filterKeys(object.facts(), lasting::contains))
-                    .build())
+                object.unsets().isEmpty() && lasting.containsAll(object.facts().keySet())
+                    ? object
+                    : object.toBuilder()
+                        .unsets(List.of())
+                        .facts(Maps.filterKeys(object.facts(), lasting::contains))
+                        .build())
         .forEach(part::add);
     model.grants().stream().filter(grant -> grantsOn.test(grant.on())).forEach(part::grant);
     model.blanketGrants().stream()
@@ -210,22 +211,16 @@ public record BaselineUpdate(
 
   /** The model as it will be read from the record, where each expression is again only its text. */
   private static SchemaModel reread(SchemaModel model) {
-    return Snapshots.read(model.platform(), Snapshots.toJson(model), "the project");
+    return PackedSnapshot.of(model).model(model.platform(), "the project");
   }
 
-  private static JsonNode json(SchemaModel model, Set<ObjectKey> keys) {
-    return DeployJson.object(
-            Snapshots.toJson(
-                model.toBuilder(keys::contains, grant -> keys.contains(grant.on())).build()))
-        .orElseThrow();
+  private static PackedSnapshot packed(SchemaModel model, Set<ObjectKey> keys) {
+    return PackedSnapshot.of(DeployedProject.under(keys, model));
   }
 
   /** The entries under the {@link #keys}. */
-  public DeployedProject entries(Platform platform) {
+  DeployedProject entries(Platform platform) {
     return new DeployedProject(
-        project,
-        version,
-        Snapshots.read(platform, written.toString(), "the plan"),
-        Snapshots.read(platform, printed.toString(), "the plan"));
+        project, version, written.model(platform, "the plan"), printed.model(platform, "the plan"));
   }
 }

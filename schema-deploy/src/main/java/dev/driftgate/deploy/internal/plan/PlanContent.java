@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.driftgate.deploy.Requirements;
 import dev.driftgate.deploy.SavedRollback;
 import dev.driftgate.deploy.SavedStep;
+import dev.driftgate.deploy.internal.format.PackedSnapshot;
 import dev.driftgate.deploy.internal.format.SavedPolicy;
 import dev.driftgate.deploy.internal.query.TableChecksums;
 import dev.driftgate.deploy.internal.state.AffectedObjects;
@@ -36,5 +37,5 @@ public record PlanContent(
     SavedRollback rollback,
     List<String> effects,
     List<AffectedObjects.Entry> fingerprints,
-    JsonNode before,
+    PackedSnapshot before,
     BaselineUpdate baseline) {}

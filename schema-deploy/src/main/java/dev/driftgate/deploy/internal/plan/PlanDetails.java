@@ -12,7 +12,7 @@ import dev.driftgate.diff.shared.SecretPairing;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.SchemaObject;
-import dev.driftgate.model.Snapshots;
+import dev.driftgate.model.shared.DeployedProject;
 import dev.driftgate.model.shared.ObjectTexts;
 import dev.driftgate.sql.shared.replay.ReplayedStatement;
 import java.util.ArrayList;
@@ -28,6 +28,7 @@ public final class PlanDetails {
   private final boolean versionOne;
   private final PlainTextSteps plainText;
   private final Supplier<SchemaModel> before;
+  private final Supplier<DeployedProject> baseline;
   private final Supplier<AffectedObjects> affected;
 
   public PlanDetails(
@@ -35,8 +36,8 @@ public final class PlanDetails {
     this.content = content;
     this.versionOne = versionOne;
     this.plainText = plainText;
-    before =
-        Suppliers.memoize(() -> Snapshots.read(dialect, content.before().toString(), "the plan"));
+    before = Suppliers.memoize(() -> content.before().model(dialect, "the plan"));
+    baseline = Suppliers.memoize(() -> content.baseline().entries(dialect));
     AffectedObjects stored = new AffectedObjects(content.fingerprints());
     affected =
         Suppliers.memoize(
@@ -81,6 +82,11 @@ public final class PlanDetails {
   /** The model of {@link PlanContent#before}. */
   public SchemaModel before() {
     return before.get();
+  }
+
+  /** The {@link BaselineUpdate#entries} of the plan's baseline. */
+  public DeployedProject baseline() {
+    return baseline.get();
   }
 
   public AffectedObjects affected() {

@@ -22,6 +22,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Moves a project's baseline on when a plan is deployed, and back when it is rolled back. Other
@@ -35,6 +36,11 @@ public final class BaselineRecorder {
   private final BaselineUpdate update;
   private final Set<ObjectKey> touched;
 
+  /** The log as it was last read, with the baselines that it has decoded. */
+  private @Nullable BaselineLog known;
+
+  private List<String> knownLines = List.of();
+
   public BaselineRecorder(RecordStore store, SavedPlan plan) {
     this.store = store;
     this.plan = plan;
@@ -47,7 +53,12 @@ public final class BaselineRecorder {
   }
 
   private BaselineLog log() throws SQLException {
-    return new BaselineLog(plan.dialect(), lines(BaselineLog.NAME), Location.NONE);
+    List<String> lines = lines(BaselineLog.NAME);
+    if (known == null || !lines.equals(knownLines)) {
+      known = new BaselineLog(plan.dialect(), lines, Location.NONE);
+      knownLines = lines;
+    }
+    return known;
   }
 
   /** The entry that deploying this plan wrote, unless it was rolled back since. */
@@ -62,7 +73,7 @@ public final class BaselineRecorder {
     return update.project() != 0
         ? log.load(update.project(), log.entries().size(), this::lines)
         : LastDeploy.find(
-                log.latest(this::lines), update.entries(plan.dialect()).written(), any -> false)
+                log.latest(this::lines), plan.details().baseline().written(), any -> false)
             .orElse(DeployedProject.none(plan.dialect()));
   }
 
@@ -127,7 +138,7 @@ public final class BaselineRecorder {
       return;
     }
     BaselineLog log = log();
-    DeployedProject entries = update.entries(plan.dialect());
+    DeployedProject entries = plan.details().baseline();
     SchemaModel.Builder printed = entries.printed().toBuilder(any -> true, any -> true);
     SchemaModel readBack =
         BaselineUpdate.stored(

@@ -81,6 +81,12 @@ public final class DeployRun {
   }
 
   public Receipt run() {
+    return WrappedTargets.snapshotBehind(target)
+        .map(snapshot -> snapshot.readingOnce(this::runToReceipt))
+        .orElseGet(this::runToReceipt);
+  }
+
+  private Receipt runToReceipt() {
     LOG.log(DEBUG, () -> (undoing ? "Rolling back " : "Deploying ") + plan);
     Receipt receipt;
     try {

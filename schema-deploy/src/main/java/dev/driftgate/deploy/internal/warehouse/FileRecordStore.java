@@ -1,6 +1,7 @@
 package dev.driftgate.deploy.internal.warehouse;
 
 import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.io.Closer;
 import dev.driftgate.deploy.DeployRefusedException;
@@ -20,6 +21,8 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -32,6 +35,7 @@ public final class FileRecordStore implements RecordStore {
   private final Path head;
   private final Path baseline;
   private final Closer locks = Closer.create();
+  private final List<String> unwritten = new ArrayList<>();
 
   public FileRecordStore(SnapshotTarget target) {
     this.target = target;
@@ -127,9 +131,21 @@ public final class FileRecordStore implements RecordStore {
   @Override
   public void append(String log, int number, String entry) throws SQLException {
     if (log.startsWith(BaselineLog.NAME)) {
-      // Comparisons read this file without the lock, so it must never end in half a line.
-      AtomicFiles.write(
-          baseline, (baselines().stripTrailing() + "\n" + entry).stripLeading() + "\n");
+      // Comparisons read this file without the lock, so it must never end in half a line. It is
+      // replaced once for each baseline, whose entry comes after its content.
+      unwritten.add(entry);
+      if (log.equals(BaselineLog.NAME)) {
+        List<String> lines = List.copyOf(unwritten);
+        unwritten.clear();
+        String earlier = baselines().strip();
+        AtomicFiles.writeText(
+            baseline,
+            out -> {
+              for (String line : Iterables.concat(List.of(earlier), lines)) {
+                out.append(line).append(line.isEmpty() ? "" : "\n");
+              }
+            });
+      }
       return;
     }
     try {

@@ -2,9 +2,9 @@ package dev.driftgate.deploy.internal.warehouse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.google.common.collect.Streams;
+import com.google.common.collect.Iterables;
 import dev.driftgate.Dialect;
-import dev.driftgate.Schemas;
+import dev.driftgate.Migration;
 import dev.driftgate.deploy.Target;
 import dev.driftgate.deploy.internal.format.DeployJson;
 import dev.driftgate.deploy.internal.state.SimulatedStates;
@@ -19,23 +19,26 @@ import dev.driftgate.model.shared.RedactedCause;
 import dev.driftgate.safety.Policy;
 import dev.driftgate.shared.io.AtomicFiles;
 import dev.driftgate.shared.io.RecordFile;
-import dev.driftgate.shared.io.SourceFiles;
 import dev.driftgate.sql.shared.interpreter.Replayer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The evaluation warehouse: a snapshot file on which statements are replayed. Each statement
  * commits by a line in a {@code .pending} file, and the snapshot is rewritten when the deploy ends.
- * The pending file starts with the snapshot as it was, so that a resumed script is replayed as one,
- * and leaves the history that its rollback needs.
+ * The pending file starts with the hash of the snapshot as it was. If the script is unfinished by
+ * then, that snapshot is kept as a {@code .before} file, so that a resumed script is replayed as
+ * one, and leaves the history that its rollback needs.
  */
 public final class SnapshotTarget implements Target {
   public static final String SCHEME = "file:";
@@ -46,26 +49,47 @@ public final class SnapshotTarget implements Target {
   private final Dialect dialect;
   private final Path file;
   private final Path pending;
+  private final Path before;
+  private volatile Optional<SnapshotCache> kept = Optional.empty();
   private @Nullable PendingScript script;
   private boolean acceptsGaps;
 
   /** The statements of the current script, and the state before them. */
   private final class PendingScript {
-    final String snapshot;
-    final SchemaModel base;
-    final List<String> statements = new ArrayList<>();
-    String shown;
-    int published;
-    @Nullable Replayer replayer;
+    final SnapshotCache.Content base;
+    final List<String> statements;
 
-    PendingScript(String snapshot, String shown) {
-      this.snapshot = snapshot;
+    /** The hash of the snapshot file. */
+    final String shown;
+
+    /** How many of the statements that file shows. */
+    final int published;
+
+    private @Nullable Replayer replayer;
+
+    PendingScript(
+        SnapshotCache.Content base, List<String> statements, String shown, int published) {
+      this.base = base;
+      this.statements = new ArrayList<>(statements);
       this.shown = shown;
-      base = Snapshots.read(dialect, snapshot, file.toString());
+      this.published = published;
+    }
+
+    /** A replayer that has run the statements. The caller gives it back if it is still so. */
+    Replayer takeReplayer() {
+      Replayer taken = replayer;
+      replayer = null;
+      if (taken == null) {
+        taken = SimulatedStates.replayer(base.model());
+        statements.forEach(taken::runStep);
+      }
+      return taken;
     }
 
     SchemaModel state() {
-      return statements.isEmpty() ? base : Schemas.replay(statements, base).result(ACCEPTED);
+      return statements.isEmpty()
+          ? base.model()
+          : Migration.resultOf(base.model(), takeReplayer().finish(), ACCEPTED);
     }
   }
 
@@ -73,6 +97,7 @@ public final class SnapshotTarget implements Target {
     this.dialect = dialect;
     this.file = real(file);
     pending = RecordFile.PENDING.beside(this.file);
+    before = RecordFile.BEFORE.beside(this.file);
   }
 
   private static Path real(Path file) {
@@ -108,7 +133,21 @@ public final class SnapshotTarget implements Target {
     return false;
   }
 
-  /** Reads the files on every call, since another process may have changed them. */
+  /** Makes a call, during which the snapshot is read again only if its file changes. */
+  public <T> T readingOnce(Supplier<T> call) {
+    kept = Optional.of(new SnapshotCache(dialect));
+    try {
+      return call.get();
+    } finally {
+      kept = Optional.empty();
+    }
+  }
+
+  private SnapshotCache cache() {
+    return kept.orElseGet(() -> new SnapshotCache(dialect));
+  }
+
+  /** Looks at the files on every call, since another process may have changed them. */
   @Override
   public SchemaModel read(Scope scope) throws SQLException {
     return RecordFile.withBaselines(load().state(), file);
@@ -119,8 +158,6 @@ public final class SnapshotTarget implements Target {
    * from, or one that they produced.
    */
   private PendingScript load() throws SQLException {
-    String snapshot = SourceFiles.read(file);
-    String hash = DeployJson.sha256(snapshot);
     List<ObjectNode> lines;
     try {
       lines =
@@ -130,22 +167,55 @@ public final class SnapshotTarget implements Target {
     } catch (IOException e) {
       throw SnapshotFiles.failure(file, e);
     }
-    PendingScript found = null;
+    SnapshotCache cache = cache();
+    // Until a script has rewritten the snapshot, the snapshot is what it started from.
+    String hash =
+        lines.stream().anyMatch(line -> line.has("shown"))
+            ? cache.hash(file)
+            : cache.read(file).hash();
+    Optional<String> inline = Optional.empty();
+    String from = "";
+    List<String> statements = new ArrayList<>();
+    int published = 0;
     boolean current = false;
     for (ObjectNode line : lines) {
-      if (line.has("base")) {
-        found = new PendingScript(line.path("base").asText(), hash);
-        current = found.snapshot.equals(snapshot);
-      } else if (found != null && line.has("sql")) {
-        found.statements.add(line.path("sql").asText());
-      } else if (found != null && line.path("shown").asText().equals(hash)) {
+      if (line.has("from") || line.has("base")) {
+        // Earlier releases put the whole snapshot here.
+        inline = Optional.ofNullable(line.get("base")).map(JsonNode::asText);
+        from = inline.map(DeployJson::sha256).orElse(line.path("from").asText());
+        current = from.equals(hash);
+      } else if (line.has("sql")) {
+        statements.add(line.path("sql").asText());
+      } else if (line.path("shown").asText().equals(hash)) {
         current = true;
-        found.published = found.statements.size();
+        published = statements.size();
       } else if (line.path("replaced").asText().equals(hash)) {
         current = false;
       }
     }
-    return found != null && current ? found : new PendingScript(snapshot, hash);
+    Optional<SnapshotCache.Content> base =
+        current ? base(cache, from, hash, inline) : Optional.empty();
+    return base.isPresent()
+        ? new PendingScript(base.get(), statements, hash, published)
+        : new PendingScript(cache.read(file), List.of(), hash, 0);
+  }
+
+  /**
+   * The snapshot whose hash is {@code from}. It is gone if the script had ended, and only its
+   * pending file was not deleted.
+   */
+  private Optional<SnapshotCache.Content> base(
+      SnapshotCache cache, String from, String shown, Optional<String> inline) {
+    if (from.equals(shown)) {
+      return Optional.of(cache.read(file));
+    }
+    if (inline.isPresent()) {
+      return Optional.of(
+          new SnapshotCache.Content(Snapshots.read(dialect, inline.get(), file.toString()), from));
+    }
+    return Optional.of(before)
+        .filter(copy -> Files.isRegularFile(copy) && cache.hash(copy).equals(from))
+        .map(cache::read);
   }
 
   private PendingScript script() throws SQLException {
@@ -175,25 +245,22 @@ public final class SnapshotTarget implements Target {
   @Override
   public Optional<String> execute(String sql) throws SQLException {
     PendingScript now = script();
-    if (now.replayer == null) {
-      now.replayer = SimulatedStates.replayer(now.base);
-      now.statements.forEach(now.replayer::runStep);
-    }
-    Optional<String> refusal = now.replayer.runStep(sql, acceptsGaps);
+    Replayer replayer = now.takeReplayer();
+    Optional<String> refusal = replayer.runStep(sql, acceptsGaps);
     if (refusal.isPresent()) {
-      now.replayer = null;
       throw new SQLException(refusal.get());
     }
     try {
       if (now.statements.isEmpty()) {
-        AtomicFiles.write(pending, line("base", now.snapshot) + "\n");
+        AtomicFiles.write(
+            pending, DeployJson.line(DeployJson.versioned().put("from", now.base.hash())) + "\n");
       }
       SnapshotFiles.append(pending, line("sql", sql));
     } catch (IOException e) {
-      now.replayer = null;
       throw SnapshotFiles.failure(file, e);
     }
     now.statements.add(sql);
+    now.replayer = replayer;
     return Optional.empty();
   }
 
@@ -209,16 +276,25 @@ public final class SnapshotTarget implements Target {
 
   /** Writes the statements that have committed into the snapshot. */
   void catchUp() throws IOException, SQLException {
+    publish(true);
+  }
+
+  /** {@code resumable} says that the script may go on later. */
+  private void publish(boolean resumable) throws IOException, SQLException {
     PendingScript now = Files.exists(pending) ? script() : null;
     script = null;
     if (now == null || now.published == now.statements.size()) {
       return;
     }
-    String text = Snapshots.toJson(now.state());
-    String hash = DeployJson.sha256(text);
-    SnapshotFiles.append(pending, line("shown", hash));
+    if (resumable && now.shown.equals(now.base.hash())) {
+      // Nothing reads the copy until the snapshot is replaced, so a crash may leave half of it.
+      Files.copy(
+          file, before, StandardCopyOption.REPLACE_EXISTING, StandardCopyOption.COPY_ATTRIBUTES);
+    }
+    String hash =
+        cache()
+            .write(file, now.state(), next -> SnapshotFiles.append(pending, line("shown", next)));
     if (!hash.equals(now.shown)) {
-      AtomicFiles.write(file, text);
       SnapshotFiles.append(pending, line("replaced", now.shown));
     }
   }
@@ -228,8 +304,9 @@ public final class SnapshotTarget implements Target {
    */
   public void settle() throws SQLException {
     try {
-      catchUp();
+      publish(false);
       Files.deleteIfExists(pending);
+      Files.deleteIfExists(before);
     } catch (IOException e) {
       throw SnapshotFiles.failure(file, e);
     }
@@ -240,26 +317,26 @@ public final class SnapshotTarget implements Target {
    * keeps only the versions from before its last script, which may belong to a later plan.
    */
   public void recall(List<PastVersion> history) {
-    SchemaModel.Builder versions = SchemaModel.builder(dialect);
-    history.stream()
-        .filter(
-            version ->
-                version.fate() == PastVersion.Fate.ALTERED
-                    || version.fate() == PastVersion.Fate.REWRITTEN)
-        .forEach(versions::former);
-    JsonNode first =
-        DeployJson.object(Snapshots.toJson(versions.build())).orElseThrow().path("history");
-    if (!first.isEmpty()) {
-      // The file may be of an earlier version than the states that are added to it.
-      SchemaModel stored = Snapshots.read(dialect, SourceFiles.read(file), file.toString());
-      ObjectNode snapshot = DeployJson.object(Snapshots.toJson(stored)).orElseThrow();
-      List<JsonNode> all =
-          Stream.concat(Streams.stream(first), Streams.stream(snapshot.path("history")))
-              .distinct()
-              .toList();
-      snapshot.putArray("history").addAll(all);
-      AtomicFiles.write(file, DeployJson.pretty(snapshot));
+    List<PastVersion> first =
+        history.stream()
+            .filter(
+                version ->
+                    version.fate() == PastVersion.Fate.ALTERED
+                        || version.fate() == PastVersion.Fate.REWRITTEN)
+            .toList();
+    if (first.isEmpty()) {
+      return;
     }
+    SnapshotCache cache = cache();
+    SchemaModel stored = cache.read(file).model();
+    // Two versions are the same if a snapshot stores them alike.
+    Map<String, PastVersion> all = new LinkedHashMap<>();
+    for (PastVersion version : Iterables.concat(first, stored.history())) {
+      all.putIfAbsent(
+          Snapshots.toJson(SchemaModel.builder(dialect).former(version).build()), version);
+    }
+    cache.write(
+        file, stored.toBuilder(any -> true, any -> true).history(all.values()).build(), hash -> {});
   }
 
   @Override
