@@ -22,9 +22,8 @@ import dev.driftgate.model.Problem;
 import dev.driftgate.model.SchemaException;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.Snapshots;
-import dev.driftgate.shared.io.FileTexts;
-
 import dev.driftgate.shared.io.FileLimit;
+import dev.driftgate.shared.io.FileTexts;
 import dev.driftgate.shared.io.RecordFile;
 import dev.driftgate.shared.io.SourceFiles;
 import dev.driftgate.shared.io.TextStream;
@@ -110,7 +109,8 @@ public final class SourceLoader {
       } else if (edits.containsKey(source) || !mayBeSnapshot(source)) {
         model = file(source, project, text(source));
       } else {
-        model = TextStream.open(source, FileLimit.SNAPSHOT, stream -> file(source, project, stream));
+        model =
+            TextStream.open(source, FileLimit.SNAPSHOT, stream -> file(source, project, stream));
       }
       return project.withConsumers(model, options.consumerFiles());
     }

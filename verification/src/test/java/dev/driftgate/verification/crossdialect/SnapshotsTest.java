@@ -1,9 +1,5 @@
 package dev.driftgate.verification.crossdialect;
 
-import java.util.List;
-import dev.driftgate.model.SchemaObject;
-import java.util.function.Function;
-
 import static dev.driftgate.testkit.shared.Comparisons.problems;
 import static dev.driftgate.verification.Dialects.DATABRICKS;
 import static dev.driftgate.verification.Dialects.SNOWFLAKE;
@@ -16,10 +12,13 @@ import dev.driftgate.Dialect;
 import dev.driftgate.Schemas;
 import dev.driftgate.model.Problem;
 import dev.driftgate.model.SchemaModel;
+import dev.driftgate.model.SchemaObject;
 import dev.driftgate.model.Snapshots;
 import dev.driftgate.testkit.Replay;
 import dev.driftgate.testkit.shared.TestFiles;
 import java.io.IOException;
+import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
