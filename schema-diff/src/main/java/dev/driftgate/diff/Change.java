@@ -13,6 +13,8 @@ import dev.driftgate.model.Location;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.SchemaObject;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -74,14 +76,22 @@ public record Change(
 
   /** The details that are instances of the given class. */
   public <D extends Detail> List<D> details(Class<D> sort) {
-    return details.stream().filter(sort::isInstance).map(sort::cast).toList();
+    List<D> found = null;
+    for (int i = 0; i < details.size(); i++) {
+      if (sort.isInstance(details.get(i))) {
+        found = found == null ? new ArrayList<>(details.size() - i) : found;
+        found.add(sort.cast(details.get(i)));
+      }
+    }
+    return found == null ? List.of() : Collections.unmodifiableList(found);
   }
 
   /** The details of one attribute: at most one, or one per key of a set of properties. */
   public List<Detail.OfAttribute> details(Attribute<?> attribute) {
-    return details(Detail.OfAttribute.class).stream()
-        .filter(detail -> detail.declaration().equals(attribute))
-        .toList();
+    List<Detail.OfAttribute> all = details(Detail.OfAttribute.class);
+    return all.isEmpty()
+        ? all
+        : all.stream().filter(detail -> detail.declaration().equals(attribute)).toList();
   }
 
   /**

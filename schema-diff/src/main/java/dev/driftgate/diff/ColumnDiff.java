@@ -76,15 +76,30 @@ final class ColumnDiff {
   }
 
   private void siblings(ColumnPath parent, List<Column> live, List<Column> target) {
+    // Most changes leave the columns in their places, and only those after them need matching.
+    int inPlace = 0;
+    for (;
+        renames.all().isEmpty()
+            && inPlace < Math.min(live.size(), target.size())
+            && live.get(inPlace).name().equals(target.get(inPlace).name());
+        inPlace++) {
+      if (!live.get(inPlace).equals(target.get(inPlace))) {
+        column(parent.child(target.get(inPlace).name()), live.get(inPlace), target.get(inPlace));
+      }
+    }
     Map<String, Integer> positions = new HashMap<>();
-    live.forEach(column -> positions.put(column.name(), positions.size()));
+    for (int i = inPlace; i < live.size(); i++) {
+      positions.put(live.get(i).name(), i);
+    }
     Set<Integer> staying =
-        longestRun(
-            target.stream()
-                .map(column -> positions.get(column.name()))
-                .filter(Objects::nonNull)
-                .toList());
-    for (int i = 0; i < target.size(); i++) {
+        positions.isEmpty()
+            ? Set.of()
+            : longestRun(
+                target.stream()
+                    .map(column -> positions.get(column.name()))
+                    .filter(Objects::nonNull)
+                    .toList());
+    for (int i = inPlace; i < target.size(); i++) {
       Column to = target.get(i);
       ColumnPath path = parent.child(to.name());
       Integer position = positions.remove(to.name());
@@ -109,7 +124,7 @@ final class ColumnDiff {
         add(Action.ALTER, path, Aspect.POSITION, from, to, place(live, position), place(target, i));
       }
     }
-    for (Column from : live) {
+    for (Column from : live.subList(inPlace, live.size())) {
       if (positions.containsKey(from.name())) {
         add(
             Action.DROP,

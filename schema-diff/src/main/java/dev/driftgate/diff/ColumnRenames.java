@@ -44,12 +44,18 @@ final class ColumnRenames {
 
   static ColumnRenames between(
       Platform platform, SchemaObject wanted, SchemaObject live, DiffNotices notices) {
-    if (!wanted.kind().is(Kind.Trait.HOLDS_DATA) || !hinted(wanted.columns())) {
+    if (!areHintedIn(wanted)) {
       return NONE;
     }
     HintSearch search = new HintSearch(platform, wanted, notices, new ArrayList<>());
     search.siblings(wanted.columns(), ColumnPath.ROOT, live.columns(), ColumnPath.ROOT);
     return new ColumnRenames(search.found(), platform::columnKey);
+  }
+
+  static boolean areHintedIn(SchemaObject table) {
+    return !table.hasPlainColumns()
+        && table.kind().is(Kind.Trait.HOLDS_DATA)
+        && hinted(table.columns());
   }
 
   private static boolean hinted(List<Column> columns) {

@@ -63,6 +63,7 @@ public final class Diff {
   private final ImmutableSet<ObjectKey> postponed;
   private final RenamedLiveObjects renamedLive;
   private final Map<ObjectKey, SchemaObject> targets;
+  private final List<SchemaObject> undeclared;
   private final ImmutableList<Change> changes;
   private final Supplier<List<Unapplied>> unapplied;
   private final ImmutableList<Grant> unmanagedGrants;
@@ -127,6 +128,7 @@ public final class Diff {
     Differ differ = new Differ(project, live, untouched, renamedLive, managedScope, notices);
     differ.run();
     targets = differ.targets;
+    undeclared = differ.pairs.onlyLive();
     pastVersions =
         Multimaps.index(project.isExact() ? live.history() : List.of(), PastVersion::original);
     foreign = differ::isForeign;
@@ -424,6 +426,12 @@ public final class Diff {
   /** Every {@link #current} object. */
   public Collection<SchemaObject> currentObjects() {
     return Collections.unmodifiableCollection(renamedLive.all());
+  }
+
+  /** The {@link #currentObjects} that the project does not declare. */
+  @Internal
+  public List<SchemaObject> undeclaredObjects() {
+    return undeclared;
   }
 
   /** The live path of the column that will be at {@code path}. */

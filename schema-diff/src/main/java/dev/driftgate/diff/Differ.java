@@ -23,7 +23,6 @@ import dev.driftgate.model.Seed;
 import dev.driftgate.model.Unset;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +45,8 @@ final class Differ {
   private final Supplier<UndefinedObjects> inProject;
   private final Supplier<UndefinedObjects> inLive;
 
-  final Map<ObjectKey, SchemaObject> targets = new HashMap<>();
+  final ObjectPairs pairs;
+  final Map<ObjectKey, SchemaObject> targets;
   final List<Change> changes = new ArrayList<>();
 
   Differ(
@@ -62,6 +62,8 @@ final class Differ {
     this.renamedLive = renamedLive;
     this.notices = notices;
     alignment = new ObjectAligner(project, live);
+    pairs = ObjectPairs.of(project, renamedLive);
+    targets = Maps.newHashMapWithExpectedSize(live.objects().size());
     this.managedScope = managedScope;
     inProject = Suppliers.memoize(() -> new UndefinedObjects(project, key -> key, key -> key));
     inLive =
@@ -77,16 +79,21 @@ final class Differ {
     if (!project.isExact()) {
       withholdHalfQualified();
     }
-    project.objects().forEach(this::requireInScope);
-    renamedLive.all().forEach(object -> targets.put(object.key(), object));
+    (managedScope.isUnlimited() ? pairs.wanted() : project.objects()).forEach(this::requireInScope);
+    for (SchemaObject object : pairs.same()) {
+      targets.put(
+          object.key(),
+          isManaged(object.key()) ? object : renamedLive.find(object.key()).orElseThrow());
+    }
+    pairs.current().forEach(object -> targets.put(object.key(), object));
     Set<ObjectKey> dropped = new HashSet<>();
-    for (SchemaObject current : renamedLive.all()) {
+    for (SchemaObject current : pairs.current()) {
       if (!BackupNames.isReserved(current.key()) && isDropped(current)) {
         drop(current.key());
         dropped.add(current.key());
       }
     }
-    for (SchemaObject current : renamedLive.all()) {
+    for (SchemaObject current : pairs.current()) {
       if (BackupNames.isReserved(current.key())
           && current.key().containers().stream().anyMatch(dropped::contains)) {
         drop(current.key());
@@ -97,7 +104,7 @@ final class Differ {
             current.location());
       }
     }
-    for (SchemaObject wanted : project.objects()) {
+    for (SchemaObject wanted : pairs.wanted()) {
       if (isManaged(wanted.key()) && !BackupNames.isReserved(wanted.key())) {
         Optional<SchemaObject> current =
             renamedLive.find(wanted.key()).filter(object -> object.kind().equals(wanted.kind()));
@@ -220,14 +227,8 @@ final class Differ {
    * D.S.T} on the other may be one table, or two.
    */
   private void withholdHalfQualified() {
-    List<SchemaObject> onlyProject =
-        project.objects().stream()
-            .filter(object -> renamedLive.find(object.key()).isEmpty())
-            .toList();
-    List<SchemaObject> onlyLive =
-        renamedLive.all().stream().filter(object -> project.find(object.key()).isEmpty()).toList();
-    withholdHalfQualified(onlyProject, onlyLive);
-    withholdHalfQualified(onlyLive, onlyProject);
+    withholdHalfQualified(pairs.onlyProject(), pairs.onlyLive());
+    withholdHalfQualified(pairs.onlyLive(), pairs.onlyProject());
   }
 
   private void withholdHalfQualified(List<SchemaObject> shorter, List<SchemaObject> longer) {

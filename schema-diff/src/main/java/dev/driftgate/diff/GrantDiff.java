@@ -7,6 +7,7 @@ import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.Streams;
 import dev.driftgate.diff.shared.BackupNames;
@@ -20,7 +21,6 @@ import dev.driftgate.model.SchemaObject;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,7 +35,7 @@ final class GrantDiff {
   private final Differ differ;
   private final UnseenGrants unseen;
   private final ImpliedOwnerDiff impliedOwners;
-  private final Map<Grant, Grant> wanted = new LinkedHashMap<>();
+  private final Map<Grant, Grant> wanted;
   private final Set<Grant> withheld;
 
   /**
@@ -44,7 +44,7 @@ final class GrantDiff {
    */
   private final Set<Grant> partlyRevoked;
 
-  private final Map<Grant, Grant> held = new LinkedHashMap<>();
+  private final Map<Grant, Grant> held;
   private final Set<ObjectKey> dropped;
   private final ListMultimap<ObjectKey, Grant> standing;
   private final List<Change> changes = new ArrayList<>();
@@ -65,6 +65,8 @@ final class GrantDiff {
     this.live = live;
     this.differ = differ;
     unseen = new UnseenGrants(project, live, notices);
+    wanted = Maps.newLinkedHashMapWithExpectedSize(project.grants().size());
+    held = Maps.newLinkedHashMapWithExpectedSize(live.grants().size());
     withheld = ImmutableSet.copyOf(project.revocations());
     partlyRevoked =
         withheld.stream().map(grant -> grant.withPrivilege(Grant.ALL)).collect(toImmutableSet());

@@ -64,6 +64,11 @@ final class ManagedScope {
     return mandate.scope().covers(key) && !excludes(key);
   }
 
+  /** Whether the manifest lists no schemas, so that no declaration lies outside them. */
+  boolean isUnlimited() {
+    return mandate.scope().schemas().isEmpty();
+  }
+
   boolean excludes(ObjectKey key) {
     return isExcluded(key) || RecordTableNames.isTable(key);
   }

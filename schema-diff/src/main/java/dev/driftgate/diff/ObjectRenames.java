@@ -27,7 +27,9 @@ final class ObjectRenames {
     for (int depth = 1; depth <= 3; depth++) {
       Map<ObjectKey, ObjectKey> hints = new LinkedHashMap<>();
       for (SchemaObject object : project.objects()) {
-        if (object.key().namespace().depth() == depth && !untouched.test(object.key())) {
+        if (object.renamedFrom().isPresent()
+            && object.key().namespace().depth() == depth
+            && !untouched.test(object.key())) {
           object
               .renamedFrom()
               .ifPresent(
@@ -92,6 +94,9 @@ final class ObjectRenames {
   }
 
   ObjectKey after(ObjectKey key) {
+    if (isEmpty()) {
+      return key;
+    }
     ObjectKey moved = withContainers(key);
     ObjectName name = newNames.get(moved);
     return name == null ? moved : key.withName(name);

@@ -8,13 +8,19 @@ import dev.driftgate.model.shared.RenamePropagation;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 
 /** The live objects as they will be named once every declared rename is done. */
 final class RenamedLiveObjects {
+  private final SchemaModel live;
   private final ObjectRenames objectRenames;
+
+  /** Whether any hint may apply. If none does, the maps stay empty and live itself is asked. */
+  private final boolean hinted;
+
   private final Map<ObjectKey, SchemaObject> originals = new LinkedHashMap<>();
   private final Map<ObjectKey, SchemaObject> renamed = new LinkedHashMap<>();
   private final Map<ObjectKey, ColumnRenames> columnRenames = new HashMap<>();
@@ -24,7 +30,10 @@ final class RenamedLiveObjects {
       SchemaModel project, SchemaModel live, Predicate<ObjectKey> untouched, DiffNotices notices) {
     Platform platform = project.platform();
     objectRenames = new ObjectRenames(project, live, untouched, notices);
-    for (SchemaObject object : live.objects()) {
+    this.live = live;
+    hinted =
+        !objectRenames.isEmpty() || project.objects().stream().anyMatch(ColumnRenames::areHintedIn);
+    for (SchemaObject object : hinted ? live.objects() : List.<SchemaObject>of()) {
       ObjectKey key = objectRenames.after(object.key());
       if (objectRenames.displaces(object)) {
         displaced.put(key, object);
@@ -71,15 +80,22 @@ final class RenamedLiveObjects {
   }
 
   Collection<SchemaObject> all() {
-    return renamed.values();
+    return hinted ? renamed.values() : live.objects();
   }
 
   Optional<SchemaObject> find(ObjectKey key) {
-    return Optional.ofNullable(renamed.get(key));
+    return hinted ? Optional.ofNullable(renamed.get(key)) : live.find(key);
   }
 
   Optional<SchemaObject> original(ObjectKey key) {
-    return Optional.ofNullable(originals.get(key));
+    return hinted ? Optional.ofNullable(originals.get(key)) : live.find(key);
+  }
+
+  /** Whether no rename gives the object, or one of its columns, another name. */
+  boolean isAsItWas(SchemaObject object) {
+    ObjectKey key = object.key();
+    return !hinted
+        || (!columnRenames.containsKey(key) && original(key).orElseThrow().key().equals(key));
   }
 
   Optional<SchemaObject> displaced(ObjectKey key) {

@@ -54,11 +54,12 @@ final class UnappliedDiff {
     if (project.isExact() || project.isObserved()) {
       return List.of();
     }
-    project.objects().forEach(this::declared);
+    differ.pairs.same().stream()
+        .filter(object -> differ.managedScope.isExcluded(object.key()))
+        .forEach(this::declared);
+    differ.pairs.wanted().forEach(this::declared);
     if (bothWritten) {
-      renamedLive.all().stream()
-          .filter(current -> project.find(current.key()).isEmpty())
-          .forEach(this::undeclared);
+      differ.pairs.onlyLive().forEach(this::undeclared);
     }
     return ImmutableList.sortedCopyOf(Comparator.comparing(each -> each.object().key()), found);
   }

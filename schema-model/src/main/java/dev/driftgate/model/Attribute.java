@@ -402,7 +402,7 @@ public final class Attribute<T> {
 
   /** Whether the object can have the attribute at all; see {@link ValueRule#onlyWhen}. */
   public boolean appliesTo(SchemaObject object) {
-    return rules.stream().allMatch(rule -> rule.admits(object));
+    return rules.isEmpty() || rules.stream().allMatch(rule -> rule.admits(object));
   }
 
   /** The risk of changing the value. */

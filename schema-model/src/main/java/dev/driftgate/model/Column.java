@@ -120,6 +120,15 @@ public final class Column {
     return Optional.ofNullable(fill);
   }
 
+  /** See {@link SchemaObject#hasPlainColumns}. */
+  @SuppressWarnings("ReferenceEquality") // The constructor shares that one instance.
+  boolean isPlain() {
+    return extras == Extras.NONE
+        && renamedFrom == null
+        && fill == null
+        && (type == null || type instanceof DataType.Scalar);
+  }
+
   /** Where the column is defined. Not part of equality. */
   public Location location() {
     return new Location(file, line, place);

@@ -22,7 +22,10 @@ public record ColumnPath(List<String> parts) {
 
   /** The path of a column or field directly inside this one. */
   public ColumnPath child(String name) {
-    return new ColumnPath(ImmutableList.<String>builder().addAll(parts).add(name).build());
+    return new ColumnPath(
+        parts.isEmpty()
+            ? ImmutableList.of(name)
+            : ImmutableList.<String>builder().addAll(parts).add(name).build());
   }
 
   /** The enclosing path, which is {@link #ROOT} for a top-level column. ROOT has none. */

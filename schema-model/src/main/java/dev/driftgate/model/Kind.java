@@ -76,6 +76,7 @@ public final class Kind {
   private final Namespace namespace;
   private final ImmutableSet<Trait> traits;
   private final ImmutableMap<String, Attribute<?>> attributes;
+  private final Optional<Attribute<?>> body;
   private final ImmutableList<Attribute<?>> required;
   private final ImmutableSet<String> privilegesInAll;
   private final Optional<LiveRead> liveRead;
@@ -104,6 +105,10 @@ public final class Kind {
     this.namespace = namespace;
     this.traits = Sets.immutableEnumSet(traits);
     this.attributes = Maps.uniqueIndex(attributes, Attribute::name);
+    body =
+        attributes.stream()
+            .filter(each -> each.placement() == Attribute.Placement.BODY)
+            .findFirst();
   }
 
   /** Declares a kind by the keyword that follows CREATE, such as {@code STREAMING TABLE}. */
@@ -309,6 +314,12 @@ public final class Kind {
   /** The attribute with this name, if the kind has one. */
   public Optional<Attribute<?>> attribute(String name) {
     return Optional.ofNullable(attributes.get(name));
+  }
+
+  /** The first attribute that is written as the body, such as a view's query. */
+  @Internal
+  public Optional<Attribute<?>> body() {
+    return body;
   }
 
   /** Whether this exact attribute is one of the kind's. */

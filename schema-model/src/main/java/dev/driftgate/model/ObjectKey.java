@@ -81,10 +81,11 @@ public record ObjectKey(Namespace namespace, ObjectName name, String signature)
   // The generated methods are slow to link, and these are the hottest in a comparison.
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof ObjectKey that
-        && name.equals(that.name)
-        && namespace.equals(that.namespace)
-        && signature.equals(that.signature);
+    return this == other
+        || (other instanceof ObjectKey that
+            && name.equals(that.name)
+            && namespace.equals(that.namespace)
+            && signature.equals(that.signature));
   }
 
   @Override

@@ -3,8 +3,8 @@ package dev.driftgate.model;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.ImmutableList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +13,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ObjectName implements Comparable<ObjectName> {
   private final ImmutableList<String> parts;
+
+  /** The same parts, which comparisons reach sooner here. */
+  private final String[] array;
+
   private final int hash;
 
   /**
@@ -20,10 +24,12 @@ public final class ObjectName implements Comparable<ObjectName> {
    */
   public ObjectName(List<String> parts) {
     this.parts = ImmutableList.copyOf(parts);
+    array = new String[this.parts.size()];
     checkArgument(!parts.isEmpty(), "a name has a part");
     int mixed = 0;
     for (int i = 0; i < this.parts.size(); i++) {
       String part = this.parts.get(i);
+      array[i] = part;
       checkArgument(!part.isEmpty(), "a name has no empty part: %s", parts);
       // With a list's factor of 31, S1.T10 and S0.T20 would collide.
       mixed = mixed * 0x9E3779B1 + part.hashCode();
@@ -43,7 +49,7 @@ public final class ObjectName implements Comparable<ObjectName> {
 
   /** The last part. */
   public String simple() {
-    return parts.get(parts.size() - 1);
+    return array[array.length - 1];
   }
 
   /** Every part but the last. */
@@ -78,19 +84,21 @@ public final class ObjectName implements Comparable<ObjectName> {
 
   @Override
   public int compareTo(ObjectName other) {
-    for (int i = 0; i < parts.size() && i < other.parts.size(); i++) {
-      int order = parts.get(i).compareTo(other.parts.get(i));
+    for (int i = 0; i < array.length && i < other.array.length; i++) {
+      int order = array[i].compareTo(other.array[i]);
       if (order != 0) {
         return order;
       }
     }
-    return Integer.compare(parts.size(), other.parts.size());
+    return Integer.compare(array.length, other.array.length);
   }
 
   @Override
   public boolean equals(@Nullable Object other) {
     return this == other
-        || (other instanceof ObjectName that && hash == that.hash && compareTo(that) == 0);
+        || (other instanceof ObjectName that
+            && hash == that.hash
+            && Arrays.equals(array, that.array));
   }
 
   @Override
@@ -105,10 +113,11 @@ public final class ObjectName implements Comparable<ObjectName> {
   }
 
   static String dotted(List<String> parts) {
-    StringJoiner text = new StringJoiner(".");
-    for (String part : parts) {
+    StringBuilder text = new StringBuilder(32);
+    for (int i = 0; i < parts.size(); i++) {
+      String part = parts.get(i);
       boolean plain = part.indexOf('.') < 0 && part.indexOf('"') < 0;
-      text.add(plain ? part : '"' + part.replace("\"", "\"\"") + '"');
+      text.append(i == 0 ? "" : ".").append(plain ? part : '"' + part.replace("\"", "\"\"") + '"');
     }
     return text.toString();
   }

@@ -46,6 +46,7 @@ public final class SchemaObject {
   private final ImmutableList<Unset> unsets;
   private final ImmutableMap<String, MaskedValue> maskedValues;
   private final boolean partial;
+  private final boolean plainColumns;
   private final ImmutableSortedMap<String, String> facts;
   private final @Nullable ObjectName renamedFrom;
   private final ImmutableList<ObjectName> dependsOn;
@@ -61,6 +62,7 @@ public final class SchemaObject {
     externalSteps = sorted(Comparator.naturalOrder(), builder.externalSteps);
     values = ImmutableMap.copyOf(builder.values);
     columns = ImmutableList.copyOf(builder.columns);
+    plainColumns = arePlain(builder.columns);
     constraints = sorted(CONSTRAINT_ORDER, builder.constraints);
     unknownClauses = ImmutableList.copyOf(builder.unknownClauses);
     facts =
@@ -81,6 +83,15 @@ public final class SchemaObject {
                 builder.unsets.stream().filter(unset -> unset.valueIn(this).isEmpty()).toList());
     checkArgument(
         columns.isEmpty() || kind.is(Kind.Trait.HAS_COLUMNS), "a %s has no columns", kind);
+  }
+
+  private static boolean arePlain(List<Column> columns) {
+    for (Column column : columns) {
+      if (!column.isPlain()) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Sorts the items and removes duplicates. */
@@ -150,6 +161,26 @@ public final class SchemaObject {
    */
   public List<Column> columns() {
     return columns;
+  }
+
+  /**
+   * Whether no column has more than a name, a scalar type, NOT NULL and a comment. A search for
+   * expressions, hints or nested fields can then pass over them.
+   */
+  @Internal
+  public boolean hasPlainColumns() {
+    return plainColumns;
+  }
+
+  /** Whether the definition is nothing but {@linkplain #hasPlainColumns plain columns}. */
+  @Internal
+  public boolean isPlain() {
+    return plainColumns
+        && values.isEmpty()
+        && constraints.isEmpty()
+        && attachments.isEmpty()
+        && dependsOn.isEmpty()
+        && unknownClauses.isEmpty();
   }
 
   /** The keys, CHECKs and expectations, sorted by type and name. */
@@ -235,6 +266,9 @@ public final class SchemaObject {
    * The objects that must exist before this one can be created, apart from its {@link #mentions}.
    */
   public Set<ObjectKey> sources() {
+    if (values.isEmpty() && dependsOn.isEmpty()) {
+      return Set.of();
+    }
     Set<ObjectKey> sources = new TreeSet<>();
     Consumer<ObjectName> add = name -> sources.add(ObjectKey.relation(nearby(name)));
     dependsOn.forEach(add);
@@ -254,13 +288,17 @@ public final class SchemaObject {
    * functions.
    */
   public Set<ObjectName> mentions() {
+    if (isPlain()) {
+      return Set.of();
+    }
     Set<ObjectName> mentions = new TreeSet<>();
     Consumer<SqlText> add = sql -> sql.mentions().forEach(name -> mentions.add(nearby(name)));
-    values.values().stream()
-        .filter(SqlText.class::isInstance)
-        .map(SqlText.class::cast)
-        .forEach(add);
-    for (Column column : columns) {
+    for (Object value : values.values()) {
+      if (value instanceof SqlText sql) {
+        add.accept(sql);
+      }
+    }
+    for (Column column : plainColumns ? List.<Column>of() : columns) {
       column.defaultValue().ifPresent(add);
       column.generated().ifPresent(add);
     }
@@ -276,6 +314,9 @@ public final class SchemaObject {
    * The {@link #sources}, the tables that its foreign keys point at, and what is attached to it.
    */
   public Set<ObjectKey> references() {
+    if (constraints.isEmpty() && attachments.isEmpty()) {
+      return sources();
+    }
     Set<ObjectKey> references = new TreeSet<>(sources());
     constraints.forEach(
         constraint -> constraint.parent().map(ObjectKey::relation).ifPresent(references::add));

@@ -1,13 +1,15 @@
 package dev.driftgate.sql.plan;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Maps;
 import dev.driftgate.model.Column;
 import dev.driftgate.model.DataType;
 import dev.driftgate.model.SchemaObject;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.BinaryOperator;
+import java.util.function.Supplier;
 
 /** Applies a platform's own alignment to each pair of wanted and live columns. */
 public final class ColumnAlignment {
@@ -38,13 +40,19 @@ public final class ColumnAlignment {
 
   private static List<Column> zip(
       List<Column> wanted, List<Column> live, BinaryOperator<Column> align) {
-    Map<String, Column> present = Maps.uniqueIndex(live, Column::name);
-    return wanted.stream()
-        .map(
-            column ->
-                Optional.ofNullable(present.get(column.name()))
-                    .map(found -> align.apply(column, found))
-                    .orElse(column))
-        .toList();
+    Supplier<Map<String, Column>> present =
+        Suppliers.memoize(() -> Maps.uniqueIndex(live, Column::name));
+    List<Column> aligned = new ArrayList<>(wanted);
+    for (int i = 0; i < wanted.size(); i++) {
+      Column column = wanted.get(i);
+      Column found =
+          i < live.size() && live.get(i).name().equals(column.name())
+              ? live.get(i)
+              : present.get().get(column.name());
+      if (found != null && !found.equals(column)) {
+        aligned.set(i, align.apply(column, found));
+      }
+    }
+    return aligned;
   }
 }

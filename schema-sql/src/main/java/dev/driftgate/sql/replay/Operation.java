@@ -1,6 +1,5 @@
 package dev.driftgate.sql.replay;
 
-import com.google.common.collect.Maps;
 import dev.driftgate.diff.Action;
 import dev.driftgate.model.Attachment;
 import dev.driftgate.model.Attribute;
@@ -165,8 +164,17 @@ public record Operation(
 
   private static void compare(
       ColumnPath parent, List<Column> before, List<Column> after, List<ColumnEdit> edits) {
-    Map<String, Column> left = new LinkedHashMap<>(Maps.uniqueIndex(before, Column::name));
-    for (Column to : after) {
+    Map<String, Column> left = new LinkedHashMap<>();
+    for (int i = 0; i < before.size(); i++) {
+      if (i >= after.size() || !before.get(i).equals(after.get(i))) {
+        left.put(before.get(i).name(), before.get(i));
+      }
+    }
+    for (int i = 0; i < after.size(); i++) {
+      Column to = after.get(i);
+      if (i < before.size() && before.get(i).equals(to)) {
+        continue;
+      }
       Column from = left.remove(to.name());
       ColumnPath path = parent.child(to.name());
       if (from == null) {

@@ -147,8 +147,11 @@ record TablePlanner(
         plan.change().details(Detail.OfConstraint.class).stream()
             .flatMap(detail -> Stream.concat(detail.from().stream(), detail.to().stream()))
             .anyMatch(constraint -> constraint.condition().isPresent());
+    if (!checks) {
+      return;
+    }
     plan.diff().dependents(plan.change().key()).stream()
-        .filter(user -> checks && user.kind().equals(PipelineKinds.PIPE))
+        .filter(user -> user.kind().equals(PipelineKinds.PIPE))
         .findFirst()
         .ifPresent(
             pipe ->

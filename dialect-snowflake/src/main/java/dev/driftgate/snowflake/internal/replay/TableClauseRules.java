@@ -33,7 +33,9 @@ record TableClauseRules(Operation operation) {
       return Optional.of(
           "it has no clustering key, so reclustering cannot be switched; remove the statement");
     }
-    return object.columns().stream().flatMap(column -> column(column).stream()).findFirst();
+    return object.hasPlainColumns() && operation.options().isEmpty()
+        ? Optional.empty()
+        : object.columns().stream().flatMap(column -> column(column).stream()).findFirst();
   }
 
   private Optional<String> column(Column column) {

@@ -64,8 +64,9 @@ public final class ColumnDefaults {
    * definition was written, and the table's name would be wrong after a rename or rebuild.
    */
   static SchemaObject canonical(Grammar grammar, SchemaObject table, Session session) {
-    if (table.columns().stream()
-        .allMatch(column -> column.defaultValue().isEmpty() && column.generated().isEmpty())) {
+    if (table.hasPlainColumns()
+        || table.columns().stream()
+            .allMatch(column -> column.defaultValue().isEmpty() && column.generated().isEmpty())) {
       return table;
     }
     UnaryOperator<SqlText> canonical =

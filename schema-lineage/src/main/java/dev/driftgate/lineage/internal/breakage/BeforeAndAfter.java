@@ -314,10 +314,9 @@ final class BeforeAndAfter {
 
     @Override
     Stream<SchemaObject> objects() {
-      return Stream.concat(diff.project().objects().stream(), diff.currentObjects().stream())
+      return Stream.concat(diff.project().objects().stream(), diff.undeclaredObjects().stream())
           .filter(object -> !object.key().namespace().equals(Namespace.RELATION))
           .map(SchemaObject::key)
-          .distinct()
           .flatMap(key -> diff.target(key).stream());
     }
 

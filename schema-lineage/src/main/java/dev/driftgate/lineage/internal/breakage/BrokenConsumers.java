@@ -286,6 +286,9 @@ public final class BrokenConsumers {
 
   /** A view's columns do not show that one of their sources can now be NULL. */
   private boolean losesNotNull(ObjectKey relation) {
+    if (!columns.relaxesAny()) {
+      return false;
+    }
     Stream<SourceColumn> own =
         states.pair(relation.name()).before().relation().columns().stream()
             .map(column -> new SourceColumn(relation.name(), ColumnPath.of(column.name())));

@@ -42,6 +42,8 @@ final class ColumnChanges {
   private final ListMultimap<List<Object>, BreakingChange> declared =
       MultimapBuilder.linkedHashKeys().arrayListValues().build();
 
+  private boolean relaxes;
+
   ColumnChanges(BeforeAndAfter states, List<Effect> effects) {
     this.states = states;
     diff = states.diff;
@@ -88,6 +90,7 @@ final class ColumnChanges {
   }
 
   private void add(Change change, Detail.OfColumn detail, Way way) {
+    relaxes |= way == Way.RELAXED;
     ColumnPath live = diff.livePath(change.key(), detail.column());
     BreakingChange found =
         new BreakingChange(
@@ -117,6 +120,11 @@ final class ColumnChanges {
 
   private List<Object> slot(Side side, ObjectKey table, ColumnPath path) {
     return List.of(side, table, states.before.key(path.column()));
+  }
+
+  /** Whether any column stops being NOT NULL. */
+  boolean relaxesAny() {
+    return relaxes;
   }
 
   /** The changes that the comparison or the script spells out. */

@@ -68,17 +68,14 @@ final class RemainingConsumers {
    */
   List<SchemaObject> objects() {
     Set<ObjectKey> owned = ImmutableSet.copyOf(known.ownedKeys());
-    return Stream.concat(
-            diff.project().objects().stream(),
-            diff.currentObjects().stream()
-                .filter(
-                    object ->
-                        !owned.contains(object.key())
-                            && !owned.contains(object.key().withoutSignature())))
-        .map(SchemaObject::key)
-        .distinct()
-        .flatMap(key -> diff.target(key).stream())
-        .toList();
+    List<SchemaObject> remaining = new ArrayList<>();
+    diff.project().objects().forEach(object -> diff.target(object.key()).ifPresent(remaining::add));
+    for (SchemaObject object : diff.undeclaredObjects()) {
+      if (!owned.contains(object.key()) && !owned.contains(object.key().withoutSignature())) {
+        diff.target(object.key()).ifPresent(remaining::add);
+      }
+    }
+    return remaining;
   }
 
   Consumers outside() {

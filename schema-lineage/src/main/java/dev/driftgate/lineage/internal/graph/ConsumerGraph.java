@@ -1,6 +1,5 @@
 package dev.driftgate.lineage.internal.graph;
 
-import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
@@ -21,6 +20,7 @@ import dev.driftgate.model.Column;
 import dev.driftgate.model.ColumnPath;
 import dev.driftgate.model.Consumers;
 import dev.driftgate.model.Gap;
+import dev.driftgate.model.Kind;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.Namespace;
 import dev.driftgate.model.ObjectKey;
@@ -38,15 +38,14 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -54,7 +53,7 @@ import java.util.stream.Stream;
  * and only those that may matter are parsed, once. Not thread-safe.
  */
 public final class ConsumerGraph {
-  private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{N}_]+");
+
   private static final QueryLineage NOTHING =
       new QueryLineage(
           List.of(),
@@ -71,12 +70,15 @@ public final class ConsumerGraph {
   public final Platform platform;
   public final QueryLanguage language;
   final Consumers consumers;
-  final List<ConsumerNode> nodes = new ArrayList<>();
+  private final Collection<SchemaObject> definitions;
+  private final Map<ObjectKey, ConsumerNode> ofObjects = new HashMap<>();
+  private final List<ConsumerNode> outside;
 
   private final Function<ObjectKey, Optional<SchemaObject>> objects;
   private final Lineage lineage;
   private final Supplier<List<Gap>> gaps = Suppliers.memoize(this::findGaps);
-  private final SetMultimap<ObjectKey, ConsumerNode> byKey = LinkedHashMultimap.create();
+  private final Supplier<SetMultimap<ObjectKey, ConsumerNode>> byKey =
+      Suppliers.memoize(this::indexKeys);
   private final Map<ObjectName, ConsumerNode> built = new LinkedHashMap<>();
   private final RelationNames relations;
   private final SetMultimap<String, ConsumerNode> unlinked = LinkedHashMultimap.create();
@@ -105,34 +107,61 @@ public final class ConsumerGraph {
     this.objects = objects;
     this.consumers = consumers;
     lineage = Lineage.over(platform, objects);
-    definitions.forEach(object -> nodes.add(new ConsumerNode(object)));
-    consumers.all().forEach(consumer -> nodes.add(new ConsumerNode(consumer)));
-    Set<String> wanted = new HashSet<>();
-    for (ConsumerNode node : nodes) {
-      node.key.ifPresent(key -> byKey.put(key.withoutSignature(), node));
+    this.definitions = definitions;
+    outside = consumers.all().stream().map(ConsumerNode::new).toList();
+    Set<ObjectName> defined = Sets.newLinkedHashSetWithExpectedSize(definitions.size());
+    Set<String> wanted = Sets.newHashSetWithExpectedSize(definitions.size());
+    Consumer<SchemaObject> know =
+        object -> {
+          if (!object.key().namespace().equals(Namespace.RELATION) || defined.add(object.name())) {
+            wanted.add(word(object.name()));
+          }
+        };
+    // Most objects are tables that read nothing, and need no node until they are asked for.
+    List<ConsumerNode> mayRead = new ArrayList<>();
+    for (SchemaObject object : definitions) {
+      know.accept(object);
+      if (!(object.isPlain() && object.kind().is(Kind.Trait.BASE_TABLE))) {
+        mayRead.add(nodeOf(object));
+      }
+    }
+    models.forEach(model -> model.objects().forEach(know));
+    relations = new RelationNames(defined, consumers.all());
+    mayRead.addAll(outside);
+    for (ConsumerNode node : mayRead) {
+      node.key.ifPresent(key -> wanted.add(word(key.name())));
       node.outside.flatMap(OutsideConsumer::relation).ifPresent(name -> built.put(name, node));
       node.references().forEach(key -> unlinked.put(word(key.name()), node));
       node.object.ifPresent(
           object -> object.mentions().forEach(name -> unlinked.put(word(name), node)));
     }
-    Set<ObjectKey> known = new LinkedHashSet<>();
-    definitions.forEach(object -> known.add(object.key()));
-    models.forEach(model -> model.objects().forEach(object -> known.add(object.key())));
-    relations =
-        new RelationNames(
-            known.stream()
-                .filter(key -> key.namespace().equals(Namespace.RELATION))
-                .map(ObjectKey::name)
-                .collect(toImmutableSet()),
-            consumers.all());
-    Sets.union(known, byKey.keySet()).forEach(key -> wanted.add(word(key.name())));
     wanted.addAll(unlinked.keySet());
-    for (ConsumerNode node : nodes) {
+    for (ConsumerNode node : mayRead) {
       node.code(language)
-          .flatMap(ConsumerGraph::words)
-          .filter(wanted::contains)
-          .forEach(word -> unlinked.put(word, node));
+          .forEach(
+              code -> {
+                for (String word : words(code, Integer.MAX_VALUE)) {
+                  if (wanted.contains(word)) {
+                    unlinked.put(word, node);
+                  }
+                }
+              });
     }
+  }
+
+  private ConsumerNode nodeOf(SchemaObject object) {
+    return ofObjects.computeIfAbsent(object.key(), key -> new ConsumerNode(object));
+  }
+
+  /** Every object, then every outside consumer. */
+  List<ConsumerNode> nodes() {
+    return Stream.concat(definitions.stream().map(this::nodeOf), outside.stream()).toList();
+  }
+
+  private SetMultimap<ObjectKey, ConsumerNode> indexKeys() {
+    SetMultimap<ObjectKey, ConsumerNode> index = LinkedHashMultimap.create();
+    nodes().forEach(node -> node.key.ifPresent(key -> index.put(key.withoutSignature(), node)));
+    return index;
   }
 
   /**
@@ -149,11 +178,30 @@ public final class ConsumerGraph {
   }
 
   static Stream<String> words(String text) {
-    return WORD.matcher(text).results().map(found -> found.group().toLowerCase(Locale.ROOT));
+    return words(text, Integer.MAX_VALUE).stream();
+  }
+
+  /** The first runs of letters, digits and underscores, in lower case. */
+  private static List<String> words(String text, int most) {
+    List<String> words = new ArrayList<>();
+    int start = 0;
+    for (int at = 0; at <= text.length() && words.size() < most; ) {
+      int c = at < text.length() ? text.codePointAt(at) : ' ';
+      int next = at + Character.charCount(c);
+      if (c != '_' && !Character.isLetterOrDigit(c)) {
+        if (at > start) {
+          words.add(text.substring(start, at).toLowerCase(Locale.ROOT));
+        }
+        start = next;
+      }
+      at = next;
+    }
+    return words;
   }
 
   private static String word(ObjectName name) {
-    return words(name.simple()).findFirst().orElse("");
+    List<String> first = words(name.simple(), 1);
+    return first.isEmpty() ? "" : first.get(0);
   }
 
   /** The models' gaps, and the names that consumers declare but no model has. */
@@ -198,7 +246,7 @@ public final class ConsumerGraph {
 
   /** An attachment or a call names all overloads at once. */
   Set<ConsumerNode> overloads(ObjectKey key) {
-    return byKey.get(key.withoutSignature());
+    return byKey.get().get(key.withoutSignature());
   }
 
   /**

@@ -43,7 +43,7 @@ public final class DependencyGraphBuilder {
   public DependencyGraphBuilder(SchemaModel model) {
     graph = new ConsumerGraph(List.of(model), model.objects(), model::find, model.consumers());
     ListMultimap<ObjectName, ConsumerNode> named = ArrayListMultimap.create();
-    for (ConsumerNode node : graph.nodes) {
+    for (ConsumerNode node : graph.nodes()) {
       declared.put(
           node,
           new Vertex(

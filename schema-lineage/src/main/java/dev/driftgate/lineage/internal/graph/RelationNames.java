@@ -1,7 +1,9 @@
 package dev.driftgate.lineage.internal.graph;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
+import com.google.common.collect.Sets;
 import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.OutsideConsumer;
 import dev.driftgate.model.shared.QualifiedNameIndex;
@@ -10,13 +12,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Matches relation names across sources that qualify them to different depths. */
 public final class RelationNames {
   private final Set<ObjectName> defined;
   private final Map<ObjectName, OutsideConsumer> builders = new LinkedHashMap<>();
-  private final QualifiedNameIndex<ObjectName> known = new QualifiedNameIndex<>();
+  private final Supplier<QualifiedNameIndex<ObjectName>> known;
 
   /**
    * Links a defined relation and the dbt model that builds it under a more qualified name, both
@@ -29,9 +32,8 @@ public final class RelationNames {
     consumers.forEach(
         consumer -> consumer.relation().ifPresent(name -> builders.put(name, consumer)));
     Set<ObjectName> built = builders.keySet();
-    QualifiedNameIndex<ObjectName> definitions = new QualifiedNameIndex<>();
-    defined.forEach(name -> definitions.put(name, name));
-    Stream.concat(defined.stream(), built.stream()).forEach(name -> known.put(name, name));
+    known = Suppliers.memoize(() -> index(Sets.union(defined, built)));
+    QualifiedNameIndex<ObjectName> definitions = index(built.isEmpty() ? Set.of() : defined);
     // A table that matches a dbt source is not also the dbt model of the same name.
     QualifiedNameIndex<ObjectName> sources = new QualifiedNameIndex<>();
     consumers.stream()
@@ -50,21 +52,31 @@ public final class RelationNames {
     }
   }
 
+  private static QualifiedNameIndex<ObjectName> index(Set<ObjectName> names) {
+    QualifiedNameIndex<ObjectName> index = new QualifiedNameIndex<>();
+    names.forEach(name -> index.put(name, name));
+    return index;
+  }
+
   /** The relation with exactly this name, or else all that it may refer to. */
   List<ObjectName> closest(ObjectName name) {
-    return known.closest(name);
+    return defined.contains(name) || builders.containsKey(name)
+        ? List.of(name)
+        : known.get().closest(name);
   }
 
   /** As {@link #closest}, plus the names that {@link #twins} links to this one. */
   List<ObjectName> all(ObjectName name) {
-    return Stream.concat(closest(name).stream(), twins.get(name).stream()).distinct().toList();
+    return !twins.containsKey(name)
+        ? closest(name)
+        : Stream.concat(closest(name).stream(), twins.get(name).stream()).distinct().toList();
   }
 
   /** The name under which a relation's columns are given: by dbt's query, else by a definition. */
   public ObjectName definedAs(ObjectName name) {
     List<ObjectName> closest = closest(name);
-    if (closest.size() != 1) {
-      return name;
+    if (closest.size() != 1 || twins.isEmpty()) {
+      return closest.size() == 1 ? closest.get(0) : name;
     }
     List<ObjectName> all = all(closest.get(0));
     List<ObjectName> definitions = all.stream().filter(defined::contains).toList();

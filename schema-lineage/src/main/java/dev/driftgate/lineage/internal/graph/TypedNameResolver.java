@@ -45,7 +45,7 @@ public final class TypedNameResolver {
   public TypedNameResolver(ConsumerGraph graph) {
     this.graph = graph;
     lexicon = graph.language.grammar().lexicon();
-    for (ConsumerNode node : graph.nodes) {
+    for (ConsumerNode node : graph.nodes()) {
       node.key.ifPresent(keys::add);
       node.references()
           .filter(key -> key.namespace().equals(Namespace.RELATION))

@@ -15,12 +15,7 @@ public final class ObjectQueries {
   private ObjectQueries() {}
 
   public static Optional<Attribute<?>> attribute(Kind kind) {
-    for (Attribute<?> attribute : kind.attributes()) {
-      if (attribute.placement() == Attribute.Placement.BODY) {
-        return Optional.of(attribute);
-      }
-    }
-    return Optional.empty();
+    return kind.body();
   }
 
   public static Optional<SqlText> of(SchemaObject object) {

@@ -37,7 +37,8 @@ public final class RenameHints {
 
   /** How many hints the object, its columns and their fields have. */
   public static int count(SchemaObject object) {
-    return (object.renamedFrom().isPresent() ? 1 : 0) + count(object.columns());
+    return (object.renamedFrom().isPresent() ? 1 : 0)
+        + (object.hasPlainColumns() ? 0 : count(object.columns()));
   }
 
   private static int count(List<Column> columns) {
