@@ -124,6 +124,9 @@ final class UnseenGrants {
   /** Reports one gap per container with hidden grants, but only if the project manages grants. */
   void reportHidden(
       Stream<Grant> stated, RenamedLiveObjects renamedLive, Predicate<ObjectKey> managed) {
+    if (renamedLive.all().stream().noneMatch(UnseenGrants::hidesGrants)) {
+      return;
+    }
     Set<ObjectKey> granted =
         stated.filter(grant -> !grant.isOwnership()).map(Grant::on).collect(toImmutableSet());
     if (project.isExact()

@@ -92,13 +92,21 @@ public sealed interface DataType {
       return this == other
           || (other instanceof Scalar that
               && name.equals(that.name)
-              && arguments.equals(that.arguments)
+              && hasArguments(that.arguments)
               && collation.equals(that.collation));
+    }
+
+    // Every column's type is compared and hashed, and a list's own methods are slow for that.
+    private boolean hasArguments(List<String> others) {
+      int count = arguments.size();
+      return count == others.size()
+          && (count == 0
+              || (count == 1 ? arguments.get(0).equals(others.get(0)) : arguments.equals(others)));
     }
 
     @Override
     public int hashCode() {
-      return (name.hashCode() * 31 + arguments.hashCode()) * 31 + collation.hashCode();
+      return name.hashCode() * 31 + (arguments.isEmpty() ? 0 : arguments.get(0).hashCode());
     }
 
     /** The name and arguments, without the collation. */

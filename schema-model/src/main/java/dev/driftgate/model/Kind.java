@@ -76,6 +76,7 @@ public final class Kind {
   private final Namespace namespace;
   private final ImmutableSet<Trait> traits;
   private final ImmutableMap<String, Attribute<?>> attributes;
+  private final ImmutableList<Attribute<?>> listed;
   private final Optional<Attribute<?>> body;
   private final ImmutableList<Attribute<?>> required;
   private final ImmutableSet<String> privilegesInAll;
@@ -105,6 +106,7 @@ public final class Kind {
     this.namespace = namespace;
     this.traits = Sets.immutableEnumSet(traits);
     this.attributes = Maps.uniqueIndex(attributes, Attribute::name);
+    listed = ImmutableList.copyOf(attributes);
     body =
         attributes.stream()
             .filter(each -> each.placement() == Attribute.Placement.BODY)
@@ -308,7 +310,7 @@ public final class Kind {
 
   /** The attributes, in the order in which SQL writes them. */
   public List<Attribute<?>> attributes() {
-    return attributes.values().asList();
+    return listed;
   }
 
   /** The attribute with this name, if the kind has one. */

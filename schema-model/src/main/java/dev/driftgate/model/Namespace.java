@@ -28,7 +28,8 @@ public record Namespace(String name, int depth) {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Namespace that && depth == that.depth && name.equals(that.name);
+    return this == other
+        || (other instanceof Namespace that && depth == that.depth && name.equals(that.name));
   }
 
   @Override

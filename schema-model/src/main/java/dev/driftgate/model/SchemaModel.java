@@ -32,6 +32,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -146,6 +147,22 @@ public final class SchemaModel {
     return new Builder(platform);
   }
 
+  /**
+   * Puts one object after another in its canonical form, as a model of that object alone would. For
+   * one thread.
+   *
+   * @see Builder#build
+   */
+  @Internal
+  public static UnaryOperator<SchemaObject> normalizer(Platform platform) {
+    CanonicalTypes types = new CanonicalTypes(platform);
+    return object ->
+        DefinitionNormalizer.settle(platform, Map.of(object.key(), types.in(object)))
+            .values()
+            .asList()
+            .get(0);
+  }
+
   /** The platform that the objects belong to. */
   public Platform platform() {
     return platform;
@@ -168,9 +185,11 @@ public final class SchemaModel {
 
   /** The attribute as the nearest of the object's containers declares it. */
   public <T> Optional<T> inherited(ObjectKey key, Attribute<T> attribute) {
-    return key.containers().stream()
-        .flatMap(container -> find(container).flatMap(found -> found.declared(attribute)).stream())
-        .findFirst();
+    Optional<T> value = Optional.empty();
+    for (ObjectKey container : key.containers()) {
+      value = value.or(() -> find(container).flatMap(found -> found.declared(attribute)));
+    }
+    return value;
   }
 
   /** Every grant, sorted by its object. */

@@ -234,7 +234,7 @@ public final class SchemaObject {
 
   /** Whether a live read could not see this part of the object; see {@link Unseen#PARTS}. */
   public boolean isUnseen(String part) {
-    return fact(Unseen.PARTS).orElse(List.of()).contains(part);
+    return !facts.isEmpty() && fact(Unseen.PARTS).orElse(List.of()).contains(part);
   }
 
   /** The earlier name that a {@code @renamed-from} hint declares. */

@@ -49,10 +49,10 @@ public interface Warehouse {
 
   /** An attribute as the object declares it, or else the nearest of its containers. */
   default <T> Optional<T> inherited(SchemaObject object, Attribute<T> attribute) {
-    return Stream.concat(
-            Stream.of(object),
-            object.key().containers().stream().flatMap(key -> find(key).stream()))
-        .flatMap(each -> each.declared(attribute).stream())
-        .findFirst();
+    Optional<T> value = object.declared(attribute);
+    for (ObjectKey container : object.key().containers()) {
+      value = value.or(() -> find(container).flatMap(found -> found.declared(attribute)));
+    }
+    return value;
   }
 }

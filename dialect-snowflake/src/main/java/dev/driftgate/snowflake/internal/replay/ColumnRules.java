@@ -232,8 +232,7 @@ final class ColumnRules {
   private @Nullable String table() {
     List<String> before = Lists.transform(operation.before().columns(), Column::name);
     List<String> after = Lists.transform(operation.after().columns(), Column::name);
-    List<String> kept = before.stream().filter(new HashSet<>(after)::contains).toList();
-    if (operation.renamedColumn().isEmpty() && !after.subList(0, kept.size()).equals(kept)) {
+    if (operation.renamedColumn().isEmpty() && !keepsOrder(before, after)) {
       return "columns cannot be reordered, and new ones go last; rebuild the table";
     }
     boolean addsCheck =
@@ -258,6 +257,15 @@ final class ColumnRules {
             && (addsCheck || (rekeyed && !operation.has(StatementOption.ALTER_CONSTRAINT)))
         ? "a hybrid table cannot change its primary key, or add a CHECK; recreate the table"
         : null;
+  }
+
+  /** Whether the columns that stay come first, in their old order. */
+  private static boolean keepsOrder(List<String> before, List<String> after) {
+    if (before.size() <= after.size() && after.subList(0, before.size()).equals(before)) {
+      return true;
+    }
+    List<String> kept = before.stream().filter(new HashSet<>(after)::contains).toList();
+    return after.subList(0, kept.size()).equals(kept);
   }
 
   private static boolean isSequence(Column column) {

@@ -33,9 +33,15 @@ record TableClauseRules(Operation operation) {
       return Optional.of(
           "it has no clustering key, so reclustering cannot be switched; remove the statement");
     }
-    return object.hasPlainColumns() && operation.options().isEmpty()
+    return object.hasPlainColumns()
+            && operation.options().stream().noneMatch(TableClauseRules::isAboutDefault)
         ? Optional.empty()
         : object.columns().stream().flatMap(column -> column(column).stream()).findFirst();
+  }
+
+  private static boolean isAboutDefault(StatementOption option) {
+    return option.name().startsWith(StatementOption.REPEATED_DEFAULT.name())
+        || option.name().startsWith(StatementOption.NULL_DEFAULT.name());
   }
 
   private Optional<String> column(Column column) {

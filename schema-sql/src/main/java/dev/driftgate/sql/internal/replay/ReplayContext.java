@@ -2,13 +2,13 @@ package dev.driftgate.sql.internal.replay;
 
 import dev.driftgate.model.Kind;
 import dev.driftgate.model.ObjectKey;
-import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.sql.Parser;
 import dev.driftgate.sql.Unreadable;
 import dev.driftgate.sql.internal.catalog.Catalog;
 import dev.driftgate.sql.replay.Operation;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** The current statement of a replayed script, with the helpers that apply any statement. */
 record ReplayContext(
@@ -16,7 +16,8 @@ record ReplayContext(
     Catalog catalog,
     EffectTracker tracker,
     ExistenceTracker existence,
-    RefusalCheck refusalCheck) {
+    RefusalCheck refusalCheck,
+    UnaryOperator<SchemaObject> normalizer) {
   Operation operation(Operation.Type type, SchemaObject before, SchemaObject after) {
     return new Operation(type, before, after, Optional.empty(), parser.options());
   }
@@ -29,7 +30,7 @@ record ReplayContext(
 
   /** Returns the definition in its canonical form, and refuses one that contradicts itself. */
   SchemaObject checked(SchemaObject object) {
-    return SchemaModel.builder(catalog.platform()).add(object).build().objects().get(0);
+    return normalizer.apply(object);
   }
 
   /**

@@ -46,6 +46,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -57,6 +58,7 @@ public final class ScriptInterpreter extends FileInterpreter {
   private final SchemaModel live;
   private final ExistenceTracker existence;
   private final RefusalCheck refusalCheck;
+  private final UnaryOperator<SchemaObject> normalizer = SchemaModel.normalizer(catalog.platform());
   private final RestoreStatements restores;
   private final PlaceholderNames placeholders;
   private final CopyLog copies;
@@ -296,7 +298,7 @@ public final class ScriptInterpreter extends FileInterpreter {
   }
 
   private ReplayContext context() {
-    return new ReplayContext(parser, catalog, tracker, existence, refusalCheck);
+    return new ReplayContext(parser, catalog, tracker, existence, refusalCheck, normalizer);
   }
 
   private ScriptCreations creations() {
