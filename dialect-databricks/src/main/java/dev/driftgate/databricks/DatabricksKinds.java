@@ -311,7 +311,7 @@ public final class DatabricksKinds {
 
   /** A pipeline's named query, which writes into one of its tables. */
   public static final Kind FLOW =
-      Kind.inSchema("FLOW", MAY_READ_TEMPORARY).with(COMMENT, FLOW_BODY);
+      Kind.inSchema("FLOW", MAY_READ_TEMPORARY).with(COMMENT, FLOW_BODY).requiring(FLOW_BODY);
 
   @Internal
   public static final ImmutableList<Kind> KINDS =

@@ -49,7 +49,10 @@ public record Grant(
 
   public Grant {
     checkArgument(
-        isKeywords(privilege) && isKeywords(kind) && isKeywords(grantee.namespace().name()),
+        isKeywords(privilege)
+            && isKeywords(kind)
+            && isKeywords(on.namespace().name())
+            && isKeywords(grantee.namespace().name()),
         "a privilege and its kinds are keywords");
   }
 

@@ -342,6 +342,10 @@ final class SnapshotReader {
           object.name(),
           needed.name());
     }
+    checkArgument(
+        !object.kind().is(Kind.Trait.GUARDS_CONTAINER) || object.key().container().isPresent(),
+        "%s does not say what it is on",
+        object.name());
     object.renamedFrom().ifPresent(name -> requireFit(name, object.kind().namespace()));
     for (Attachment attachment : object.attachments()) {
       attachment

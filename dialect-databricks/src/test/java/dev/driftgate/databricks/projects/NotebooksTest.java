@@ -60,6 +60,14 @@ class NotebooksTest {
         .toList();
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"", "\uFEFF", "\r\n"})
+  void anEmptyNotebookIsNoGap(String text) throws IOException {
+    TestFiles.write(root, "t.sql", "CREATE TABLE c.s.t (a INT)");
+
+    assertThat(names(read("n.ipynb", text))).containsExactly("c.s.t");
+  }
+
   static Stream<Arguments> spellings() {
     return Stream.of(
         arguments(

@@ -141,6 +141,14 @@ class DatabricksPipelinesTest {
   }
 
   @Test
+  void anAliasOfNothingIsNoCast() {
+    Review review = edited("tons::DECIMAL(9, 2) AS price", "AS price");
+
+    assertThat(review.findings()).extracting(Finding::code).doesNotContain("type-narrowed");
+    assertThat(review.changes()).hasSize(1);
+  }
+
+  @Test
   void aDatasetEqualsItsDefinitionAsThePlatformPrintsIt() {
     String printed = "CREATE MATERIALIZED VIEW v AS SELECT 1 AS a";
     String written = printed.replace("CREATE", "CREATE OR REFRESH");

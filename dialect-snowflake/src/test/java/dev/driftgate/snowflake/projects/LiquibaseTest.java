@@ -85,6 +85,18 @@ class LiquibaseTest {
     assertThat(project.read().gaps()).isEmpty();
   }
 
+  @Test
+  void anAttributeThatAParameterLeavesEmptyIsAbsent() {
+    String change =
+        "<addColumn schemaName='${none}' tableName='t'><column name='c' type='date' defaultValueDate='${none}'/></addColumn>";
+    ProjectFolder project =
+        folder()
+            .with("log.xml", xml("<property name='none' value=''/>" + TABLE + changeSet(change)));
+
+    assertThat(texts(project).get(1))
+        .isEqualToNormalizingWhitespace("ALTER TABLE t ADD COLUMN c DATE;");
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {

@@ -6,7 +6,6 @@ import dev.driftgate.model.Location;
 import dev.driftgate.sql.Source;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -119,7 +118,12 @@ final class CodeStep {
 
   /** Whether these tokens stand here, in this order. */
   boolean has(int at, String... texts) {
-    return IntStream.range(0, texts.length).allMatch(i -> token(at + i).is(texts[i]));
+    for (int i = 0; i < texts.length; i++) {
+      if (!token(at + i).is(texts[i])) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** The index of the bracket that closes the one at {@code open}, or the number of tokens. */

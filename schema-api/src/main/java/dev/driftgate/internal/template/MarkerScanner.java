@@ -11,7 +11,9 @@ import dev.driftgate.sql.Lexicon;
 import dev.driftgate.sql.Source;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -35,6 +37,11 @@ final class MarkerScanner {
   private static final Pattern ESCAPE = Pattern.compile("(['\"])[{}%#$&<>]+\\1");
   private static final ImmutableSet<String> BUILT_IN = ImmutableSet.of("env_var", "_snow");
 
+  /** How often over the text may be searched for the ends of markers that have none. */
+  private static final long MOST_PASSES = 20;
+
+  private static final int FREE_SEARCH = 1_000_000;
+
   private final Source source;
   private final String text;
   private final SqlContext sql;
@@ -44,7 +51,9 @@ final class MarkerScanner {
   private final ParameterScanner parameters;
   private final Set<String> declared;
   private final List<TemplatePiece> pieces = new ArrayList<>();
+  private final Map<String, Integer> lastClosers = new HashMap<>();
   private int textStart;
+  private long searchedInVain;
 
   /**
    * Prepares a scan of one file.
@@ -130,7 +139,7 @@ final class MarkerScanner {
   }
 
   private int expression(int at) {
-    int close = ExpressionTokens.end(text, at + 2, "}}");
+    int close = closing(at, "}}");
     if (close < 0) {
       return unclosed(at, "}}");
     }
@@ -184,7 +193,7 @@ final class MarkerScanner {
     if (sql.region() != Region.CODE && !TAG.matcher(text).region(at, text.length()).lookingAt()) {
       return at;
     }
-    int close = ExpressionTokens.end(text, at + 2, "%}");
+    int close = closing(at, "%}");
     if (close < 0) {
       return unclosed(at, "%}");
     }
@@ -229,12 +238,33 @@ final class MarkerScanner {
     if (sql.region() != Region.CODE && !jinjaOnly && !spaced) {
       return at;
     }
-    int close = text.indexOf("#}", at + 2);
+    int close = comesLater(at, "#}") ? text.indexOf("#}", at + 2) : -1;
     if (close < 0) {
       return unclosed(at, "#}");
     }
     pass(at, close, null);
     return close + 2;
+  }
+
+  private boolean comesLater(int at, String closer) {
+    return lastClosers.computeIfAbsent(closer, text::lastIndexOf) >= at + 2;
+  }
+
+  /** Where {@code closer} ends the marker that opens here, or -1. */
+  private int closing(int at, String closer) {
+    int end = comesLater(at, closer) ? ExpressionTokens.end(text, at + 2, closer) : at;
+    if (text.startsWith(closer, end)) {
+      return end;
+    }
+    searchedInVain += end - at;
+    if (searchedInVain > FREE_SEARCH + MOST_PASSES * text.length()) {
+      throw new SchemaException(
+          Problem.Code.LIMIT_EXCEEDED,
+          source.locate(at),
+          "too many " + text.substring(at, at + 2) + " are never closed",
+          "put this text between {% raw %} and {% endraw %}");
+    }
+    return -1;
   }
 
   private int unclosed(int at, String closer) {

@@ -156,14 +156,13 @@ public final class UnreadFiles {
     }
     Location whole = Location.of(file.toString());
     try {
-      if (type == Type.NOTEBOOK && Files.size(file) > 0) {
+      if (type == Type.NOTEBOOK) {
         // A notebook that can be opened is read, and does not come here.
-        return Optional.of(
-            Gap.onText(
-                name,
-                withoutSecrets(name, head(file, FileLimit.SQL.bytes())),
-                "it is damaged" + REMEDY,
-                whole));
+        return Optional.of(head(file, FileLimit.SQL.bytes()))
+            .filter(text -> !text.isBlank())
+            .map(
+                text ->
+                    Gap.onText(name, withoutSecrets(name, text), "it is damaged" + REMEDY, whole));
       }
       boolean isCode = type == Type.SQL || type == Type.TEMPLATE || type == Type.PROGRAM;
       int most = isCode ? MOST_CODE : MOST_OTHER;

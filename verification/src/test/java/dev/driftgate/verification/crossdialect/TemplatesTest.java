@@ -254,6 +254,24 @@ final class TemplatesTest {
         .satisfies(e -> assertThat(Throwables.getStackTraceAsString(e)).doesNotContain("hunter2"));
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"{{ a ", "{% if a ", "{# a "})
+  void markersThatNothingClosesStayTextInAString(String marker) {
+    String sql = "SELECT '" + marker.repeat(50_000) + "'";
+
+    assertThat(render(sql).text()).isEqualTo(sql);
+  }
+
+  @Test
+  void theSearchForMarkersEndsIsLimited() {
+    String few = "SELECT '" + "{{ ( ".repeat(100) + "}}'";
+
+    assertThat(render(few).text()).isEqualTo(few);
+    assertThatThrownBy(() -> render("SELECT '" + "{{ ( ".repeat(5_000) + "}}'"))
+        .isInstanceOf(SchemaException.class)
+        .hasMessageContainingAll("f.sql:1:", "too many {{ are never closed");
+  }
+
   @Test
   void locationsSurviveSubstitutionsLoopsAndMacros() {
     Source sql =

@@ -78,6 +78,8 @@ class FindsTest {
           databricks | CREATE EXTERNAL LOCATION l URL 'u' WITH (CREDENTIAL k) | /attributes             |         | l has no STORAGE CREDENTIAL
           databricks | CREATE SHARE s; ALTER SHARE s ADD SCHEMA a.b           | /attachments/0/attached | "a.b.c" | too many parts
           databricks | CREATE TABLE t (a INT PRIMARY KEY)                     | /constraints/0/name     | ""      | name is empty
+          databricks | APPLY CHANGES INTO t FROM s KEYS (k)                   | /attributes/BODY        |         | has no BODY
+          databricks | CREATE POLICY p ON SCHEMA s ROW FILTER f TO u FOR TABLES | /name                 | "p"     | p does not say what it is on
           """)
   void aSnapshotHoldsNothingThatSqlCouldNot(
       String platform, String sql, String pointer, String value, String cause) throws IOException {
@@ -88,6 +90,24 @@ class FindsTest {
     assertThatThrownBy(() -> Snapshots.read(dialect, json, "s.json"))
         .isInstanceOf(SchemaException.class)
         .hasMessageContainingAll("s.json:1:", cause);
+  }
+
+  @Test
+  void aGrantInASnapshotIsOnAKeyword() throws IOException {
+    SchemaModel model = Schemas.parse(Snowflake.DIALECT, "GRANT OWNERSHIP ON SCHEMA d.s TO ROLE r");
+    String json = edited(Snapshots.toJson(model), "/grants/0/on/namespace", "\"odd!\"");
+
+    assertThatThrownBy(() -> Snapshots.read(Snowflake.DIALECT, json, "s.json"))
+        .isInstanceOf(SchemaException.class)
+        .hasMessageContainingAll("s.json:1:", "keywords");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"COMMENT ON TABLE", "COMMENT ON TABLE t", "COMMENT ON TABLE t COLUMN ("})
+  void aCommentThatIsCutShortIsAnError(String sql) {
+    assertThatThrownBy(() -> Schemas.parse(Databricks.DIALECT, sql))
+        .isInstanceOf(SchemaException.class)
+        .hasMessageStartingWith("<string>:1:");
   }
 
   @Test

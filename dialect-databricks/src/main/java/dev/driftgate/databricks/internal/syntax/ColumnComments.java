@@ -28,7 +28,7 @@ final class ColumnComments {
     if (!parser.at(START)) {
       return false;
     }
-    Cursor rest = parser.slice(4, Math.max(4, parser.size()));
+    Cursor rest = parser.slice(Math.min(4, parser.size()), parser.size());
     rest.skipUntil(() -> rest.at("IS") || rest.at("COLUMN ("));
     return rest.at("COLUMN (");
   }

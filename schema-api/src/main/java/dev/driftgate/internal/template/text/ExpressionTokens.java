@@ -56,7 +56,9 @@ public final class ExpressionTokens {
     return parts;
   }
 
-  /** Where {@code closer} ends the expression that starts at {@code from}, or -1. */
+  /**
+   * Where the expression that starts at {@code from} ends: at {@code closer}, or else too early.
+   */
   public static int end(String text, int from, String closer) {
     int depth = 0;
     for (Matcher token = TOKEN.matcher(text).region(from, text.length()); token.find(); ) {
@@ -65,9 +67,9 @@ public final class ExpressionTokens {
       }
       depth += nesting(token.group());
       if (depth < 0 || token.group().equals(";")) {
-        break;
+        return token.start();
       }
     }
-    return -1;
+    return text.length();
   }
 }

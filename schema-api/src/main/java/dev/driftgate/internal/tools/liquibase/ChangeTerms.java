@@ -75,8 +75,9 @@ final class ChangeTerms {
     return platform;
   }
 
+  /** An attribute that its parameters leave empty counts as absent, like one that is written so. */
   Optional<String> get(ChangeNode node, String attribute) {
-    return node.get(attribute).map(parameters::expand);
+    return node.get(attribute).map(parameters::expand).filter(value -> !value.isBlank());
   }
 
   String required(ChangeNode node, String attribute) {

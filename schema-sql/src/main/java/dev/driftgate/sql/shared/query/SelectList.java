@@ -190,7 +190,7 @@ public final class SelectList {
     int size = item.size();
     Token last = item.token(size - 1);
     Token previous = item.token(size - 2);
-    if (last.isName() && previous.is("AS")) {
+    if (size > 2 && last.isName() && previous.is("AS")) {
       return item.slice(0, size - 2);
     }
     boolean afterValue =
