@@ -7,6 +7,7 @@ import dev.driftgate.databricks.Databricks;
 import dev.driftgate.snowflake.Snowflake;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Locale;
 
 /** Jazzer's entry point. {@code verification/fuzz.sh} runs it. */
 public final class Fuzzer {
@@ -48,7 +49,7 @@ public final class Fuzzer {
         JsonEdits edits = JsonEdits.of(seeds.resolve("plans"));
         yield input -> JsonTargets.plan(edits.apply(input), seeds);
       }
-      default -> throw new IllegalArgumentException("there is no target " + name);
+      default -> new ProjectTarget(Subject.valueOf(name.toUpperCase(Locale.ROOT)), seeds);
     };
   }
 }

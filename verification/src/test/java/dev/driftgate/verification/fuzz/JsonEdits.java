@@ -58,22 +58,22 @@ final class JsonEdits {
     }
   }
 
-  private final List<JsonNode> documents = new ArrayList<>();
+  private final List<JsonNode> documents;
   private final List<Slot> donors = new ArrayList<>();
   private final List<JsonNode> odd;
 
-  private JsonEdits() throws IOException {
+  JsonEdits(List<JsonNode> documents) throws IOException {
+    this.documents = documents;
+    documents.forEach(document -> slots(document, "", donors));
     odd = Lists.newArrayList(JSON.readTree(ODD_VALUES));
   }
 
   static JsonEdits of(Path folder) throws IOException {
-    JsonEdits edits = new JsonEdits();
+    List<JsonNode> documents = new ArrayList<>();
     for (Path file : Seeds.filesIn(folder, ".json")) {
-      JsonNode document = JSON.readTree(file.toFile());
-      edits.documents.add(document);
-      slots(document, "", edits.donors);
+      documents.add(JSON.readTree(file.toFile()));
     }
-    return edits;
+    return new JsonEdits(documents);
   }
 
   private static List<Slot> slots(JsonNode node, String field, List<Slot> found) {
@@ -92,7 +92,11 @@ final class JsonEdits {
 
   String apply(byte[] input) throws IOException {
     ByteArrayInputStream in = new ByteArrayInputStream(input);
-    JsonNode document = pick(in, documents).deepCopy();
+    return apply(pick(in, documents), in);
+  }
+
+  String apply(JsonNode original, ByteArrayInputStream in) throws IOException {
+    JsonNode document = original.deepCopy();
     for (int i = 0; i < MOST_EDITS && in.available() > 0 && !document.isEmpty(); i++) {
       int edit = in.read() % 16;
       Slot slot = pick(in, slots(document, "", new ArrayList<>()));
@@ -130,11 +134,11 @@ final class JsonEdits {
     return text.substring(0, from) + text(in) + text.substring(to);
   }
 
-  private static String text(ByteArrayInputStream in) throws IOException {
+  static String text(ByteArrayInputStream in) throws IOException {
     return new String(in.readNBytes(Math.floorMod(in.read(), 48)), UTF_8);
   }
 
-  private static <T> T pick(ByteArrayInputStream in, List<T> choices) {
+  static <T> T pick(ByteArrayInputStream in, List<T> choices) {
     return choices.get(number(in, choices.size()));
   }
 

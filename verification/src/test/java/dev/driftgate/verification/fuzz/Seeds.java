@@ -29,8 +29,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Makes what the fuzzer starts from: the SQL in our tests, snapshots and plans of that SQL, and a
- * dictionary of the words that the grammars look for.
+ * Makes what the fuzzer starts from: the SQL in our tests, snapshots and plans of that SQL, small
+ * projects, and dictionaries of the words that the grammars and the other readers look for.
  */
 public final class Seeds {
   private static final Pattern LITERAL =
@@ -39,6 +39,7 @@ public final class Seeds {
       Pattern.compile(
           "(?is)\\s*(--|CREATE|ALTER|DROP|UNDROP|GRANT|REVOKE|USE|COMMENT|INSERT|DELETE|TRUNCATE|RESTORE|SET|BEGIN|EXECUTE) .*");
   private static final Pattern WORDS = Pattern.compile("[A-Z][A-Z_ .0-9]{1,50}");
+  private static final Pattern KEY = Pattern.compile("[\\w.%-]{2,40}");
   private static final List<String> PUNCTUATION =
       Splitter.on('|')
           .splitToList(
@@ -57,34 +58,55 @@ public final class Seeds {
     this.out = out;
   }
 
-  /** The arguments are the repository's root and the folder to fill. */
+  /** The arguments are the repository's root, the folder to fill and a folder of projects. */
   public static void main(String[] arguments) throws IOException {
     Seeds seeds = new Seeds(Path.of(arguments[1]));
     List<Path> sources = filesIn(Path.of(arguments[0]), ".java");
     Set<String> words = new TreeSet<>(PUNCTUATION);
+    Set<String> keys = new TreeSet<>(PUNCTUATION);
+    ProjectSeeds projects = new ProjectSeeds();
     for (Path source : sources) {
       String path = source.toString();
+      if (path.matches(".*/src/main/.*/internal/(notebook|tools|bundle|project|template)/.*")) {
+        literals(Files.readString(source)).stream()
+            .filter(KEY.asMatchPredicate())
+            .forEach(keys::add);
+      }
       if (path.matches(".*(schema-sql|dialect-\\w+)/src/main/.*")) {
         literals(Files.readString(source)).stream()
             .filter(WORDS.asMatchPredicate())
             .forEach(word -> words.add(" " + word + " "));
       } else if (path.contains("/src/test/")) {
+        literals(Files.readString(source)).forEach(projects::addLiteral);
         for (String test :
             Splitter.onPattern("scenario\\(|Test\\n").split(Files.readString(source))) {
           seeds.add(path, literals(test).stream().filter(SQL.asMatchPredicate()).toList());
         }
       }
     }
+    projects.addFolders(Path.of(arguments[2]));
+    projects.addFolders(Path.of(arguments[0], "examples"));
+    projects.addCases(Path.of(arguments[0], "../shared/cases"));
+    for (Subject subject : Subject.values()) {
+      for (ProjectText project : projects.about(subject)) {
+        seeds.write(subject.target() + "/" + ++seeds.count + ".project", project.toString());
+      }
+    }
     seeds.edits();
-    seeds.write("dictionary", "\"" + String.join("\"\n\"", words) + "\"\n");
+    seeds.dictionary("keys", keys);
+    seeds.dictionary("dictionary", words);
+  }
+
+  private void dictionary(String name, Set<String> words) {
+    write(name, "\"" + String.join("\"\n\"", words) + "\"\n");
   }
 
   /** Jazzer lengthens inputs slowly, so those for {@link JsonEdits} start at every length. */
   private void edits() throws IOException {
     Path folder = Files.createDirectories(out.resolve("edits"));
     Random random = new Random(1);
-    for (int i = 0; i < 200; i++) {
-      byte[] input = new byte[i % 5 == 0 ? 8 + i / 5 : 7];
+    for (int i = 0; i < 400; i++) {
+      byte[] input = new byte[i % 5 == 0 ? 8 + i / 10 : 7 + i % 5];
       random.nextBytes(input);
       Files.write(folder.resolve(String.valueOf(i)), input);
     }

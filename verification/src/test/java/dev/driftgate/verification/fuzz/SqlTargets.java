@@ -2,13 +2,18 @@ package dev.driftgate.verification.fuzz;
 
 import static com.google.common.base.Verify.verify;
 
+import com.google.common.base.VerifyException;
 import dev.driftgate.Dialect;
 import dev.driftgate.Migration;
+import dev.driftgate.Review;
 import dev.driftgate.Schemas;
 import dev.driftgate.internal.template.Templates;
+import dev.driftgate.model.Location;
+import dev.driftgate.model.Problem;
 import dev.driftgate.model.SchemaException;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.Snapshots;
+import dev.driftgate.report.Reports;
 import dev.driftgate.safety.Policy;
 import dev.driftgate.sql.Source;
 import dev.driftgate.sql.Statement;
@@ -72,23 +77,38 @@ final class SqlTargets {
     }
     Optional<Migration> migration = unlessRefused(() -> Schemas.check(second, live.get()));
     if (migration.isPresent()) {
-      migration.get().classify(Policy.allowAll()).render();
+      report(migration.get().classify(Policy.allowAll()));
       Snapshots.read(dialect, Snapshots.toJson(migration.get().result()), "fuzz.json");
     }
     unlessRefused(() -> Schemas.compare(Schemas.parse(dialect, second), live.get()))
-        .ifPresent(comparison -> comparison.classify(Policy.allowAll()).render());
+        .ifPresent(comparison -> report(comparison.classify(Policy.allowAll())));
   }
 
-  /** Empty for our own error, which must give a cause and a remedy. */
+  /** A review must render, and hide no exception in a gap. */
+  static void report(Review review) {
+    review.render();
+    Reports.text(review);
+    review.gaps().forEach(gap -> verify(!gap.reason().startsWith("the rule threw"), "%s", gap));
+  }
+
+  /** Empty for our own error. */
   static <T> Optional<T> unlessRefused(Supplier<T> work) {
     try {
       return Optional.of(work.get());
     } catch (SchemaException e) {
-      verify(
-          e.problems().stream().noneMatch(it -> it.cause().isBlank() || it.remedy().isBlank()),
-          "an error lacks its cause or remedy: %s",
-          e.getMessage());
+      explainsItself(e);
       return Optional.empty();
+    }
+  }
+
+  /** An error must give a place, a cause and a remedy. */
+  static void explainsItself(SchemaException error) {
+    for (Problem problem : error.problems()) {
+      if (problem.location().equals(Location.NONE)
+          || problem.cause().isBlank()
+          || problem.remedy().isBlank()) {
+        throw new VerifyException("an error lacks its place, cause or remedy", error);
+      }
     }
   }
 }
