@@ -59,6 +59,8 @@ final class CodeStep {
   /** The decorators' tokens come first in those of a function or class. */
   private final int keyword;
 
+  private @Nullable Boolean inert;
+
   CodeStep(
       Program program,
       int index,
@@ -154,6 +156,13 @@ final class CodeStep {
 
   /** Whether the step gives no name a value and changes none. */
   boolean isInert() {
+    if (inert == null) {
+      inert = looksInert();
+    }
+    return inert;
+  }
+
+  private boolean looksInert() {
     if (tokens.isEmpty() || (tokens.size() == 1 && token(0).isString())) {
       return !tokens.isEmpty();
     }

@@ -26,8 +26,12 @@ final class DataFlow {
   /** The programs whose names one can see: all at once, or as attributes. */
   private record Neighbours(List<Program> included, List<Program> imported) {}
 
+  /** A step's inputs, and how many links lead to them. */
+  private record Inputs(List<CodeStep> steps, int links) {}
+
   private final Programs programs;
   private final Map<Program, Neighbours> neighbours = new HashMap<>();
+  private final Map<CodeStep, Inputs> inputs = new HashMap<>();
   private int links;
 
   DataFlow(Programs programs) {
@@ -82,6 +86,20 @@ final class DataFlow {
 
   /** The steps that set what this one uses or imports. */
   List<CodeStep> inputs(CodeStep step) {
+    Inputs known = inputs.get(step);
+    if (known != null && links + known.links() <= MOST_LINKS) {
+      links += known.links();
+      return known.steps();
+    }
+    int before = links;
+    List<CodeStep> found = ImmutableList.copyOf(findInputs(step));
+    if (!isExhausted()) {
+      inputs.put(step, new Inputs(found, links - before));
+    }
+    return found;
+  }
+
+  private List<CodeStep> findInputs(CodeStep step) {
     List<CodeStep> found = new ArrayList<>();
     programs
         .names(step)

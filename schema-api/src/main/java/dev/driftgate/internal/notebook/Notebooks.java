@@ -3,6 +3,7 @@ package dev.driftgate.internal.notebook;
 import com.google.common.collect.ImmutableList;
 import dev.driftgate.Dialect;
 import dev.driftgate.internal.template.Templates;
+import dev.driftgate.internal.template.text.Variables;
 import dev.driftgate.internal.unread.CodeScanner;
 import dev.driftgate.internal.unread.SqlScanner;
 import dev.driftgate.internal.unread.UnreadFiles;
@@ -19,6 +20,8 @@ import dev.driftgate.sql.Lexicon;
 import dev.driftgate.sql.Source;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.IdentityHashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -40,6 +43,10 @@ public final class Notebooks {
   final Programs programs;
   final DataFlow flow;
   final Changes changes;
+
+  /** The digests of steps under each set of variables. A module's steps feed many notebooks. */
+  final Map<Variables, Map<CodeStep, String>> digests = new IdentityHashMap<>();
+
   private final Supplier<Layout> layout;
 
   public Notebooks(Dialect dialect, Supplier<Layout> layout) {

@@ -24,6 +24,7 @@ final class PythonLexer {
       Pattern.compile("(?s)(?:\\*\\*|//|<<|>>|[-+*/%&|^<>=!:])=|.");
 
   private final String text;
+  private final Matcher symbol;
   private final List<Line> lines = new ArrayList<>();
   private final List<PythonToken> tokens = new ArrayList<>();
   private int indent;
@@ -31,6 +32,7 @@ final class PythonLexer {
 
   private PythonLexer(String text) {
     this.text = text;
+    symbol = SYMBOL.matcher(text);
   }
 
   static List<Line> lines(String code) {
@@ -99,9 +101,9 @@ final class PythonLexer {
           PythonToken.Type.STRING, start, endOfString(end, Ascii.toLowerCase(word).contains("f")));
     }
     if (end > start) {
-      return token(PythonToken.Type.NAME, start, end);
+      return new PythonToken(PythonToken.Type.NAME, word, start);
     }
-    Matcher symbol = SYMBOL.matcher(text).region(start, text.length());
+    symbol.region(start, text.length());
     return token(PythonToken.Type.SYMBOL, start, symbol.lookingAt() ? symbol.end() : start + 1);
   }
 

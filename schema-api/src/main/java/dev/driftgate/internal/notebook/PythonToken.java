@@ -30,7 +30,11 @@ record PythonToken(Type type, String text, int start) {
 
   /** 1 for an opening bracket, -1 for a closing one, else 0. */
   int nesting() {
-    return type != Type.SYMBOL ? 0 : "([{".contains(text) ? 1 : ")]}".contains(text) ? -1 : 0;
+    return switch (text.charAt(0)) {
+      case '(', '[', '{' -> 1;
+      case ')', ']', '}' -> -1;
+      default -> 0;
+    };
   }
 
   /** A string's prefix, in lower case. */

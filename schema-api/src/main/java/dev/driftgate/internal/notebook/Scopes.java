@@ -28,6 +28,9 @@ final class Scopes {
   /** The steps that set a name of an outer scope, and so at any time. */
   private final ListMultimap<Key, CodeStep> atAnyTime = ArrayListMultimap.create();
 
+  /** The names that any step sets. Most that are looked up are not among them. */
+  private final Set<String> everSet = new HashSet<>();
+
   Scopes(Program program) {
     Set<Key> shared = new HashSet<>();
     for (CodeStep step : program.steps) {
@@ -42,6 +45,7 @@ final class Scopes {
     locals.removeAll(shared);
     for (CodeStep step : program.steps) {
       for (String name : Sets.union(of(step).bound, of(step).altered)) {
+        everSet.add(name);
         Key key = key(step, name);
         (Objects.equals(key.scope(), step.scope) && !name.startsWith(".") ? inOrder : atAnyTime)
             .put(key, step);
@@ -76,12 +80,18 @@ final class Scopes {
 
   /** Every step that sets a name of the top level. */
   List<CodeStep> exported(String name) {
+    if (!everSet.contains(name)) {
+      return List.of();
+    }
     Key key = new Key(null, name);
     return ImmutableList.copyOf(Iterables.concat(inOrder.get(key), atAnyTime.get(key)));
   }
 
   /** The steps that may have given a name the value that it has at this step. */
   List<CodeStep> reaching(CodeStep step, String name) {
+    if (!everSet.contains(name)) {
+      return new ArrayList<>();
+    }
     Key key = key(step, name);
     List<CodeStep> found = new ArrayList<>(atAnyTime.get(key));
     List<CodeStep> setters = inOrder.get(key);

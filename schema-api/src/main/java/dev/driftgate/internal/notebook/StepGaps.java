@@ -52,12 +52,13 @@ final class StepGaps {
   /** The assignments of SQL that is read where it is sent. */
   private final Set<CodeStep> accountedFor = new HashSet<>();
 
-  private final Map<CodeStep, String> digests = new HashMap<>();
+  private final Map<CodeStep, String> digests;
 
   StepGaps(Notebooks project, Program program, Variables variables) {
     this.project = project;
     this.program = program;
     this.variables = variables;
+    digests = project.digests.computeIfAbsent(variables, any -> new HashMap<>());
     secrets = KnownSecrets.NONE.withValues(variables.secrets());
   }
 
@@ -112,7 +113,8 @@ final class StepGaps {
     Map<CodeStep, Set<CodeStep>> feeds = new LinkedHashMap<>();
     found.keySet().forEach(step -> feeds.put(step, project.flow.feed(step, passed.get(step))));
     if (project.flow.isExhausted()) {
-      return List.of(gap("is too intricate to follow", program.steps, "", program.steps.get(0)));
+      return List.of(
+          gap("is too intricate to follow", digest(program.steps), program.steps.get(0)));
     }
     feeds.forEach(
         (step, feed) ->
@@ -125,13 +127,8 @@ final class StepGaps {
         (step, feed) -> {
           if (!accountedFor.contains(step)) {
             // A second copy of a step is another gap.
-            String text = feed.stream().map(this::digest).collect(joining());
-            gaps.add(
-                gap(
-                    requireNonNull(found.get(step)),
-                    feed,
-                    String.valueOf(seen.add(text, 1)),
-                    step));
+            String text = digest(feed);
+            gaps.add(gap(requireNonNull(found.get(step)), seen.add(text, 1) + text, step));
           }
         });
     return gaps;
@@ -143,12 +140,12 @@ final class StepGaps {
         && step.tokens.stream().skip(2).allMatch(token -> token.isString() || token.nesting() != 0);
   }
 
-  private Gap gap(String what, Collection<CodeStep> feed, String copy, CodeStep step) {
-    return UnreadFiles.inCode(
-        project.nameOf(program.file),
-        feed.stream().map(this::digest).collect(joining("", copy, "")),
-        what,
-        step.location());
+  private Gap gap(String what, String text, CodeStep step) {
+    return UnreadFiles.inCode(project.nameOf(program.file), text, what, step.location());
+  }
+
+  private String digest(Collection<CodeStep> feed) {
+    return feed.stream().map(this::digest).collect(joining());
   }
 
   /** Stands for a step's words and the variables' values in them, without comments or secrets. */

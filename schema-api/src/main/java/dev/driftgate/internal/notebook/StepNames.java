@@ -6,7 +6,9 @@ import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableSet;
 import dev.driftgate.sql.LenientTokens;
+import dev.driftgate.sql.shared.syntax.WordParts;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.MatchResult;
@@ -38,16 +40,21 @@ final class StepNames {
       Pattern.compile(
           "(?i)\\b(?:TEMP(?:ORARY)?\\s++(?:(?:STREAMING|LIVE)\\s++){0,2}+\\w++(?:\\s++IF\\s++NOT\\s++EXISTS)?|WIDGET\\s++\\w++"
               + "|(?:DECLARE(?:\\s++OR\\s++REPLACE)?|^SET)(?:\\s++VAR(?:IABLE)?\\b)?)\\s++[`\"]?+(\\w++)");
+  private static final WordParts DECLARING =
+      new WordParts(List.of("TEMP", "WIDGET", "DECLARE", "SET"));
   private static final Pattern SETS_SESSION =
       Pattern.compile(
           "(?i)(?:USE|SET\\s++[\\w`]++\\s*+\\.|SET\\s++CATALOG|ALTER\\s++SESSION)(?:\\b|\\s)");
   private static final Pattern SWITCHES =
       Pattern.compile("(?i)USE\\s++(?!(?:ROLE|WAREHOUSE|SECONDARY)\\s)|SET\\s++CATALOG\\s");
-  private static final Pattern SWITCHING_CALL =
-      Pattern.compile("setCurrent(?:Catalog|Database)|use_(?:database|schema)");
+  private static final ImmutableSet<String> SWITCHING_CALLS =
+      ImmutableSet.of("setCurrentCatalog", "setCurrentDatabase", "use_database", "use_schema");
+
   private static final Pattern TEMPORARY_CALL =
       Pattern.compile("create\\w*Temp\\w*|registerTempTable|create_\\w*temp_view");
-  private static final Pattern ASSIGNS = Pattern.compile("(?:\\*\\*|//|<<|>>|[-+*/%&|^])?=");
+  private static final ImmutableSet<String> ASSIGNS =
+      ImmutableSet.of(
+          "=", "**=", "//=", "<<=", ">>=", "-=", "+=", "*=", "/=", "%=", "&=", "|=", "^=");
 
   /** The names that the step binds anew. */
   final Set<String> bound = new LinkedHashSet<>();
@@ -96,7 +103,9 @@ final class StepNames {
 
   /** Whether this names a call that makes a temporary view. */
   static boolean makesTemporary(PythonToken token) {
-    return TEMPORARY_CALL.matcher(token.text()).matches();
+    return token.isName()
+        && token.text().contains("emp")
+        && TEMPORARY_CALL.matcher(token.text()).matches();
   }
 
   /** SQL without its comments and layout. */
@@ -105,7 +114,10 @@ final class StepNames {
   }
 
   private void sql(String sql) {
-    for (MatchResult declared : DECLARED.matcher(sql).results().toList()) {
+    for (MatchResult declared :
+        DECLARING.occurIn(sql)
+            ? DECLARED.matcher(sql).results().toList()
+            : List.<MatchResult>of()) {
       String name = Ascii.toLowerCase(declared.group(1));
       altered.add(IN_SQL + name);
       if (!Ascii.toUpperCase(declared.group()).startsWith("WIDGET")) {
@@ -177,7 +189,7 @@ final class StepNames {
       if (depth == 0
           && (isLoop
               ? step.has(i, "in") && expression == 0
-              : ASSIGNS.matcher(step.token(i).text()).matches())) {
+              : ASSIGNS.contains(step.token(i).text()))) {
         expression = i + 1;
       }
     }
@@ -228,7 +240,7 @@ final class StepNames {
       altered.add("." + name);
     }
     used.add("." + name);
-    boolean switches = SWITCHING_CALL.matcher(name).matches();
+    boolean switches = SWITCHING_CALLS.contains(name);
     switchesSchema |= switches;
     if (switches || step.has(at - 2, "conf", ".", "set")) {
       altered.add(SESSION);

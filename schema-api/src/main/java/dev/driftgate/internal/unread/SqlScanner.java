@@ -9,6 +9,7 @@ import com.google.common.collect.ImmutableSet;
 import dev.driftgate.model.Kind;
 import dev.driftgate.model.Platform;
 import dev.driftgate.sql.LenientTokens;
+import dev.driftgate.sql.shared.syntax.WordParts;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -41,6 +42,8 @@ public final class SqlScanner {
           "GRANT",
           "REVOKE",
           "DENY");
+
+  private static final WordParts ANY_VERB = new WordParts(VERBS);
 
   private static final CharMatcher WORD =
       CharMatcher.inRange('a', 'z')
@@ -123,9 +126,13 @@ public final class SqlScanner {
   Optional<DdlEvidence> inText(String text, boolean likely, int from) {
     Matcher found = statement.matcher(text);
     // Trying the pattern only at its verbs is many times faster than searching with it.
-    for (int start = WORD.indexIn(text, from); start >= 0; ) {
-      boolean escape = start > 0 && text.charAt(start - 1) == '\\';
-      int end = escape ? start + 1 : NOT_WORD.indexIn(text, start);
+    for (int start = ANY_VERB.indexIn(text, from);
+        start >= 0;
+        start = ANY_VERB.indexIn(text, start + 1)) {
+      if (!startsWord(text, start)) {
+        continue;
+      }
+      int end = NOT_WORD.indexIn(text, start);
       if (end < 0) {
         break;
       }
@@ -145,9 +152,16 @@ public final class SqlScanner {
                   start));
         }
       }
-      start = WORD.indexIn(text, end);
     }
     return Optional.empty();
+  }
+
+  /** The letter after a backslash is an escape, and no part of a word. */
+  private static boolean startsWord(String text, int at) {
+    return at == 0
+        || (WORD.matches(text.charAt(at - 1))
+            ? text.startsWith("\\", at - 2)
+            : text.charAt(at - 1) != '\\');
   }
 
   /** Whether it has a qualified name or a placeholder, a list of columns or a semicolon. */

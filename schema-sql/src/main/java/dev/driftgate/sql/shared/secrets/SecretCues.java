@@ -1,6 +1,7 @@
 package dev.driftgate.sql.shared.secrets;
 
 import com.google.common.collect.Iterables;
+import dev.driftgate.sql.shared.syntax.WordParts;
 import java.util.List;
 
 /**
