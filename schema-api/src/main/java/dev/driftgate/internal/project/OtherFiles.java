@@ -40,6 +40,7 @@ final class OtherFiles {
         Suppliers.memoize(
             () ->
                 read.stream()
+                    .filter(unit -> renderer.written(unit).text().contains("{%"))
                     .flatMap(
                         unit ->
                             INCLUDE

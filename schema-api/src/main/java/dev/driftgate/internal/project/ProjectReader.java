@@ -33,13 +33,13 @@ import dev.driftgate.sql.shared.syntax.MigrationSource;
 import dev.driftgate.sql.shared.syntax.SetAside;
 import java.nio.file.Files;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -53,6 +53,9 @@ final class ProjectReader {
   /** Files that are read as one, with the errors of those that could not be rendered. */
   private record Series(List<SqlUnit> units, List<Input> inputs, List<Runnable> errors) {}
 
+  /** A series, with the other version's result for it, and the work that gives its own. */
+  private record Parse(Series series, Optional<Read> borrowed, Supplier<Optional<Read>> own) {}
+
   private final Dialect dialect;
   private final ReadOptions options;
   private final ProjectSource project;
@@ -61,6 +64,7 @@ final class ProjectReader {
   private final SetAside aside;
   private final Workers workers;
   private final UnchangedFiles.Side sharing;
+  private final Optional<Attempts> attempts;
 
   /** This version's own name for each file whose objects it took from the other version. */
   private final Map<String, String> taken = new HashMap<>();
@@ -72,21 +76,26 @@ final class ProjectReader {
   private final Hasher declarations = Hashing.sha256().newHasher();
   private final List<MigrationSource> migrations = new ArrayList<>();
 
-  /** {@code late} are the problems that an earlier read found once it had merged the files. */
+  /** {@code attempts} is empty if there is only this one. */
   ProjectReader(
       Dialect dialect,
       ReadOptions options,
       ProjectSource project,
       Renderer renderer,
-      Collection<Problem> late,
+      Optional<Attempts> attempts,
       UnchangedFiles.Side sharing) {
     this.sharing = sharing;
+    this.attempts = attempts;
     workers = options.workers();
     this.dialect = dialect;
     this.options = options;
     this.project = project;
     this.renderer = renderer;
-    aside = new SetAside(project::nameOf, renderer::withoutValues, late);
+    aside =
+        new SetAside(
+            project::nameOf,
+            renderer::withoutValues,
+            attempts.map(all -> all.late).orElse(Set.of()));
     interpreter = new Interpreter(dialect, dialect.grammar());
     interpreter.setAside(aside);
   }
@@ -201,23 +210,27 @@ final class ProjectReader {
 
   private void parse(List<Series> rendered, int total) {
     // These are looked up here, since a worker must not wait for the other version.
-    List<Map.Entry<Series, Optional<Read>>> files =
+    List<Parse> files =
         rendered.stream()
             .map(
                 each ->
-                    Map.entry(
+                    new Parse(
                         each,
                         each.units().size() > 1
-                            ? Optional.<Read>empty()
-                            : sharing.find(nameOf(each), each.inputs())))
+                            ? Optional.empty()
+                            : sharing.find(nameOf(each), each.inputs()),
+                        reading(each)))
             .toList();
     workers.forEach(
         files,
-        file -> file.getValue().or(() -> readApart(file.getKey())),
+        file -> file.borrowed().or(file.own()),
         (file, read) -> {
-          Series series = file.getKey();
+          Series series = file.series();
           series.errors().forEach(Runnable::run);
-          file.getValue().ifPresent(same -> taken.put(same.file(), fileOf(series)));
+          file.borrowed()
+              .ifPresentOrElse(
+                  same -> taken.put(same.file(), fileOf(series)),
+                  () -> attempts.ifPresent(all -> all.reads.put(series.units().get(0), read)));
           read.ifPresentOrElse(
               done -> {
                 interpreter.add(done.result());
@@ -227,6 +240,15 @@ final class ProjectReader {
           unitsRead += series.units().size();
           workers.report(sharing.stage(), unitsRead, total);
         });
+  }
+
+  /** A series that had an error has it still, and so cannot be read apart. */
+  private Supplier<Optional<Read>> reading(Series series) {
+    return attempts
+        .map(all -> all.reads.get(series.units().get(0)))
+        .filter(earlier -> earlier.map(read -> interpreter.canTake(read.result())).orElse(true))
+        .<Supplier<Optional<Read>>>map(earlier -> () -> earlier)
+        .orElse(() -> readApart(series));
   }
 
   private Optional<Read> readApart(Series series) {

@@ -36,7 +36,6 @@ import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -160,7 +159,7 @@ public final class SourceLoader {
     }
     ProjectReader reader =
         new ProjectReader(
-            dialect, options, project, project.renderer(texts), List.of(), Side.ALONE);
+            dialect, options, project, project.renderer(texts), Optional.empty(), Side.ALONE);
     List<Problem> late = List.of();
     try {
       Reading reading = reader.read();
@@ -217,7 +216,7 @@ public final class SourceLoader {
 
   private Reading leniently(Path source, Detour start, Side both, FileTexts stored) {
     Side sharing = both;
-    Set<Problem> late = new LinkedHashSet<>();
+    Attempts attempts = new Attempts();
     ListMultimap<Path, Problem> files = LinkedListMultimap.create();
     Supplier<Map<String, Path>> listed =
         Suppliers.memoize(
@@ -236,7 +235,13 @@ public final class SourceLoader {
         Map<Path, String> texts = stored.all();
         sharing.listed(name -> Optional.ofNullable(texts.get(source.resolve(name))));
         return withFilesLeftOut(
-            new ProjectReader(dialect, options, project, opened.get().getValue(), late, sharing)
+            new ProjectReader(
+                    dialect,
+                    options,
+                    project,
+                    opened.get().getValue(),
+                    Optional.of(attempts),
+                    sharing)
                 .read(),
             files);
       } catch (SchemaException e) {
@@ -246,7 +251,7 @@ public final class SourceLoader {
           attempt--;
           continue;
         }
-        Set<Problem> tried = Set.copyOf(late);
+        Set<Problem> tried = Set.copyOf(attempts.late);
         for (Problem problem : e.problems()) {
           Path file =
               problem.code() == Problem.Code.LIMIT_EXCEEDED
@@ -258,7 +263,7 @@ public final class SourceLoader {
               || SourceFiles.isYaml(file, "driftgate")) {
             throw e;
           }
-          late.add(problem);
+          attempts.late.add(problem);
           if (problem.location().line() == 0 || tried.contains(problem)) {
             if (file.equals(source)) {
               throw e;
@@ -277,14 +282,15 @@ public final class SourceLoader {
    * @throws SchemaException if an error cannot be set aside without leaving out a file
    */
   public Reading partly(ProjectSource project, List<SqlUnit> declarations) {
-    Set<Problem> late = new LinkedHashSet<>();
+    Attempts attempts = new Attempts();
     Renderer renderer = project.renderer(this::text);
     for (int attempt = 1; ; attempt++) {
       try {
-        return new ProjectReader(dialect, options, project, renderer, late, Side.ALONE)
+        return new ProjectReader(
+                dialect, options, project, renderer, Optional.of(attempts), Side.ALONE)
             .read(declarations);
       } catch (SchemaException e) {
-        if (attempt == MOST_ATTEMPTS || !late.addAll(e.problems())) {
+        if (attempt == MOST_ATTEMPTS || !attempts.late.addAll(e.problems())) {
           throw e;
         }
       }

@@ -73,7 +73,12 @@ final class MarkerScanner {
   }
 
   List<TemplatePiece> scan() {
-    for (int at = 0; at < text.length(); ) {
+    // The SQL need be followed only as far as the last marker, and most files have none.
+    int last = text.length() - 2;
+    while (last >= 0 && !mayStartMarker(last)) {
+      last--;
+    }
+    for (int at = 0; at <= last; ) {
       int end = marker(at);
       if (end > at) {
         sql.passValue();
@@ -82,6 +87,16 @@ final class MarkerScanner {
     }
     text(text.length(), false);
     return pieces;
+  }
+
+  private boolean mayStartMarker(int at) {
+    return switch (text.charAt(at)) {
+      case '{' -> "{%#".indexOf(text.charAt(at + 1)) >= 0 || parameters.mayStartAt(at);
+      case '$', '&' -> text.charAt(at + 1) == '{' || parameters.mayStartAt(at);
+      case ':' -> parameters.mayStartAt(at);
+      case '<' -> text.charAt(at + 1) == '%';
+      default -> false;
+    };
   }
 
   /** Reads the marker at {@code at} and gives its end, or gives {@code at} if there is none. */

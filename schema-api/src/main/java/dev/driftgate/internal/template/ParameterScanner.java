@@ -66,14 +66,28 @@ final class ParameterScanner {
                     .collect(toImmutableSet()));
   }
 
+  /** False only if the sign at {@code at} starts no parameter, whatever SQL comes before it. */
+  boolean mayStartAt(int at) {
+    char sign = text.charAt(at);
+    char before = at == 0 ? ' ' : text.charAt(at - 1);
+    return before != sign
+        && before != '\\'
+        && (sign != ':' || lexicon.has(Feature.NAMED_PARAMETERS))
+        && marker(at).lookingAt();
+  }
+
+  private Matcher marker(int at) {
+    return (text.charAt(at) == '{' ? BRACED : SIGNED).matcher(text).region(at, text.length());
+  }
+
   /** The parameter that starts at {@code at}, if one does. */
   Optional<Found> at(int at) {
-    char sign = text.charAt(at);
-    Matcher marker = (sign == '{' ? BRACED : SIGNED).matcher(text).region(at, text.length());
-    char before = at == 0 ? ' ' : text.charAt(at - 1);
-    if (before == sign || before == '\\' || !marker.lookingAt()) {
+    Matcher marker = marker(at);
+    if (!mayStartAt(at) || !marker.lookingAt()) {
       return Optional.empty();
     }
+    char sign = text.charAt(at);
+    char before = at == 0 ? ' ' : text.charAt(at - 1);
     String name = marker.group(1);
     boolean defined = variables.findPlaceholder(name).isPresent();
     boolean code = sql.region() == Region.CODE && !sql.inRoutineBody();

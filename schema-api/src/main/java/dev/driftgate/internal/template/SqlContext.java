@@ -116,6 +116,9 @@ final class SqlContext {
 
   private int code(int at) {
     char c = text.charAt(at);
+    if (Character.isWhitespace(c) || Character.isLetter(c)) {
+      return Character.isLetter(c) ? word(at) : at + 1;
+    }
     if (text.startsWith("-- MAGIC", at) && lexicon.has(Feature.NOTEBOOK_CELLS) && inSqlCell(at)) {
       return at + "-- MAGIC".length();
     }
@@ -127,9 +130,7 @@ final class SqlContext {
     if (text.startsWith("/*", at)) {
       return enter(Region.COMMENT, "*/", at + 2);
     }
-    if (!Character.isWhitespace(c) && !Character.isLetter(c)) {
-      symbol(c);
-    }
+    symbol(c);
     if (c == lexicon.nameQuote()) {
       return enter(Region.STRING, String.valueOf(c), at + 1);
     }
@@ -145,7 +146,7 @@ final class SqlContext {
       return string(String.valueOf(c), at, !raw);
     }
     foreign &= c != ';';
-    return Character.isLetter(c) ? word(at) : at + 1;
+    return at + 1;
   }
 
   private void symbol(char c) {

@@ -40,6 +40,8 @@ public final class UnreadFiles {
   /** The most bytes that are read of any other file, which is more likely to be data. */
   private static final int MOST_OTHER = 256 << 10;
 
+  private static final int GLANCE = 1024;
+
   /** How a file is scanned, by its path in the project. The first match applies. */
   private enum Type {
     LIBRARY("(?:^|/)(?:node_modules|site-packages|__pycache__|dbt_packages)/"),
@@ -174,6 +176,10 @@ public final class UnreadFiles {
                 : "it is too large to look through";
         return Optional.of(Gap.onText(name, hash(file), what + REMEDY, whole));
       }
+      // Most binary files show it at once.
+      if (type == Type.OTHER && isBinary(head(file, GLANCE))) {
+        return Optional.empty();
+      }
       String text = head(file, most);
       Optional<DdlEvidence> found = evidence(type, text);
       if (found.isEmpty()) {
@@ -215,7 +221,7 @@ public final class UnreadFiles {
   }
 
   private Optional<DdlEvidence> inOther(String text) {
-    if (text.indexOf('\0') >= 0 || GENERATED.matcher(text).lookingAt()) {
+    if (isBinary(text) || GENERATED.matcher(text).lookingAt()) {
       return Optional.empty();
     }
     if (text.startsWith("#!")) {
@@ -224,6 +230,10 @@ public final class UnreadFiles {
     return changelog(text)
         .or(() -> first(terraform.get(), text, "declares a Terraform resource"))
         .or(() -> sql.get().inText(text, STARTS_AS_SQL.matcher(text).lookingAt()));
+  }
+
+  private static boolean isBinary(String text) {
+    return text.indexOf('\0') >= 0;
   }
 
   private static Optional<DdlEvidence> changelog(String text) {

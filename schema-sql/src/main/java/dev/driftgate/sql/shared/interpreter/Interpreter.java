@@ -41,7 +41,10 @@ public final class Interpreter {
   public static final class Apart {
     private final FileDefinitions file;
 
-    private Apart(FileDefinitions file) {
+    private final Optional<SetAside> trial;
+
+    private Apart(FileDefinitions file, Optional<SetAside> trial) {
+      this.trial = trial;
       this.file = file;
     }
 
@@ -93,7 +96,7 @@ public final class Interpreter {
     Optional<SetAside> trial = aside.map(SetAside::trial);
     FileDefinitions file = definitions(series, trial);
     return file.problems().isEmpty() && trial.map(those -> those.found().isEmpty()).orElse(true)
-        ? Optional.of(new Apart(file))
+        ? Optional.of(new Apart(file, trial))
         : Optional.empty();
   }
 
@@ -101,6 +104,12 @@ public final class Interpreter {
     if (!merger.hasEnoughProblems()) {
       merger.add(read.file);
     }
+  }
+
+  /** Whether an earlier read's result holds for this one, which may know of more problems. */
+  public boolean canTake(Apart earlier) {
+    return earlier.isReusable()
+        && aside.flatMap(known -> earlier.trial.filter(known::mayConcern)).isEmpty();
   }
 
   private FileDefinitions definitions(List<Input> series, Optional<SetAside> errors) {

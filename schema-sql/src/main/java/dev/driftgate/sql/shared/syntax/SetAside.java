@@ -1,5 +1,7 @@
 package dev.driftgate.sql.shared.syntax;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.driftgate.model.Gap;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.ObjectKey;
@@ -11,6 +13,7 @@ import dev.driftgate.sql.shared.secrets.KnownSecrets;
 import dev.driftgate.sql.shared.secrets.SecretFinder;
 import dev.driftgate.sql.shared.secrets.TextKind;
 import dev.driftgate.sql.shared.secrets.TextLanguage;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
@@ -21,7 +24,9 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The statements that a read leaves out because they are in error. Each becomes a gap on its file,
@@ -35,6 +40,9 @@ public final class SetAside {
   private final UnaryOperator<Problem> masking;
   private final Map<String, NavigableMap<Location, Problem>> late;
   private final Map<Gap, List<Problem>> found = new LinkedHashMap<>();
+
+  /** In a trial, where each statement starts. A template may bring in those of another file. */
+  private @Nullable List<Supplier<Location>> starts;
 
   /**
    * @param fileNames gives the name of a file's gap from its location
@@ -61,17 +69,32 @@ public final class SetAside {
 
   /** An empty one that knows the same problems, for another thread to learn if it stays empty. */
   public SetAside trial() {
-    return new SetAside(file -> file, problem -> problem, late);
+    SetAside trial = new SetAside(file -> file, problem -> problem, late);
+    trial.starts = new ArrayList<>(1);
+    return trial;
+  }
+
+  /** Whether a known problem is in the file of a statement that an earlier trial has seen. */
+  public boolean mayConcern(SetAside trial) {
+    return requireNonNull(trial.starts).stream()
+        .anyMatch(start -> late.containsKey(start.get().file()));
   }
 
   /** The known problems that lie within a statement. */
   public List<Problem> within(Statement statement) {
-    if (late.isEmpty() || statement.tokens().isEmpty()) {
+    if (statement.tokens().isEmpty()) {
       return List.of();
     }
-    Location first = statement.source().locate(statement.tokens().get(0).start());
-    Location last =
-        statement.source().locate(statement.tokens().get(statement.tokens().size() - 1).start());
+    Source source = statement.source();
+    int start = statement.tokens().get(0).start();
+    if (starts != null) {
+      starts.add(() -> source.locate(start));
+    }
+    if (late.isEmpty()) {
+      return List.of();
+    }
+    Location first = source.locate(start);
+    Location last = source.locate(statement.tokens().get(statement.tokens().size() - 1).start());
     return late.containsKey(first.file()) && ORDER.compare(first, last) <= 0
         ? List.copyOf(late.get(first.file()).subMap(first, true, last, true).values())
         : List.of();
