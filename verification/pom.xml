@@ -46,6 +46,12 @@
       <artifactId>json-schema-validator</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-core</artifactId>
+      <version>${jmh.version}</version>
+      <scope>test</scope>
+    </dependency>
     <!-- The benchmarks' peer, and the database that it takes its snapshots from. -->
     <dependency>
       <groupId>org.liquibase</groupId>
@@ -104,6 +110,7 @@
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.install.skip>true</maven.install.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <jmh.version>1.37</jmh.version>
     <test.forks>2</test.forks>
     <driftgate.edits>400</driftgate.edits>
     <delta.edits>6</delta.edits>
@@ -189,6 +196,13 @@
         </dependency>
         <dependency>
           <groupId>dev.driftgate</groupId>
+          <artifactId>schema-git</artifactId>
+          <version>${project.version}</version>
+          <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>dev.driftgate</groupId>
           <artifactId>schema-deploy</artifactId>
           <version>${project.version}</version>
           <type>test-jar</type>
@@ -211,6 +225,18 @@
         <consumers.edits>1000</consumers.edits>
         <delta.jit>4</delta.jit>
       </properties>
+    </profile>
+    <profile>
+      <!-- For benchmark.sh. -->
+      <id>benchmarks</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.openjdk.jmh</groupId>
+          <artifactId>jmh-generator-annprocess</artifactId>
+          <version>${jmh.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
     </profile>
     <profile>
       <!-- For fuzz.sh. -->

@@ -16,7 +16,16 @@ import java.util.List;
 public final class Benchmarks {
   private static final List<String> PARTS =
       List.of(
-          "diff", "reading", "start", "large", "library", "commands", "shapes", "access", "edits");
+          "headline",
+          "diff",
+          "reading",
+          "folders",
+          "large",
+          "start",
+          "library",
+          "shapes",
+          "access",
+          "edits");
 
   private Benchmarks() {}
 
@@ -25,12 +34,14 @@ public final class Benchmarks {
     try {
       for (String part : parts.length == 0 ? PARTS : List.of(parts)) {
         switch (part) {
-          case "diff" -> Peers.diff();
-          case "reading" -> Peers.reading();
+          case "headline" -> DiffBenchmark.run("1000/1");
+          case "diff" -> DiffBenchmark.run("1000/100", "10000/1", Estate.OMOP);
+          case "reading" -> ReadingBenchmark.run();
+          case "folders" -> FolderBenchmark.run(scratch.resolve("folders"));
           case "start" -> start();
           case "large" -> Scaling.largest(scratch.resolve("large"));
           case "library" -> Scaling.library();
-          case "commands" -> Scaling.commands(scratch);
+
           case "shapes" -> Shapes.run(scratch);
           case "access" -> AccessCost.run();
           case "edits" -> EditCost.run(scratch.resolve("edits"));

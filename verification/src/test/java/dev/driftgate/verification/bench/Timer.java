@@ -22,6 +22,11 @@ final class Timer {
     return (System.nanoTime() - start) / 1e9;
   }
 
+  /** The times of a process that is run once for each fork. */
+  static Figure processes(Callable<Boolean> process) throws Exception {
+    return new Figure(runs(0, Jmh.FORKS, process));
+  }
+
   /** The median of at least three runs that fill {@code seconds}, after as long a warm-up. */
   static double warm(double seconds, Callable<Boolean> work) throws Exception {
     runs(seconds, 1, work);
@@ -72,7 +77,7 @@ final class Timer {
   }
 
   static String ratio(double value) {
-    return String.format(Locale.ROOT, "%.1f×", value);
+    return String.format(Locale.ROOT, value < 3 ? "%.2f×" : value < 100 ? "%.1f×" : "%.0f×", value);
   }
 
   /** Prints a row of a Markdown table. */
