@@ -406,10 +406,21 @@ public final class SchemaModel {
     return copy;
   }
 
+  /**
+   * An empty builder. If it is given this model's own objects, all and no others, it does not
+   * normalise them again.
+   */
+  @Internal
+  public Builder emptyBuilder() {
+    Builder builder = builder(platform);
+    builder.settled = objects;
+    return builder;
+  }
+
   /** A builder with all of this model but its objects and grants. */
   private Builder withoutContents() {
     Builder copy =
-        builder(platform).exact(exact).asWritten(asWritten).coverage(coverage).origin(origin);
+        emptyBuilder().exact(exact).asWritten(asWritten).coverage(coverage).origin(origin);
     copy.revocations.addAll(revocations);
     copy.blanketGrants.addAll(blanketGrants);
     copy.impliedOwners.putAll(impliedOwners);
@@ -543,6 +554,7 @@ public final class SchemaModel {
     private final List<Skipped> skipped = new ArrayList<>();
     private final List<MigrationFile> migrations = new ArrayList<>();
     private final List<PastVersion> history = new ArrayList<>();
+    private ImmutableMap<ObjectKey, SchemaObject> settled = ImmutableMap.of();
     private boolean exact;
     private boolean asWritten;
     private Optional<Supplier<DeployedProjects>> deployed = Optional.empty();
@@ -685,8 +697,14 @@ public final class SchemaModel {
     public SchemaModel build() {
       return new SchemaModel(
           this,
-          DefinitionNormalizer.settle(platform, objects),
+          isSettled() ? settled : DefinitionNormalizer.settle(platform, objects),
           ImmutableList.sortedCopyOf(GRANT_ORDER, grants.values()));
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Equal objects can differ in their hints and facts.
+    private boolean isSettled() {
+      return objects.size() == settled.size()
+          && objects.values().stream().allMatch(object -> settled.get(object.key()) == object);
     }
   }
 }

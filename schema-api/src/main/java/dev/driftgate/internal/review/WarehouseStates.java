@@ -12,7 +12,7 @@ public final class WarehouseStates {
   private WarehouseStates() {}
 
   public static SchemaModel.Builder of(SchemaModel model, UnaryOperator<SchemaObject> edit) {
-    SchemaModel.Builder state = SchemaModel.builder(model.platform()).origin(model.origin());
+    SchemaModel.Builder state = model.emptyBuilder().origin(model.origin());
     model.objects().stream().map(edit).forEach(state::add);
     model.grants().forEach(state::grant);
     return state.facts(model.platform().lastingFacts(model));

@@ -62,9 +62,10 @@ public enum RecordFile {
       return model.withDeployed(() -> DeployedProjects.NONE);
     }
     try {
-      String text = SourceFiles.read(file, FileLimit.SNAPSHOT);
-      return model.withDeployed(
-          () -> BaselineLog.read(model.platform(), BaselineLog.readerOf(text, location), location));
+      BaselineLog.Reader<RuntimeException> logs =
+          TextStream.lines(
+              file, FileLimit.SNAPSHOT, lines -> BaselineLog.latestIn(lines, location));
+      return model.withDeployed(() -> BaselineLog.read(model.platform(), logs, location));
     } catch (SchemaException e) {
       String reason =
           "the last deploy's record cannot be read ("

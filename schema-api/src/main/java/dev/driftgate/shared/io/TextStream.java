@@ -1,8 +1,13 @@
 package dev.driftgate.shared.io;
 
+import java.io.UncheckedIOException;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedInputStream;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -50,6 +55,22 @@ public final class TextStream {
     } catch (IOException e) {
       throw SourceFiles.unreadable(file.toString(), e);
     }
+  }
+
+  /** As {@link #open}, for a file that is read line by line. Blank lines are left out. */
+  public static <T> T lines(Path file, FileLimit limit, Function<Iterable<String>, T> use) {
+    return open(
+        file,
+        limit,
+        text -> {
+          Stream<String> lines =
+              new BufferedReader(decoded(text.bytes())).lines().filter(line -> !line.isBlank());
+          try {
+            return use.apply(lines::iterator);
+          } catch (UncheckedIOException e) {
+            throw e.getCause();
+          }
+        });
   }
 
   /** A pipe has no size until it ends, and may never end. */

@@ -1,5 +1,7 @@
 package dev.driftgate.shared.records;
 
+import com.google.common.collect.ArrayListMultimap;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -8,11 +10,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
-import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
-import com.google.common.collect.Multimaps;
 import com.google.common.hash.Hashing;
 import com.google.common.io.ByteStreams;
 import dev.driftgate.model.Location;
@@ -44,7 +44,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Supplier;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
@@ -135,15 +134,36 @@ public final class BaselineLog {
     }
   }
 
-  /** Reads logs from a text that has the lines of all of them. */
-  public static Reader<RuntimeException> readerOf(String text, Location location) {
-    Supplier<ListMultimap<String, String>> logs =
-        Suppliers.memoize(
-            () ->
-                Multimaps.index(
-                    text.lines().filter(line -> !line.isBlank()).toList(),
-                    line -> parse(line, location).path("log").asText()));
-    return log -> logs.get().get(log);
+  /** The log that a line belongs to, in a file that has the lines of all of them. */
+  public static String logOfLine(String line, Location location) {
+    return parse(line, location).path("log").asText();
+  }
+
+  /**
+   * Goes through the lines of all logs, and keeps those that {@link #read} needs: the entries, and
+   * each project's latest content.
+   */
+  public static Reader<RuntimeException> latestIn(Iterable<String> lines, Location location) {
+    ListMultimap<String, String> logs = ArrayListMultimap.create();
+    Map<Integer, String> latest = new HashMap<>();
+    try {
+      for (String line : lines) {
+        JsonNode json = parse(line, location);
+        logs.put(json.path("log").asText(), line);
+        String earlier =
+            json.path("log").asText().equals(NAME)
+                ? latest.put(json.path("project").asInt(), logOf(json.path("content").asText()))
+                : null;
+        if (earlier != null && !latest.containsValue(earlier)) {
+          logs.removeAll(earlier);
+        }
+      }
+    } catch (SchemaException damaged) {
+      return log -> {
+        throw damaged;
+      };
+    }
+    return logs::get;
   }
 
   /** The query that gives the lines of these logs in its third column. */

@@ -1,5 +1,9 @@
 package dev.driftgate.deploy.internal.plan;
 
+import dev.driftgate.model.shared.ObjectTexts;
+import dev.driftgate.model.SqlText;
+import java.util.ArrayList;
+
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.common.collect.ImmutableList;
@@ -120,7 +124,7 @@ public record BaselineUpdate(
         new DeployedProject(
             last.id(),
             last.version(),
-            last.id() == 0 ? said : reread(said),
+            last.id() == 0 ? said : reread(said, last.written()),
             stored(
                     live,
                     key -> defined.contains(key) && !delegated.contains(key),
@@ -189,7 +193,7 @@ public record BaselineUpdate(
   public static SchemaModel.Builder stored(
       SchemaModel model, Predicate<ObjectKey> objects, Predicate<ObjectKey> grantsOn) {
     Set<String> lasting = Set.of(Facts.OWNER.name(), Unseen.PARTS.name());
-    SchemaModel.Builder part = SchemaModel.builder(model.platform());
+    SchemaModel.Builder part = model.emptyBuilder();
     model.objects().stream()
         .filter(object -> objects.test(object.key()))
         .map(RenameHints::without)
@@ -209,9 +213,26 @@ public record BaselineUpdate(
     return part;
   }
 
-  /** The model as it will be read from the record, where each expression is again only its text. */
-  private static SchemaModel reread(SchemaModel model) {
-    return PackedSnapshot.of(model).model(model.platform(), "the project");
+  /**
+   * The model as it will be read from the record, where each expression is again only its text. An
+   * object that has none, and equals what is {@code recorded}, reads as it is.
+   */
+  private static SchemaModel reread(SchemaModel model, SchemaModel recorded) {
+    SchemaModel.Builder doubtful = model.emptyBuilder();
+    for (SchemaObject object : model.objects()) {
+      if (hasSql(object) || recorded.find(object.key()).filter(object::equals).isEmpty()) {
+        doubtful.add(object);
+      }
+    }
+    return model.with(
+        PackedSnapshot.of(doubtful.build()).model(model.platform(), "the project").objects(),
+        List.of());
+  }
+
+  private static boolean hasSql(SchemaObject object) {
+    List<Object> texts = new ArrayList<>();
+    ObjectTexts.visit(object, name -> name, comment -> false, (place, text) -> texts.add(text));
+    return texts.stream().anyMatch(SqlText.class::isInstance);
   }
 
   private static PackedSnapshot packed(SchemaModel model, Set<ObjectKey> keys) {

@@ -1,7 +1,8 @@
 package dev.driftgate.deploy.internal.warehouse;
 
+import dev.driftgate.shared.io.TextStream;
+
 import com.google.common.collect.ArrayListMultimap;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import com.google.common.io.Closer;
 import dev.driftgate.deploy.DeployRefusedException;
@@ -13,7 +14,10 @@ import dev.driftgate.shared.io.FileLimit;
 import dev.driftgate.shared.io.RecordFile;
 import dev.driftgate.shared.io.SourceFiles;
 import dev.driftgate.shared.records.BaselineLog;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.Reader;
+import java.io.Writer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
@@ -104,10 +108,9 @@ public final class FileRecordStore implements RecordStore {
   public ListMultimap<String, String> read(Set<String> logs) throws SQLException {
     ListMultimap<String, String> entries = ArrayListMultimap.create();
     if (logs.stream().anyMatch(log -> log.startsWith(BaselineLog.NAME))) {
-      BaselineLog.Reader<RuntimeException> reader =
-          BaselineLog.readerOf(baselines(), Location.of(baseline.toString()));
-      logs.forEach(log -> entries.putAll(log, reader.lines(log)));
-      return entries;
+      return Files.notExists(baseline)
+          ? entries
+          : TextStream.lines(baseline, FileLimit.SNAPSHOT, lines -> baselines(lines, logs));
     }
     try {
       for (String line : SnapshotFiles.lines(journal)) {
@@ -124,8 +127,29 @@ public final class FileRecordStore implements RecordStore {
     return entries;
   }
 
-  private String baselines() {
-    return Files.notExists(baseline) ? "" : SourceFiles.read(baseline, FileLimit.SNAPSHOT);
+  private ListMultimap<String, String> baselines(Iterable<String> lines, Set<String> logs) {
+    ListMultimap<String, String> wanted = ArrayListMultimap.create();
+    for (String line : lines) {
+      String log = BaselineLog.logOfLine(line, Location.of(baseline.toString()));
+      if (logs.contains(log)) {
+        wanted.put(log, line);
+      }
+    }
+    return wanted;
+  }
+
+  private void writeBaselines(List<String> more, Writer out) throws IOException {
+    try (BufferedReader earlier =
+        Files.notExists(baseline)
+            ? new BufferedReader(Reader.nullReader())
+            : Files.newBufferedReader(baseline)) {
+      for (String line = earlier.readLine(); line != null; line = earlier.readLine()) {
+        out.append(line).append('\n');
+      }
+    }
+    for (String line : more) {
+      out.append(line).append('\n');
+    }
   }
 
   @Override
@@ -137,14 +161,7 @@ public final class FileRecordStore implements RecordStore {
       if (log.equals(BaselineLog.NAME)) {
         List<String> lines = List.copyOf(unwritten);
         unwritten.clear();
-        String earlier = baselines().strip();
-        AtomicFiles.writeText(
-            baseline,
-            out -> {
-              for (String line : Iterables.concat(List.of(earlier), lines)) {
-                out.append(line).append(line.isEmpty() ? "" : "\n");
-              }
-            });
+        AtomicFiles.writeText(baseline, out -> writeBaselines(lines, out));
       }
       return;
     }
