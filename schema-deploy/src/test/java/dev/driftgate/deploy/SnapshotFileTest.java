@@ -98,7 +98,7 @@ class SnapshotFileTest {
 
     assertThat(disk.reads.count("live.json")).isOne();
     assertThat(disk.replacements.count("live.json")).isOne();
-    assertThat(files()).doesNotContain("live.json.pending", "live.json.before");
+    assertThat(files()).doesNotContain("live.json.pending", "live.json.pending-base");
     assertAt(RELEASE.project(), Schemas.read(DIALECT, live));
   }
 
@@ -143,18 +143,18 @@ class SnapshotFileTest {
 
     stopAfterStep(1);
     stopAfterStep(2);
-    assertThat(folder.resolve("live.json.before")).hasContent(original);
+    assertThat(folder.resolve("live.json.pending-base")).hasContent(original);
     assertThat(Files.readString(live)).isNotIn(original, uninterrupted);
 
     deploy(target, plan);
     assertThat(Files.readString(live)).isEqualTo(uninterrupted);
-    assertThat(files()).doesNotContain("live.json.pending", "live.json.before");
+    assertThat(files()).doesNotContain("live.json.pending", "live.json.pending-base");
   }
 
   @Test
   void aDeployResumesFromTheSnapshotIfTheEarlierOneIsDamaged() throws IOException {
     stopAfterStep(1);
-    Files.writeString(folder.resolve("live.json.before"), "{");
+    Files.writeString(folder.resolve("live.json.pending-base"), "{");
 
     assertThat(deploy(target, plan).status()).isEqualTo(Receipt.Status.APPLIED);
     assertAt(RELEASE.project(), Schemas.read(DIALECT, live));

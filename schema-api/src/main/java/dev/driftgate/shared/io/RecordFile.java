@@ -18,11 +18,12 @@ public enum RecordFile {
   HEAD,
   LOCK,
   PENDING,
-  BEFORE,
+  PENDING_BASE,
   BASELINE;
 
   public Path beside(Path snapshot) {
-    return snapshot.resolveSibling(snapshot.getFileName() + "." + Ascii.toLowerCase(name()));
+    return snapshot.resolveSibling(
+        snapshot.getFileName() + "." + Ascii.toLowerCase(name()).replace('_', '-'));
   }
 
   /** The snapshot itself, through any links, and all of these. */
@@ -64,7 +65,7 @@ public enum RecordFile {
     try {
       BaselineLog.Reader<RuntimeException> logs =
           TextStream.lines(
-              file, FileLimit.SNAPSHOT, lines -> BaselineLog.latestIn(lines, location));
+              file, FileLimit.SNAPSHOT, lines -> BaselineLog.latestIn(lines.iterator(), location));
       return model.withDeployed(() -> BaselineLog.read(model.platform(), logs, location));
     } catch (SchemaException e) {
       String reason =

@@ -1,10 +1,7 @@
 package dev.driftgate.shared.io;
 
-import java.io.UncheckedIOException;
-import java.util.function.Function;
-import java.util.stream.Stream;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.io.BufferedInputStream;
 import java.io.BufferedReader;
@@ -12,9 +9,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * A UTF-8 file that may be too large to hold, or may be a pipe. It is opened once. Its start can be
@@ -58,7 +58,7 @@ public final class TextStream {
   }
 
   /** As {@link #open}, for a file that is read line by line. Blank lines are left out. */
-  public static <T> T lines(Path file, FileLimit limit, Function<Iterable<String>, T> use) {
+  public static <T> T lines(Path file, FileLimit limit, Function<Stream<String>, T> use) {
     return open(
         file,
         limit,
@@ -66,9 +66,9 @@ public final class TextStream {
           Stream<String> lines =
               new BufferedReader(decoded(text.bytes())).lines().filter(line -> !line.isBlank());
           try {
-            return use.apply(lines::iterator);
+            return use.apply(lines);
           } catch (UncheckedIOException e) {
-            throw e.getCause();
+            throw requireNonNull(e.getCause());
           }
         });
   }

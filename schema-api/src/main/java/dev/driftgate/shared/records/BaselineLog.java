@@ -1,7 +1,5 @@
 package dev.driftgate.shared.records;
 
-import com.google.common.collect.ArrayListMultimap;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -10,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
+import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
@@ -40,6 +39,7 @@ import java.util.Base64;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -143,11 +143,12 @@ public final class BaselineLog {
    * Goes through the lines of all logs, and keeps those that {@link #read} needs: the entries, and
    * each project's latest content.
    */
-  public static Reader<RuntimeException> latestIn(Iterable<String> lines, Location location) {
+  public static Reader<RuntimeException> latestIn(Iterator<String> lines, Location location) {
     ListMultimap<String, String> logs = ArrayListMultimap.create();
     Map<Integer, String> latest = new HashMap<>();
     try {
-      for (String line : lines) {
+      while (lines.hasNext()) {
+        String line = lines.next();
         JsonNode json = parse(line, location);
         logs.put(json.path("log").asText(), line);
         String earlier =

@@ -1,9 +1,5 @@
 package dev.driftgate.deploy.internal.plan;
 
-import dev.driftgate.model.shared.ObjectTexts;
-import dev.driftgate.model.SqlText;
-import java.util.ArrayList;
-
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
 import com.google.common.collect.ImmutableList;
@@ -24,11 +20,14 @@ import dev.driftgate.model.Platform;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.model.Scope;
+import dev.driftgate.model.SqlText;
 import dev.driftgate.model.Unseen;
 import dev.driftgate.model.shared.DeployedProject;
 import dev.driftgate.model.shared.DeployedProjects;
 import dev.driftgate.model.shared.Exclusions;
+import dev.driftgate.model.shared.ObjectTexts;
 import dev.driftgate.sql.shared.rename.RenameHints;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;

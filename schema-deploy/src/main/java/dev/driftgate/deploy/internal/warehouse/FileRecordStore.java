@@ -1,7 +1,5 @@
 package dev.driftgate.deploy.internal.warehouse;
 
-import dev.driftgate.shared.io.TextStream;
-
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.io.Closer;
@@ -13,6 +11,7 @@ import dev.driftgate.shared.io.AtomicFiles;
 import dev.driftgate.shared.io.FileLimit;
 import dev.driftgate.shared.io.RecordFile;
 import dev.driftgate.shared.io.SourceFiles;
+import dev.driftgate.shared.io.TextStream;
 import dev.driftgate.shared.records.BaselineLog;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -28,6 +27,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Records in files beside a snapshot. The lock is the operating system's, which ends with its
@@ -127,14 +127,15 @@ public final class FileRecordStore implements RecordStore {
     return entries;
   }
 
-  private ListMultimap<String, String> baselines(Iterable<String> lines, Set<String> logs) {
+  private ListMultimap<String, String> baselines(Stream<String> lines, Set<String> logs) {
     ListMultimap<String, String> wanted = ArrayListMultimap.create();
-    for (String line : lines) {
-      String log = BaselineLog.logOfLine(line, Location.of(baseline.toString()));
-      if (logs.contains(log)) {
-        wanted.put(log, line);
-      }
-    }
+    lines.forEachOrdered(
+        line -> {
+          String log = BaselineLog.logOfLine(line, Location.of(baseline.toString()));
+          if (logs.contains(log)) {
+            wanted.put(log, line);
+          }
+        });
     return wanted;
   }
 

@@ -37,8 +37,8 @@ import org.jspecify.annotations.Nullable;
  * The evaluation warehouse: a snapshot file on which statements are replayed. Each statement
  * commits by a line in a {@code .pending} file, and the snapshot is rewritten when the deploy ends.
  * The pending file starts with the hash of the snapshot as it was. If the script is unfinished by
- * then, that snapshot is kept as a {@code .before} file, so that a resumed script is replayed as
- * one, and leaves the history that its rollback needs.
+ * then, that snapshot is kept as a {@code .pending-base} file, so that a resumed script is replayed
+ * as one, and leaves the history that its rollback needs.
  */
 public final class SnapshotTarget implements Target {
   public static final String SCHEME = "file:";
@@ -55,7 +55,7 @@ public final class SnapshotTarget implements Target {
   private boolean acceptsGaps;
 
   /** The statements of the current script, and the state before them. */
-  private final class PendingScript {
+  private static final class PendingScript {
     final SnapshotCache.Content base;
     final List<String> statements;
 
@@ -75,7 +75,9 @@ public final class SnapshotTarget implements Target {
       this.published = published;
     }
 
-    /** A replayer that has run the statements. The caller gives it back if it is still so. */
+    /**
+     * A replayer that has run exactly the statements. It is kept only if the caller puts it back.
+     */
     Replayer takeReplayer() {
       Replayer taken = replayer;
       replayer = null;
@@ -97,7 +99,7 @@ public final class SnapshotTarget implements Target {
     this.dialect = dialect;
     this.file = real(file);
     pending = RecordFile.PENDING.beside(this.file);
-    before = RecordFile.BEFORE.beside(this.file);
+    before = RecordFile.PENDING_BASE.beside(this.file);
   }
 
   private static Path real(Path file) {
