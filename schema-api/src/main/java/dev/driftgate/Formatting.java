@@ -1,36 +1,33 @@
 package dev.driftgate;
 
 import com.google.common.collect.ImmutableMap;
-import dev.driftgate.internal.format.FileFormatter;
-import dev.driftgate.internal.project.ProjectSource;
+import dev.driftgate.internal.format.Formatter;
+import dev.driftgate.internal.project.OpenProject;
 import dev.driftgate.internal.project.Renderer;
-import dev.driftgate.internal.project.SourceLoader;
-import dev.driftgate.internal.template.BlankedTemplate;
 import dev.driftgate.internal.template.Templates;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.Problem;
 import dev.driftgate.model.SchemaException;
+import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.Snapshots;
 import dev.driftgate.shared.io.SourceFiles;
+import dev.driftgate.shared.io.Workers;
+import dev.driftgate.shared.layout.Layout;
 import dev.driftgate.shared.layout.MigrationOrder;
 import dev.driftgate.shared.layout.SqlUnit;
-import dev.driftgate.sql.Source;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
-import java.util.stream.IntStream;
+import java.util.function.Supplier;
 
 /**
  * Formats SQL in one layout. Comments, templates, queries and bodies stay as they are, and the
  * model that the SQL defines does not change. This class writes no files.
  */
 public final class Formatting {
-  private static final Pattern LINE_ENDING = Pattern.compile("\r\n?|\n");
 
   private Formatting() {}
 
@@ -41,8 +38,8 @@ public final class Formatting {
    * @throws SchemaException if a string, comment, block or marker is never closed
    */
   public static String of(Dialect dialect, String sql) {
-    return formatted(
-        dialect, Templates.withoutVariables(dialect.grammar().lexicon()), "<string>", sql);
+    return new Formatter(dialect)
+        .format(Templates.withoutVariables(dialect.grammar().lexicon()), "<string>", sql);
   }
 
   /**
@@ -53,71 +50,67 @@ public final class Formatting {
    * @throws SchemaException if the source is invalid; it may lack the values of its variables
    */
   public static Map<Path, String> of(Dialect dialect, Path source, ReadOptions options) {
-    ProjectSource project = SourceLoader.open(dialect, source, options);
-    boolean folder = Files.isDirectory(source);
-    Optional<String> before = snapshot(dialect, source, options, Map.of());
-    if (!folder && !SourceFiles.isSql(source)) {
-      throw new SchemaException(
-          Problem.Code.UNREADABLE_SOURCE,
-          Location.of(source.toString()),
-          "only SQL is formatted",
-          "name a folder or a .sql file");
-    }
-    Renderer renderer = project.renderer(SourceFiles::read);
-    Map<Path, String> changed = new LinkedHashMap<>();
-    Path root = SourceFiles.real(source);
-    for (SqlUnit unit : project.layout().declarations()) {
-      Path file = unit.file();
-      Path real = SourceFiles.real(file);
-      if (!real.startsWith(root)
-          || MigrationOrder.isMigration(real)
-          || unit.text().isPresent()
-          || !SourceFiles.isSql(file)) {
-        continue;
+    try (OpenProject project = new OpenProject(dialect, source, options)) {
+      Optional<SchemaModel> before = unlessUndefined(project::read);
+      if (!Files.isDirectory(source) && !SourceFiles.isSql(source)) {
+        throw new SchemaException(
+            Problem.Code.UNREADABLE_SOURCE,
+            Location.of(source.toString()),
+            "only SQL is formatted",
+            "name a folder or a .sql file");
       }
-      String text = SourceFiles.exactly(file);
-      String formatted = formatted(dialect, renderer.templatesFor(unit), file.toString(), text);
-      if (!formatted.equals(text)) {
-        changed.put(file, formatted);
+      Map<Path, String> changed = changed(new Formatter(dialect), project, options.workers());
+      if (!changed.isEmpty()
+          && !areSame(before, unlessUndefined(() -> project.readEdited(changed)))) {
+        throw new SchemaException(
+            Problem.Code.INVALID_DEFINITION,
+            Location.of(source.toString()),
+            "formatting would change what this defines, so nothing is formatted",
+            "format its files one by one to find the cause, and please report it");
+      }
+      return changed;
+    }
+  }
+
+  private static ImmutableMap<Path, String> changed(
+      Formatter formatter, OpenProject project, Workers workers) {
+    Layout layout = project.source().layout();
+    Renderer renderer = project.source().renderer(SourceFiles::read);
+    Path root = SourceFiles.real(layout.root());
+    List<Map.Entry<Path, Templates>> files = new ArrayList<>();
+    for (SqlUnit unit : layout.declarations()) {
+      if (unit.text().isEmpty() && SourceFiles.isSql(unit.file())) {
+        Path real = SourceFiles.real(unit.file());
+        if (real.startsWith(root) && !MigrationOrder.isMigration(real)) {
+          files.add(Map.entry(unit.file(), renderer.templatesFor(unit)));
+        }
       }
     }
-    if (!changed.isEmpty() && !snapshot(dialect, source, options, changed).equals(before)) {
-      throw new SchemaException(
-          Problem.Code.INVALID_DEFINITION,
-          Location.of(source.toString()),
-          "formatting would change what this defines, so nothing is formatted",
-          "format its files one by one to find the cause, and please report it");
-    }
-    return ImmutableMap.copyOf(changed);
+    ImmutableMap.Builder<Path, String> changed = ImmutableMap.builder();
+    workers
+        .map(
+            "files formatted",
+            files,
+            file -> {
+              String text = project.text(file.getKey());
+              return Optional.of(formatter.format(file.getValue(), file.getKey().toString(), text))
+                  .filter(formatted -> !formatted.equals(text))
+                  .map(formatted -> Map.entry(file.getKey(), formatted));
+            })
+        .forEach(edit -> edit.ifPresent(changed::put));
+    return changed.buildKeepingLast();
   }
 
-  /**
-   * Formats a file, keeping its byte order mark and the line ending of its first line. A file with
-   * mixed endings stays as it is if a string may hold them as data.
-   */
-  private static String formatted(Dialect dialect, Templates templates, String file, String text) {
-    BlankedTemplate blanked = templates.blank(Source.of(file, text));
-    String formatted = FileFormatter.format(dialect, blanked);
-    List<String> endings =
-        LINE_ENDING.matcher(text).results().map(MatchResult::group).distinct().toList();
-    if (endings.contains("\r") || (endings.size() > 1 && hasTokenOfManyLines(dialect, blanked))) {
-      return text;
-    }
-    return (text.startsWith("\uFEFF") ? "\uFEFF" : "")
-        + formatted.replace("\n", endings.isEmpty() ? "\n" : endings.get(0));
+  private static boolean areSame(Optional<SchemaModel> before, Optional<SchemaModel> after) {
+    return before.isPresent()
+        ? after.filter(model -> Snapshots.areSame(before.get(), model)).isPresent()
+        : after.isEmpty();
   }
 
-  private static boolean hasTokenOfManyLines(Dialect dialect, BlankedTemplate file) {
-    return file.statements(dialect.grammar()).stream()
-        .flatMap(tokens -> IntStream.range(0, tokens.size()).mapToObj(tokens::token))
-        .anyMatch(token -> file.written().substring(token.start(), token.end()).contains("\n"));
-  }
-
-  /** The source's snapshot with these edits applied; empty if a variable has no value. */
-  private static Optional<String> snapshot(
-      Dialect dialect, Path source, ReadOptions options, Map<Path, String> edits) {
+  /** The model that is read; empty if a variable has no value. */
+  private static Optional<SchemaModel> unlessUndefined(Supplier<SchemaModel> read) {
     try {
-      return Optional.of(Snapshots.toJson(new SourceLoader(dialect, options, edits).load(source)));
+      return Optional.of(read.get());
     } catch (SchemaException e) {
       if (e.problems().stream()
           .allMatch(problem -> problem.code() == Problem.Code.UNDEFINED_VARIABLE)) {

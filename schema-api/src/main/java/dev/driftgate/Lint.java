@@ -6,12 +6,14 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import dev.driftgate.diff.Diff;
 import dev.driftgate.internal.lint.LintRules;
+import dev.driftgate.internal.lint.SecretRules;
 import dev.driftgate.internal.project.LintSettings;
+import dev.driftgate.internal.project.OpenProject;
 import dev.driftgate.internal.project.ProjectSource;
 import dev.driftgate.internal.project.Renderer;
-import dev.driftgate.internal.project.SourceLoader;
 import dev.driftgate.internal.review.PlanCheck;
 import dev.driftgate.internal.template.BlankedTemplate;
+import dev.driftgate.internal.template.Templates;
 import dev.driftgate.model.Internal;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.SchemaException;
@@ -25,11 +27,14 @@ import dev.driftgate.safety.SafetyRule;
 import dev.driftgate.safety.Waiver;
 import dev.driftgate.safety.shared.Assessment;
 import dev.driftgate.shared.io.SourceFiles;
+import dev.driftgate.shared.io.Workers;
 import dev.driftgate.shared.layout.Layout;
 import dev.driftgate.shared.layout.SqlUnit;
+import dev.driftgate.sql.Source;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -37,6 +42,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Finds a project's problems without a warehouse. Immutable and thread-safe. */
 public final class Lint {
@@ -46,6 +52,7 @@ public final class Lint {
   private final LintSettings settings;
   private final Set<String> migrations;
   private final List<SafetyRule> onFiles;
+  private final Workers workers;
 
   /** Lints a model that is already read, and searches {@code units} for secrets. */
   @Internal
@@ -54,34 +61,51 @@ public final class Lint {
       ProjectSource opened,
       List<SqlUnit> units,
       Renderer renderer,
-      Function<List<SafetyRule>, Policy> manifestWith) {
+      Function<List<SafetyRule>, Policy> manifestWith,
+      Workers workers) {
+    this.workers = workers;
     dialect = Dialect.of(project);
     this.project = project;
     this.manifestWith = manifestWith;
     settings = opened.lint();
     Layout files = opened.layout();
-    boolean folder = Files.isDirectory(files.root());
+
     migrations =
         files.sequences().stream()
             .flatMap(List::stream)
             .map(migration -> migration.sql().file().toString())
             .collect(toImmutableSet());
-    Map<String, BlankedTemplate> blankedFiles = new LinkedHashMap<>();
-    for (SqlUnit unit : units) {
-      Path file = unit.file();
-      if (SourceFiles.isSql(file)) {
-        blankedFiles.computeIfAbsent(
-            folder ? files.relative(file) : String.valueOf(file.getFileName()),
-            name ->
-                renderer
-                    .templatesFor(unit)
-                    .blank(renderer.written(SqlUnit.of(file, unit.settings()))));
-      }
-    }
     onFiles =
         List.of(
-            LintRules.onSecrets(dialect, project, blankedFiles, settings),
+            LintRules.onSecrets(secrets(files, units, renderer), settings),
             LintRules.onNames(settings.naming(dialect)));
+  }
+
+  /** The places of each file's secrets, by its name in the project. */
+  private Map<String, List<Location>> secrets(
+      Layout layout, List<SqlUnit> units, Renderer renderer) {
+    Map<Path, Supplier<BlankedTemplate>> files = new LinkedHashMap<>();
+    for (SqlUnit unit : units) {
+      if (SourceFiles.isSql(unit.file()) && !files.containsKey(unit.file())) {
+        Templates templates = renderer.templatesFor(unit);
+        Source written = renderer.written(SqlUnit.of(unit.file(), unit.settings()));
+        files.put(unit.file(), () -> templates.blank(written));
+      }
+    }
+    SecretRules rules = new SecretRules(dialect.grammar(), project);
+    Iterator<List<Location>> places =
+        workers
+            .map("files linted", List.copyOf(files.values()), file -> rules.in(file.get()))
+            .iterator();
+    boolean folder = Files.isDirectory(layout.root());
+    Map<String, List<Location>> found = new LinkedHashMap<>();
+    for (Path file : files.keySet()) {
+      List<Location> own = places.next();
+      if (!own.isEmpty()) {
+        found.putIfAbsent(folder ? layout.relative(file) : String.valueOf(file.getFileName()), own);
+      }
+    }
+    return found;
   }
 
   /**
@@ -90,10 +114,17 @@ public final class Lint {
    * @throws SchemaException if it is missing or invalid
    */
   public static Lint of(Dialect dialect, Path project, ReadOptions options) {
-    SchemaModel model = Schemas.read(dialect, project, options);
-    ProjectSource opened = SourceLoader.open(dialect, project, options);
-    return new Lint(
-        model, opened, opened.layout().units(), opened.renderer(SourceFiles::read), opened::policy);
+    try (OpenProject open = new OpenProject(dialect, project, options)) {
+      SchemaModel model = open.read();
+      ProjectSource opened = open.source();
+      return new Lint(
+          model,
+          opened,
+          opened.layout().units(),
+          opened.renderer(open::text),
+          opened::policy,
+          options.workers());
+    }
   }
 
   /** The project as it was read. */
@@ -127,6 +158,12 @@ public final class Lint {
     List<Waiver> unused = review.map(Review::unusedWaivers).orElse(List.of());
     Diff creation =
         Schemas.compare(project, SchemaModel.builder(project.platform()).build()).diff();
+    Plan stepless = Plan.of(creation, (diff, changes) -> {});
+    List<SafetyRule> rules = new ArrayList<>(LintRules.onReferences());
+    rules.addAll(onFiles);
+    rules.add(LintRules.onHints(live, migrations));
+    rules.add(LintRules.onWaivers(manifest, settings.waiverLocations(), unused));
+    rules.replaceAll(rule -> LintRules.started(rule, stepless, workers));
     List<Effect> refused =
         review
             .map(
@@ -135,11 +172,7 @@ public final class Lint {
                         .filter(effect -> effect.type() == Effect.Type.REFUSED)
                         .toList())
             .orElseGet(() -> PlanCheck.refusedDefinitions(dialect, creation));
-    Plan plan = Plan.of(creation, (diff, changes) -> {}).with(List.of(), refused, creation.gaps());
-    List<SafetyRule> rules = new ArrayList<>(LintRules.onReferences());
-    rules.addAll(onFiles);
-    rules.add(LintRules.onHints(live, migrations));
-    rules.add(LintRules.onWaivers(manifest, settings.waiverLocations(), unused));
+    Plan plan = stepless.with(List.of(), refused, creation.gaps());
     Assessment judged =
         Assessment.of(creation, diff -> plan, unchecked -> List.of(), rules, policy);
     return Inspection.of(

@@ -18,6 +18,7 @@ import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.safety.Finding;
 import dev.driftgate.safety.Policy;
+import dev.driftgate.shared.io.Workers;
 import dev.driftgate.shared.layout.SqlUnit;
 import java.util.ArrayList;
 import java.util.List;
@@ -85,7 +86,8 @@ final class Judgment {
                 opened,
                 sound,
                 opened.renderer(texts.loader::text),
-                none -> opened.policyWithoutPlugIns())
+                none -> opened.policyWithoutPlugIns(),
+                Workers.NONE)
             .check(Policy.strict());
     lint.findings().forEach(finding -> add(Diagnostic.Origin.LINT, finding));
     review.stream()

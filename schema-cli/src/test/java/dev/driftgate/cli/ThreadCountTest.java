@@ -1,5 +1,6 @@
 package dev.driftgate.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
@@ -71,6 +72,24 @@ class ThreadCountTest {
 
     assertThat(alone.out() + alone.err()).hasSizeGreaterThan(1000);
     assertThat(run(command + " --threads=4")).isEqualTo(alone);
+  }
+
+  @Test
+  void oneThreadAndManyWriteTheSameFiles() throws IOException {
+    write("alone", false, false);
+    write("together", false, false);
+
+    Cli alone = run("format @alone --threads=1").ended(0);
+    Cli together = run("format @together --threads=4").ended(0);
+
+    assertThat(alone.err()).contains("Formatted: 150 files").isEqualTo(together.err());
+    assertThat(together.out().replace("together", "alone")).isEqualTo(alone.out());
+    for (int i = 0; i < 150; i++) {
+      assertThat(root.resolve("together/t" + i + ".sql"))
+          .hasSameBinaryContentAs(root.resolve("alone/t" + i + ".sql"))
+          .content(UTF_8)
+          .startsWith("CREATE TABLE t" + i + " (\n");
+    }
   }
 
   @Test

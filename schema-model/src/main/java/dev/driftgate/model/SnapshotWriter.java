@@ -1,15 +1,18 @@
 package dev.driftgate.model;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.google.common.base.Equivalence;
 import dev.driftgate.model.shared.Json;
 import dev.driftgate.model.shared.MigrationFile;
 import dev.driftgate.model.shared.PastVersion;
 import dev.driftgate.model.shared.SkippedWrite;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiPredicate;
 
 /** Writes the snapshot format, leaving out whatever has its default value. */
 final class SnapshotWriter {
@@ -20,6 +23,60 @@ final class SnapshotWriter {
   }
 
   void model(SchemaModel model) throws IOException {
+    model(model, model.objects(), this::object, model.grants());
+  }
+
+  /**
+   * Writes the model without the objects, columns and grants that the other would write alike, and
+   * in the same place.
+   */
+  void difference(SchemaModel model, SchemaModel other) throws IOException {
+    model(
+        model,
+        unlike(model.objects(), other.objects(), Equivalence.identity()::equivalent),
+        object ->
+            object(
+                object,
+                unlike(
+                    object.columns(),
+                    other.find(object.key()).map(SchemaObject::columns).orElse(List.of()),
+                    SnapshotWriter::arePlainlySame)),
+        unlike(model.grants(), other.grants(), Equivalence.identity()::equivalent));
+  }
+
+  private static <T> List<T> unlike(List<T> ours, List<T> theirs, BiPredicate<T, T> alike) {
+    if (ours.size() != theirs.size()) {
+      return ours;
+    }
+    List<T> unlike = new ArrayList<>();
+    for (int i = 0; i < ours.size(); i++) {
+      if (!alike.test(ours.get(i), theirs.get(i))) {
+        unlike.add(ours.get(i));
+      }
+    }
+    return unlike;
+  }
+
+  /** Equality ignores hints and how SQL or a type is spelled, all of which a snapshot keeps. */
+  private static boolean arePlainlySame(Column one, Column other) {
+    return one.equals(other)
+        && one.type().orElse(null) instanceof DataType.Scalar ours
+        && other.type().orElse(null) instanceof DataType.Scalar theirs
+        && ours.bare() == theirs.bare()
+        && one.defaultValue().isEmpty()
+        && one.generated().isEmpty()
+        && one.unknownClauses().isEmpty()
+        && one.renamedFrom().equals(other.renamedFrom())
+        && one.fill().isEmpty()
+        && other.fill().isEmpty();
+  }
+
+  private void model(
+      SchemaModel model,
+      List<SchemaObject> objects,
+      Json.Item<SchemaObject> object,
+      List<Grant> grants)
+      throws IOException {
     json.writeStartObject();
     json.writeNumberField("formatVersion", Snapshots.FORMAT_VERSION);
     json.writeStringField("dialect", model.platform().name());
@@ -32,8 +89,8 @@ final class SnapshotWriter {
     }
     list("coveredDatabases", List.copyOf(model.coverage().databases()), this::name);
     list("exclusions", model.coverage().exclusions(), json::writeString);
-    Json.array(json, "objects", model.objects(), this::object);
-    Json.array(json, "grants", model.grants(), this::grant);
+    Json.array(json, "objects", objects, object);
+    Json.array(json, "grants", grants, this::grant);
     list("revocations", model.revocations(), this::grant);
     list("blanketGrants", model.blanketGrants(), this::grant);
     list("impliedOwners", List.copyOf(model.impliedOwners().entrySet()), this::impliedOwner);
@@ -171,6 +228,10 @@ final class SnapshotWriter {
   }
 
   private void object(SchemaObject object) throws IOException {
+    object(object, object.columns());
+  }
+
+  private void object(SchemaObject object, List<Column> columns) throws IOException {
     json.writeStartObject();
     json.writeStringField("kind", object.kind().keyword());
     json.writeStringField("name", object.name().toString());
@@ -184,7 +245,7 @@ final class SnapshotWriter {
       json.writeFieldName("attributes");
       value(declared);
     }
-    list("columns", object.columns(), this::column);
+    list("columns", columns, this::column);
     list("constraints", object.constraints(), this::constraint);
     list("attachments", object.attachments(), this::attachment);
     list("unknownClauses", object.unknownClauses(), this::value);

@@ -31,6 +31,13 @@ public final class Snapshots {
     return Json.toString(json -> new SnapshotWriter(json).model(model));
   }
 
+  /** Whether two models have the same snapshot. What they plainly share is not written. */
+  @Internal
+  public static boolean areSame(SchemaModel one, SchemaModel other) {
+    return Json.toString(json -> new SnapshotWriter(json).difference(one, other))
+        .equals(Json.toString(json -> new SnapshotWriter(json).difference(other, one)));
+  }
+
   /**
    * Opens a snapshot.
    *

@@ -1,30 +1,38 @@
 package dev.driftgate.internal.format;
 
 import com.google.common.base.CharMatcher;
+import com.google.common.base.Suppliers;
 import dev.driftgate.Dialect;
-import dev.driftgate.Schemas;
 import dev.driftgate.internal.template.BlankedTemplate;
+import dev.driftgate.model.Location;
 import dev.driftgate.model.SchemaException;
+import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.Snapshots;
 import dev.driftgate.sql.Cursor;
 import dev.driftgate.sql.Lexicon;
 import dev.driftgate.sql.Source;
+import dev.driftgate.sql.shared.interpreter.Interpreter;
+import dev.driftgate.sql.shared.syntax.WordCache;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
- * Formats one file. A statement is read before and after, and stays as it is unless both give the
- * same snapshot.
+ * Formats one file. A statement that would change is read before and after, and stays as it is
+ * unless both give the same snapshot.
  */
-public final class FileFormatter {
+final class FileFormatter {
   private static final Pattern VALUE_OF_OPTION =
       Pattern.compile("=\\s*" + BlankedTemplate.VALUE + "+(?![\\w.])");
+  private static final String STATEMENT = "<statement>";
   private static final CharMatcher INDENTATION = CharMatcher.anyOf(" \t");
 
   private final Dialect dialect;
+  private final Keywords keywords;
+  private final WordCache words;
   private final Lexicon lexicon;
   private final BlankedTemplate blanked;
   private final String written;
@@ -35,9 +43,13 @@ public final class FileFormatter {
   private int done;
 
   private boolean lastWasLong;
-  private boolean lastWasRead;
 
-  private FileFormatter(Dialect dialect, BlankedTemplate blanked) {
+  /** Whether the last statement could be read and laid out. The answer costs a read. */
+  private BooleanSupplier lastWasRead = () -> false;
+
+  FileFormatter(Dialect dialect, Keywords keywords, WordCache words, BlankedTemplate blanked) {
+    this.keywords = keywords;
+    this.words = words;
     this.dialect = dialect;
     this.lexicon = dialect.grammar().lexicon();
     this.blanked = blanked;
@@ -46,20 +58,12 @@ public final class FileFormatter {
   }
 
   /**
-   * The file in the canonical layout. A notebook is returned unchanged.
+   * The file in the canonical layout.
    *
    * @throws SchemaException if a string, comment or block is never closed
    */
-  public static String format(Dialect dialect, BlankedTemplate file) {
-    boolean notebook =
-        dialect.grammar().lexicon().has(Lexicon.Feature.NOTEBOOK_CELLS)
-            && Stream.of("-- MAGIC", "-- COMMAND -", " notebook source\n")
-                .anyMatch(file.written()::contains);
-    return notebook ? file.written() : new FileFormatter(dialect, file).run();
-  }
-
-  private String run() {
-    List<Cursor> statements = blanked.statements(dialect.grammar());
+  String run() {
+    List<Cursor> statements = blanked.statements(dialect.grammar(), words);
     for (int i = 0; i < statements.size(); i++) {
       statement(
           statements.get(i),
@@ -84,19 +88,40 @@ public final class FileFormatter {
             : "";
     boolean fixed = isFixed(start);
     String margin = fixed ? indentation : "";
-    Optional<String> laidOut =
-        blanked.hasTag(start, end) ? Optional.empty() : laidOut(tokens, margin, nextStart);
-    String text = laidOut.orElse(written.substring(start, end));
+    String own = written.substring(start, end);
+    Optional<TokenLayout> layout = blanked.hasTag(start, end) ? Optional.empty() : layout(tokens);
+    String wanted = layout.map(found -> found.write(written, margin, true)).orElse(own);
+    Supplier<Optional<String>> laidOut =
+        Suppliers.memoize(
+            () -> layout.flatMap(found -> laidOut(tokens, found, wanted, margin, nextStart)));
+    String text = wanted.equals(own) ? own : laidOut.get().orElse(own);
     boolean isLong = text.contains("\n");
     gap(start, isLong || lastWasLong);
     // The first line of a statement that stays as it is must stay in line with the others.
-    out.append(laidOut.isEmpty() && isLong && !fixed ? indentation : "").append(text);
+    boolean indented = isLong && !fixed && !indentation.isEmpty() && laidOut.get().isEmpty();
+    out.append(indented ? indentation : "").append(text);
     done = end;
     lastWasLong = isLong;
-    lastWasRead = laidOut.isPresent();
+    lastWasRead = () -> laidOut.get().isPresent();
   }
 
-  private Optional<String> laidOut(Cursor tokens, String margin, int nextStart) {
+  private Optional<TokenLayout> layout(Cursor tokens) {
+    try {
+      return hasMarkerInComment(tokens)
+          ? Optional.empty()
+          : StatementStyle.of(dialect.grammar(), keywords, tokens);
+    } catch (SchemaException notOfAKnownShape) {
+      return Optional.empty();
+    }
+  }
+
+  /**
+   * The {@code wanted} text if it defines what the statement does, else the layout with the
+   * keywords as they are written, if that does.
+   */
+  private Optional<String> laidOut(
+      Cursor tokens, TokenLayout layout, String wanted, String margin, int nextStart) {
+    int start = tokens.token(0).start();
     int end = tokens.token(tokens.size() - 1).end();
     // A hint after the semicolon belongs to the statement.
     String after =
@@ -106,26 +131,21 @@ public final class FileFormatter {
             .findFirst()
             .filter(line -> !line.contains("/*"))
             .orElse("");
-    Optional<String> before =
-        snapshotWithMarkers(sql.text().substring(tokens.token(0).start(), end) + after);
-    if (before.isEmpty() || hasMarkerInComment(tokens)) {
+    Optional<SchemaModel> before = readWithMarkers(sql.text().substring(start, end) + after);
+    if (before.isEmpty()) {
       return Optional.empty();
     }
-    Optional<TokenLayout> layout;
-    try {
-      layout = StatementStyle.of(dialect.grammar(), tokens);
-    } catch (SchemaException notOfAKnownShape) {
-      return Optional.empty();
+    for (boolean upperCase : List.of(true, false)) {
+      String text = upperCase ? wanted : layout.write(written, margin, false);
+      String blank =
+          blanked.hasMarker(start, end) ? layout.write(sql.text(), margin, upperCase) : text;
+      if (readWithMarkers(blank + after)
+          .filter(model -> Snapshots.areSame(model, before.get()))
+          .isPresent()) {
+        return Optional.of(text);
+      }
     }
-    return layout.flatMap(
-        found ->
-            Stream.of(true, false)
-                .filter(
-                    upperCase ->
-                        snapshotWithMarkers(found.write(sql.text(), margin, upperCase) + after)
-                            .equals(before))
-                .findFirst()
-                .map(upperCase -> found.write(written, margin, upperCase)));
+    return Optional.empty();
   }
 
   private boolean hasMarkerInComment(Cursor tokens) {
@@ -138,17 +158,18 @@ public final class FileFormatter {
   }
 
   /**
-   * The snapshot that a statement defines. A template marker is read as a word, or failing that as
-   * a number where it is an option's value.
+   * What a statement defines. A template marker is read as a word, or failing that as a number
+   * where it is an option's value.
    */
-  private Optional<String> snapshotWithMarkers(String statement) {
-    return snapshot(statement)
-        .or(() -> snapshot(VALUE_OF_OPTION.matcher(statement).replaceAll("= 1")));
+  private Optional<SchemaModel> readWithMarkers(String statement) {
+    return read(statement).or(() -> read(VALUE_OF_OPTION.matcher(statement).replaceAll("= 1")));
   }
 
-  private Optional<String> snapshot(String statement) {
+  private Optional<SchemaModel> read(String statement) {
+    Interpreter interpreter = new Interpreter(dialect, dialect.grammar(), words);
     try {
-      return Optional.of(Snapshots.toJson(Schemas.parse(dialect, statement)));
+      interpreter.read(Source.of(STATEMENT, statement));
+      return Optional.of(interpreter.finish(Location.of(STATEMENT)));
     } catch (SchemaException unreadable) {
       return Optional.empty();
     }
@@ -177,7 +198,7 @@ public final class FileFormatter {
       from = semicolons.next().end();
     }
     String rest = comments.append(gap, from, gap.length()).toString();
-    out.append(done > 0 && (lastWasRead || semicolons.size() > 0) ? ";" : "");
+    out.append(done > 0 && (semicolons.size() > 0 || lastWasRead.getAsBoolean()) ? ";" : "");
     if (!Whitespace.isMovable(rest)) {
       out.append(INDENTATION.trimTrailingFrom(rest));
     } else if (done > 0) {

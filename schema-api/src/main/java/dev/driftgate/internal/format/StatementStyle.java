@@ -1,35 +1,26 @@
 package dev.driftgate.internal.format;
 
-import com.google.common.base.Splitter;
+import static dev.driftgate.internal.format.Keywords.words;
+
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import dev.driftgate.internal.format.TokenLayout.Before;
-import dev.driftgate.model.Attribute;
 import dev.driftgate.model.Kind;
 import dev.driftgate.sql.Cursor;
 import dev.driftgate.sql.Grammar;
 import dev.driftgate.sql.KindNames;
 import dev.driftgate.sql.Token;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * Decides one statement's layout. Queries, bodies and expressions are left as they are, since the
  * platform stores them as written.
  */
 final class StatementStyle {
-  private static final ImmutableSet<String> KEYWORDS =
-      words(
-          "ADD AFTER ALL ALTER ALWAYS AND AS BY CASCADE CHECK CLONE COLLATE COLUMN COLUMNS COMMENT CONSTRAINT"
-              + " COPY CURRENT DATA DEFAULT DROP ENFORCED EXISTS FALSE FIRST FOREIGN FROM FUTURE GRANT GRANTS IDENTITY IF IN"
-              + " INCREMENT IS KEY LIKE MODIFY NOORDER NORELY NOT NULL ON OPTION ORDER OWNER POLICY PRIMARY"
-              + " REFERENCES RELY RENAME RESTRICT RESUME ROLE SET START SUSPEND SWAP TAG TO TRUE TYPE UNIQUE UNSET"
-              + " USING WITH");
+
   private static final ImmutableSet<String> BEFORE_NAME =
       words(". : , = AFTER COLUMN COLUMNS CONSTRAINT EXISTS REFERENCES");
   private static final ImmutableSet<String> BEFORE_KIND = words("ON IN TO FROM USE GRANT REVOKE");
@@ -44,7 +35,7 @@ final class StatementStyle {
   private final Grammar grammar;
   private final Cursor tokens;
   private final TokenLayout layout;
-  private final Set<String> keywords = new HashSet<>(KEYWORDS);
+  private Set<String> keywords = Set.of();
 
   /** Whether each name follows its kind's keyword, as in a grant. */
   private boolean namesFollowKinds;
@@ -55,14 +46,10 @@ final class StatementStyle {
     this.layout = new TokenLayout(tokens);
   }
 
-  private static ImmutableSet<String> words(String spaced) {
-    return ImmutableSet.copyOf(Splitter.on(' ').split(spaced));
-  }
-
   /** The statement's layout; empty if it defines nothing, or its kind is not supported. */
-  static Optional<TokenLayout> of(Grammar grammar, Cursor statement) {
+  static Optional<TokenLayout> of(Grammar grammar, Keywords known, Cursor statement) {
     StatementStyle style = new StatementStyle(grammar, statement);
-    return Optional.of(style.layout).filter(layout -> style.statement());
+    return Optional.of(style.layout).filter(layout -> style.statement(known));
   }
 
   /** Whether the TO just read is that of RENAME, with or without a column or constraint between. */
@@ -74,15 +61,12 @@ final class StatementStyle {
     return tokens.peek(-2).is("RENAME") || tokens.peek(before - 2).is("RENAME");
   }
 
-  private boolean statement() {
+  private boolean statement(Keywords known) {
     String verb = tokens.peek().keyword();
     layout.keyword(0);
     tokens.next();
     if (List.of("GRANT", "REVOKE", "USE", "COMMENT").contains(verb)) {
-      grammar
-          .kindNames()
-          .kinds()
-          .forEach(kind -> addKeywords(kind.keyword(), kind.keyword() + "S"));
+      keywords = known.withKinds();
       Cursor ahead = tokens.slice(0, tokens.size());
       while (!ahead.atEnd() && !ahead.at("ON")) {
         ahead.next();
@@ -99,14 +83,8 @@ final class StatementStyle {
     if (kind.isEmpty()) {
       return false;
     }
-    List<String> starts = new ArrayList<>();
-    for (Attribute<?> attribute : kind.get().attributes()) {
-      attribute.spellings().forEach(this::addKeywords);
-      if (attribute.placement() != Attribute.Placement.MODIFIER) {
-        starts.addAll(attribute.spellings());
-      }
-    }
-    grammar.columnClauses().forEach(this::addKeywords);
+    Keywords.OfKind own = known.of(kind.get());
+    keywords = own.words();
     if (verb.equals("ALTER") || verb.equals("DROP")) {
       clauses(List.of());
       return true;
@@ -114,13 +92,8 @@ final class StatementStyle {
     if (tokens.at("(") && kind.get().is(Kind.Trait.HAS_COLUMNS) && !tokens.peek(1).is("SELECT")) {
       columns();
     }
-    starts.addAll(List.of("COPY GRANTS", "WITH"));
-    clauses(starts);
+    clauses(own.clauseStarts());
     return true;
-  }
-
-  private void addKeywords(String... phrases) {
-    Stream.of(phrases).forEach(phrase -> keywords.addAll(words(phrase)));
   }
 
   private void keyword(Before before) {
@@ -225,12 +198,11 @@ final class StatementStyle {
     grammar.types().read(tokens);
     layout.put(from, Before.SPACE);
     layout.keyword(from);
-    boolean nested =
-        IntStream.range(from + 1, tokens.position())
-            .anyMatch(
-                i ->
-                    tokens.token(i).is("<")
-                        || (tokens.token(i - 1).is("(") && tokens.token(i).isName()));
+    boolean nested = false;
+    for (int i = from + 1; i < tokens.position(); i++) {
+      nested |=
+          tokens.token(i).is("<") || (tokens.token(i - 1).is("(") && tokens.token(i).isName());
+    }
     for (int i = from + 1; i < tokens.position() && !nested; i++) {
       Token token = tokens.token(i);
       layout.keyword(i);

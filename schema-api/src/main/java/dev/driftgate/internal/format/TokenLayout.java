@@ -75,7 +75,7 @@ final class TokenLayout {
         carried = gap.isBlank() ? "" : gap;
         continue;
       }
-      out.append(between(carried + gap, i, margin));
+      out.append(between(carried.isEmpty() ? gap : carried + gap, i, margin));
       carried = "";
       out.append(
           upperCase && keywords.get(i)

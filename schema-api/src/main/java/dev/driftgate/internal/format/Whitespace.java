@@ -1,5 +1,6 @@
 package dev.driftgate.internal.format;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -15,9 +16,10 @@ final class Whitespace {
 
   /** Whether each line can be trimmed and indented without changing a comment. */
   static boolean isMovable(String gap) {
-    return gap.lines()
-        .map(String::strip)
-        .noneMatch(line -> line.endsWith("\\") || leavesCommentOpen(line));
+    return gap.isBlank()
+        || gap.lines()
+            .map(String::strip)
+            .noneMatch(line -> line.endsWith("\\") || leavesCommentOpen(line));
   }
 
   /** Whether a block comment is still open at the end of the line. Comments may nest. */
@@ -36,6 +38,9 @@ final class Whitespace {
    * @param apart whether there is a blank line even if the gap has none
    */
   static String toNewLine(String gap, String indent, boolean apart) {
+    if (CharMatcher.whitespace().matchesAllOf(gap) && gap.indexOf('\n') == gap.lastIndexOf('\n')) {
+      return (apart ? "\n\n" : "\n") + indent;
+    }
     List<String> lines = Splitter.on('\n').trimResults().splitToList(gap);
     StringBuilder out = new StringBuilder(lines.get(0).isEmpty() ? "" : " " + lines.get(0));
     boolean blank = apart;

@@ -1,9 +1,7 @@
 package dev.driftgate.internal.lint;
 
 import com.google.common.collect.ImmutableList;
-import dev.driftgate.Dialect;
 import dev.driftgate.internal.project.LintSettings;
-import dev.driftgate.internal.template.BlankedTemplate;
 import dev.driftgate.lineage.shared.MissingSources;
 import dev.driftgate.model.ColumnPath;
 import dev.driftgate.model.Kind;
@@ -13,6 +11,7 @@ import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.plan.Plan;
 import dev.driftgate.safety.DeclaredRule;
+import dev.driftgate.safety.Finding;
 import dev.driftgate.safety.FindingCodes;
 import dev.driftgate.safety.Gate;
 import dev.driftgate.safety.Occurrence;
@@ -20,7 +19,7 @@ import dev.driftgate.safety.Policy;
 import dev.driftgate.safety.SafetyRule;
 import dev.driftgate.safety.Tier;
 import dev.driftgate.safety.Waiver;
-import dev.driftgate.sql.shared.secrets.KnownSecrets;
+import dev.driftgate.shared.io.Workers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -59,6 +58,22 @@ public final class LintRules {
   private static Occurrence at(Kind kind, String name, Location location, String what) {
     return Occurrence.of(
         SchemaObject.builder(kind, ObjectName.of(name)).location(location).build(), what);
+  }
+
+  /** The rule, with its check of this plan started now. Its findings depend on the diff alone. */
+  public static SafetyRule started(SafetyRule rule, Plan plan, Workers workers) {
+    Workers.Job<List<Finding>> findings = workers.start(() -> rule.check(plan));
+    return new SafetyRule() {
+      @Override
+      public String code() {
+        return rule.code();
+      }
+
+      @Override
+      public List<Finding> check(Plan judged) {
+        return findings.join();
+      }
+    };
   }
 
   public static List<SafetyRule> onReferences() {
@@ -108,24 +123,14 @@ public final class LintRules {
         .remedy("remove it, or correct its pattern");
   }
 
-  /**
-   * The rule on secrets in files. It searches {@code files} at once; their keys are the names to
-   * report.
-   */
-  public static SafetyRule onSecrets(
-      Dialect dialect,
-      SchemaModel project,
-      Map<String, BlankedTemplate> files,
-      LintSettings settings) {
-    KnownSecrets known = KnownSecrets.declaredBy(project.objects());
+  /** The rule on secrets in files. {@code files} has their places, by the names to report. */
+  public static SafetyRule onSecrets(Map<String, List<Location>> files, LintSettings settings) {
     List<Occurrence> found = new ArrayList<>();
     files.forEach(
-        (name, file) ->
-            SecretRules.in(dialect.grammar(), file, known)
-                .forEach(
-                    place ->
-                        found.add(
-                            at(FILE, name, place, "line " + place.line() + " holds a secret"))));
+        (name, places) ->
+            places.forEach(
+                place ->
+                    found.add(at(FILE, name, place, "line " + place.line() + " holds a secret"))));
     settings
         .secretVariables()
         .forEach(

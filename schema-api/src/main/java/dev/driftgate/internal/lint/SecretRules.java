@@ -2,6 +2,7 @@ package dev.driftgate.internal.lint;
 
 import dev.driftgate.internal.template.BlankedTemplate;
 import dev.driftgate.model.Location;
+import dev.driftgate.model.SchemaModel;
 import dev.driftgate.sql.Cursor;
 import dev.driftgate.sql.Grammar;
 import dev.driftgate.sql.shared.secrets.KnownSecrets;
@@ -9,22 +10,39 @@ import dev.driftgate.sql.shared.secrets.ScriptSecrets;
 import dev.driftgate.sql.shared.secrets.SecretFinder;
 import dev.driftgate.sql.shared.secrets.SecretFinder.Found;
 import dev.driftgate.sql.shared.secrets.TextKind;
+import dev.driftgate.sql.shared.syntax.WordCache;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Finds secrets that are written out in a file. A template variable's value is not reported. */
-final class SecretRules {
+/**
+ * Finds secrets that are written out in a project's files. A template variable's value is not
+ * reported. Thread-safe.
+ */
+public final class SecretRules {
   private static final Pattern MARKER = Pattern.compile("[$&{]\\{|\\{%|<%");
 
-  private SecretRules() {}
+  private final Grammar grammar;
+  private final KnownSecrets known;
+  private final Predicate<String> mayHoldSecrets;
+  private final WordCache words = new WordCache();
+
+  public SecretRules(Grammar grammar, SchemaModel project) {
+    this.grammar = grammar;
+    known = KnownSecrets.declaredBy(project.objects());
+    mayHoldSecrets = ScriptSecrets.mayHoldSecrets(grammar, known);
+  }
 
   /** The locations of the file's secrets, at most one for each line. */
-  static List<Location> in(Grammar grammar, BlankedTemplate file, KnownSecrets known) {
-    List<Cursor> statements = file.statements(grammar);
+  public List<Location> in(BlankedTemplate file) {
+    if (!file.hasMarker(0, file.written().length()) && !mayHoldSecrets.test(file.written())) {
+      return List.of();
+    }
+    List<Cursor> statements = file.statements(grammar, words);
     ScriptSecrets secrets = new ScriptSecrets(grammar, statements, known);
     Stream<Found> inStatements =
         statements.stream()

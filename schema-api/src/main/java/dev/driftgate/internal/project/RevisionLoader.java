@@ -53,7 +53,9 @@ public final class RevisionLoader {
     UnchangedFiles unchanged = new UnchangedFiles();
     UnchangedFiles.Side offer = unchanged.project();
     Workers.Job<Reading> other =
-        options.workers().start(() -> readBase(loader, older, newer, unchanged.base()));
+        options
+            .workers()
+            .start(() -> readBase(loader, older, newer, unchanged.base("files of the base read")));
     Reading ours;
     try {
       ours = loader.leniently(newer, Detour.NONE, offer);

@@ -78,7 +78,7 @@ public final class SourceLoader {
     return open(source, FileTexts.none());
   }
 
-  private ProjectSource open(Path source, FileTexts stored) {
+  ProjectSource open(Path source, FileTexts stored) {
     return new ProjectSource(
         dialect,
         source,
@@ -101,18 +101,24 @@ public final class SourceLoader {
 
   public SchemaModel load(Path source) {
     try (FileTexts stored = new FileTexts(options.workers(), file -> Optional.empty())) {
-      ProjectSource project = open(source, stored);
-      SchemaModel model;
-      if (Files.isDirectory(source)) {
-        model = strictly(source, project, file -> text(file, stored));
-      } else if (edits.containsKey(source) || !mayBeSnapshot(source)) {
-        model = file(source, project, text(source));
-      } else {
-        model =
-            TextStream.open(source, FileLimit.SNAPSHOT, stream -> file(source, project, stream));
-      }
-      return project.withConsumers(model, options.consumerFiles());
+      return load(source, open(source, stored), stored, Side.ALONE);
     }
+  }
+
+  /** As {@link #load(Path)}, for a project that was opened with these texts. */
+  SchemaModel load(Path source, ProjectSource project, FileTexts stored, Side sharing) {
+    SchemaModel model;
+    if (Files.isDirectory(source)) {
+      model =
+          project.toleratesErrors()
+              ? tolerantly(leniently(source, Detour.NONE, sharing, stored))
+              : strictly(project, file -> text(file, stored), sharing);
+    } else if (edits.containsKey(source) || !mayBeSnapshot(source)) {
+      model = file(source, project, text(source));
+    } else {
+      model = TextStream.open(source, FileLimit.SNAPSHOT, stream -> file(source, project, stream));
+    }
+    return project.withConsumers(model, options.consumerFiles());
   }
 
   private String text(Path file, FileTexts stored) {
@@ -121,9 +127,12 @@ public final class SourceLoader {
 
   /** Reads a source that is one file. It is read only once, since it may be a pipe. */
   private SchemaModel file(Path source, ProjectSource project, String text) {
-    return SourceFiles.hasExtension(source, ".json")
-        ? withRecords(Snapshots.read(dialect, text, source.toString()), source)
-        : strictly(source, project, file -> file.equals(source) ? text : text(file));
+    if (SourceFiles.hasExtension(source, ".json")) {
+      return withRecords(Snapshots.read(dialect, text, source.toString()), source);
+    }
+    return project.toleratesErrors()
+        ? tolerantly(leniently(source, Detour.NONE))
+        : strictly(project, file -> file.equals(source) ? text : text(file), Side.ALONE);
   }
 
   private SchemaModel file(Path source, ProjectSource project, TextStream stream)
@@ -151,15 +160,15 @@ public final class SourceLoader {
     return edits.containsKey(file) ? edits.get(file) : SourceFiles.read(file);
   }
 
-  private SchemaModel strictly(Path source, ProjectSource project, Function<Path, String> texts) {
-    if (project.toleratesErrors()) {
-      Reading reading = leniently(source, Detour.NONE);
-      reading.requireNoErrors(gap -> false);
-      return reading.model();
-    }
+  private static SchemaModel tolerantly(Reading reading) {
+    reading.requireNoErrors(gap -> false);
+    return reading.model();
+  }
+
+  private SchemaModel strictly(ProjectSource project, Function<Path, String> texts, Side sharing) {
     ProjectReader reader =
         new ProjectReader(
-            dialect, options, project, project.renderer(texts), Optional.empty(), Side.ALONE);
+            dialect, options, project, project.renderer(texts), Optional.empty(), sharing);
     List<Problem> late = List.of();
     try {
       Reading reading = reader.read();

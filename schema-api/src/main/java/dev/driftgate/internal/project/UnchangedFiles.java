@@ -81,11 +81,12 @@ final class UnchangedFiles {
     };
   }
 
-  Side base() {
+  /** The other side, whose progress is reported as this stage. */
+  Side base(String stage) {
     return new Side() {
       @Override
       public String stage() {
-        return "files of the base read";
+        return stage;
       }
 
       @Override

@@ -7,6 +7,7 @@ import dev.driftgate.sql.Grammar;
 import dev.driftgate.sql.Source;
 import dev.driftgate.sql.Statement;
 import dev.driftgate.sql.StatementSplitter;
+import dev.driftgate.sql.shared.syntax.WordCache;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -22,13 +23,19 @@ public final class BlankedTemplate {
   public static final char VALUE = '\u01C2';
 
   private final Source file;
-  private final char[] sql;
+  private final Source sql;
   private final BitSet markers = new BitSet();
   private final BitSet tags = new BitSet();
 
+  /** A file that has no markers. */
+  BlankedTemplate(Source file) {
+    this.file = file;
+    sql = Source.derived(file.text(), file::locate);
+  }
+
   BlankedTemplate(Source file, List<TemplatePiece> pieces) {
     this.file = file;
-    sql = file.text().toCharArray();
+    char[] text = file.text().toCharArray();
     int from = 0;
     int captured = 0;
     boolean value = false;
@@ -40,12 +47,13 @@ public final class BlankedTemplate {
       } else if (piece.type() != TemplatePiece.Type.TEXT) {
         value = true;
       } else if (captured <= 0) {
-        cover(from, piece.offset(), value && !tag);
+        cover(text, from, piece.offset(), value && !tag);
         from = piece.offset() + piece.text().length();
         value = tag = false;
       }
     }
-    cover(from, sql.length, value && !tag);
+    cover(text, from, text.length, value && !tag);
+    sql = Source.derived(new String(text), file::locate);
   }
 
   /** 1 for a tag that starts capturing text for use elsewhere, -1 for its end tag, else 0. */
@@ -58,8 +66,8 @@ public final class BlankedTemplate {
     };
   }
 
-  private void cover(int from, int to, boolean value) {
-    Arrays.fill(sql, from, to, value ? VALUE : ' ');
+  private void cover(char[] text, int from, int to, boolean value) {
+    Arrays.fill(text, from, to, value ? VALUE : ' ');
     markers.set(from, to);
     tags.set(from, to, !value);
   }
@@ -70,11 +78,16 @@ public final class BlankedTemplate {
   }
 
   public Source sql() {
-    return Source.derived(new String(sql), file::locate);
+    return sql;
   }
 
   public List<Cursor> statements(Grammar grammar) {
-    StatementSplitter splitter = new StatementSplitter(grammar, sql());
+    return statements(grammar, WordCache.forLength(sql.text().length()));
+  }
+
+  /** As {@link #statements(Grammar)}, with a cache that many files share. */
+  public List<Cursor> statements(Grammar grammar, WordCache words) {
+    StatementSplitter splitter = new StatementSplitter(grammar, sql, words);
     List<Cursor> statements = new ArrayList<>();
     for (Optional<Statement> next = splitter.next(); next.isPresent(); next = splitter.next()) {
       statements.add(new Cursor(grammar.lexicon(), next.get().source(), next.get().tokens()));
@@ -83,7 +96,7 @@ public final class BlankedTemplate {
   }
 
   public boolean hasMarker(int from, int to) {
-    return !markers.get(from, to).isEmpty();
+    return !markers.isEmpty() && !markers.get(from, to).isEmpty();
   }
 
   public boolean hasTag(int from, int to) {

@@ -104,7 +104,7 @@ public final class Templates {
 
   /** The file with its markers filled in, and with locations that still point into it. */
   public Source render(Source file) {
-    if (SIGNS.stream().noneMatch(file.text()::contains)) {
+    if (!mayHaveMarkers(file)) {
       return file;
     }
     Set<String> declared = new HashSet<>(sharedMacros.keySet());
@@ -113,6 +113,10 @@ public final class Templates {
       return file;
     }
     return secrets.withTrackedSecrets(file, pieces, render(file, pieces, variables, declared));
+  }
+
+  private static boolean mayHaveMarkers(Source file) {
+    return SIGNS.stream().anyMatch(file.text()::contains);
   }
 
   /** The variables that fill the markers. */
@@ -222,9 +226,11 @@ public final class Templates {
     throw new SchemaException(undefined);
   }
 
-  /** The file with its markers blanked out. Nothing is evaluated. */
+  /** The file with its markers blanked out. Nothing is evaluated, and any thread may call this. */
   public BlankedTemplate blank(Source file) {
-    return new BlankedTemplate(file, scan(file, new HashSet<>(sharedMacros.keySet())));
+    return mayHaveMarkers(file)
+        ? new BlankedTemplate(file, pieces(file, new HashSet<>(sharedMacros.keySet())))
+        : new BlankedTemplate(file);
   }
 
   /** A template that renders exactly this text, whatever the variables are. */
@@ -241,11 +247,13 @@ public final class Templates {
         : text;
   }
 
+  private List<TemplatePiece> pieces(Source file, Set<String> declared) {
+    Syntax syntax = jinjaOnly ? Syntax.JINJA : Syntax.FILE;
+    return new MarkerScanner(file, lexicon, variables, syntax, declared).scan();
+  }
+
   private List<TemplatePiece> scan(Source file, Set<String> declared) {
-    List<TemplatePiece> pieces =
-        new MarkerScanner(
-                file, lexicon, variables, jinjaOnly ? Syntax.JINJA : Syntax.FILE, declared)
-            .scan();
+    List<TemplatePiece> pieces = pieces(file, declared);
     if (pieces.stream().anyMatch(piece -> piece.type() != TemplatePiece.Type.TEXT)) {
       templated.put(file.locate(0).file(), file);
     }

@@ -60,7 +60,10 @@ public final class FileTexts implements AutoCloseable {
       return Utf8.encodedLength(same.get());
     }
     long size = attributes.size();
-    if (attributes.isRegularFile() && size <= LARGEST_KEPT && room.addAndGet(-size) > 0) {
+    if (attributes.isRegularFile()
+        && !kept.containsKey(file)
+        && size <= LARGEST_KEPT
+        && room.addAndGet(-size) > 0) {
       small.add(file);
     }
     return size;

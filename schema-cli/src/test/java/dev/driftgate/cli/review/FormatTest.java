@@ -227,6 +227,24 @@ class FormatTest {
   }
 
   @Test
+  void aStatementInLayoutLosesItsIndentationAndGainsASemicolonOnlyIfItCanBeRead() {
+    assertFormats(Snowflake.DIALECT, "  " + TIDY.replace(";", ""), TIDY);
+    String unreadable = "  CREATE TABLE t (\n  a,\n  b\n)\n";
+    assertFormats(Snowflake.DIALECT, TIDY + "\n" + unreadable, TIDY + "\n" + unreadable);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "ignore_errors: [other.sql]"})
+  void aChangeOfMeaningThatOnlyTheWholeProjectShowsIsRefused(String setting) throws IOException {
+    TestFiles.write(folder, "driftgate.yml", "dialect: snowflake\n" + setting);
+    TestFiles.write(folder, "t.sql", MESSY);
+    TestFiles.write(folder, "v.sql", "CREATE VIEW v AS SELECT $${% include 't.sql' %}$$ AS ddl;\n");
+
+    assertThat(Cli.run("format", folder).ended(2).err())
+        .contains("formatting would change what this defines");
+  }
+
+  @Test
   void nothingIsWrittenIfOneFileIsInvalid() throws IOException {
     Path good = TestFiles.write(folder, "a.sql", MESSY);
     TestFiles.write(folder, "b.sql", "\nCREATE TABLE u (a INT");

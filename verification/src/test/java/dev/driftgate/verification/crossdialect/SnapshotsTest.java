@@ -43,6 +43,41 @@ class SnapshotsTest {
   }
 
   @Test
+  void modelsAreTheSameExactlyIfTheirSnapshotsAre() {
+    List<SchemaModel> models =
+        Stream.of(
+                "CREATE TABLE t (a INT, b VARCHAR)",
+                "create table t (a int,\n b varchar)",
+                "CREATE TABLE t (b VARCHAR, a INT)",
+                "CREATE TABLE u (a INT, b VARCHAR)",
+                "CREATE TABLE t (a INT)",
+                "CREATE TABLE t (a INT, b VARCHAR(16777216))",
+                "CREATE TABLE t (a INT, b VARCHAR NOT NULL)",
+                "CREATE TABLE t (a INT, b VARCHAR COMMENT 'x')",
+                "CREATE TABLE t (a INT, b VARCHAR DEFAULT upper('x'))",
+                "CREATE TABLE t (a INT, b VARCHAR DEFAULT UPPER( 'x' ))",
+                "CREATE TABLE t (a INT, b INT AS (a+1))",
+                "CREATE TABLE t (a INT, b INT AS (a + 1))",
+                "CREATE TABLE t (a INT, b VARCHAR -- @renamed-from c\n)",
+                "CREATE TABLE t (a INT, b VARCHAR -- @fill a+1\n)",
+                "CREATE TABLE t (a INT, b VARCHAR -- @fill a + 1\n)",
+                "CREATE TABLE t (a INT, b VARCHAR) COMMENT = 'x'",
+                "CREATE TABLE t (a INT, b VARCHAR); CREATE WIDGET w",
+                "CREATE TABLE t (a INT, b VARCHAR); GRANT SELECT ON t TO ROLE r",
+                "CREATE TABLE t (a INT, b VARCHAR); GRANT SELECT ON t TO ROLE s")
+            .map(sql -> Schemas.parse(SNOWFLAKE, sql))
+            .toList();
+
+    for (SchemaModel one : models) {
+      for (SchemaModel other : models) {
+        assertThat(Snapshots.areSame(one, other))
+            .as("%d and %d", models.indexOf(one), models.indexOf(other))
+            .isEqualTo(Snapshots.toJson(one).equals(Snapshots.toJson(other)));
+      }
+    }
+  }
+
+  @Test
   void gapsSurviveASnapshot() {
     String json = Snapshots.toJson(Schemas.parse(SNOWFLAKE, "CREATE WIDGET w"));
 

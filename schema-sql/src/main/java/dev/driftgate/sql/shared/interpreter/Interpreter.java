@@ -29,7 +29,7 @@ public final class Interpreter {
   private final Platform platform;
   private final Grammar grammar;
 
-  private final WordCache wordCache = new WordCache();
+  private final WordCache wordCache;
   private final FileMerger merger;
 
   private Optional<SetAside> aside = Optional.empty();
@@ -55,6 +55,12 @@ public final class Interpreter {
   }
 
   public Interpreter(Platform platform, Grammar grammar) {
+    this(platform, grammar, new WordCache());
+  }
+
+  /** Creates an interpreter that shares a word cache with others. */
+  public Interpreter(Platform platform, Grammar grammar, WordCache wordCache) {
+    this.wordCache = wordCache;
     this.platform = platform;
     this.grammar = grammar;
 

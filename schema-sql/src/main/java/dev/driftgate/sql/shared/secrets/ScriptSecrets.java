@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -53,17 +54,12 @@ public final class ScriptSecrets {
   /** {@code outside} has the credentials that are known from beyond these statements. */
   public ScriptSecrets(Grammar grammar, List<? extends Cursor> statements, KnownSecrets outside) {
     this.grammar = grammar;
-    Map<String, ValueEvidence> attributes = new HashMap<>();
-    grammar.kindNames().kinds().stream()
-        .flatMap(kind -> kind.attributes().stream())
-        .filter(Attribute::isSecret)
-        .forEach(
-            secret -> attributes.put(secret.name().toLowerCase(Locale.ROOT), ValueEvidence.ANY));
+
     Table<String, Integer, SecretSlot> parameters = HashBasedTable.create();
     statements.stream()
         .filter(statement -> tokens(statement).limit(ROUTINE_HEAD).anyMatch(SqlLexing::isRoutine))
         .forEach(statement -> parameters.putAll(SecretFinder.parameters(text(statement))));
-    known = outside.withNames(attributes).withParameters(parameters);
+    known = withAttributes(grammar, outside).withParameters(parameters);
     SetMultimap<String, String> madeFrom = HashMultimap.create();
     Map<String, ValueEvidence> used = new HashMap<>();
     for (Cursor statement : statements) {
@@ -90,6 +86,22 @@ public final class ScriptSecrets {
           .breadthFirst(Maps.filterValues(used, evidence::equals).keySet())
           .forEach(variable -> secretVariables.put(variable, evidence));
     }
+  }
+
+  private static KnownSecrets withAttributes(Grammar grammar, KnownSecrets outside) {
+    Map<String, ValueEvidence> attributes = new HashMap<>();
+    grammar.kindNames().kinds().stream()
+        .flatMap(kind -> kind.attributes().stream())
+        .filter(Attribute::isSecret)
+        .forEach(
+            secret -> attributes.put(secret.name().toLowerCase(Locale.ROOT), ValueEvidence.ANY));
+    return outside.withNames(attributes);
+  }
+
+  /** A quick test of a script's text, which fails only if no search would find a secret in it. */
+  public static Predicate<String> mayHoldSecrets(Grammar grammar, KnownSecrets outside) {
+    KnownSecrets known = withAttributes(grammar, outside);
+    return text -> SecretCues.occurIn(text, known);
   }
 
   private static Stream<Token> tokens(Cursor cursor) {

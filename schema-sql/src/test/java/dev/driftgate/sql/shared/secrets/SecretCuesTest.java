@@ -79,6 +79,7 @@ class SecretCuesTest {
             KnownSecrets.NONE.inRoutine("total"),
             KnownSecrets.NONE.withValues(Map.of("hunter2", "pw")),
             KnownSecrets.NONE.withNames(Map.of("name", ValueEvidence.ANY)),
+            KnownSecrets.NONE.withNames(Map.of("password", ValueEvidence.ANY)),
             KnownSecrets.NONE.withParameters(
                 SecretFinder.parameters("FUNCTION f(password STRING)")));
     int ruledOut = 0;
