@@ -6,6 +6,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import dev.driftgate.diff.Diff;
 import dev.driftgate.internal.lint.LintRules;
+import dev.driftgate.internal.lint.PlainTables;
 import dev.driftgate.internal.lint.SecretRules;
 import dev.driftgate.internal.project.LintSettings;
 import dev.driftgate.internal.project.OpenProject;
@@ -171,7 +172,12 @@ public final class Lint {
                     known.plan().effects().stream()
                         .filter(effect -> effect.type() == Effect.Type.REFUSED)
                         .toList())
-            .orElseGet(() -> PlanCheck.refusedDefinitions(dialect, creation));
+            .orElseGet(
+                () ->
+                    PlanCheck.refusedDefinitions(
+                        dialect,
+                        creation,
+                        PlainTables.acceptedIn(creation, dialect.referee(), workers)));
     Plan plan = stepless.with(List.of(), refused, creation.gaps());
     Assessment judged =
         Assessment.of(creation, diff -> plan, unchecked -> List.of(), rules, policy);

@@ -59,16 +59,12 @@ final class SnapshotWriter {
 
   /** Equality ignores hints and how SQL or a type is spelled, all of which a snapshot keeps. */
   private static boolean arePlainlySame(Column one, Column other) {
-    return one.equals(other)
+    return one.isPlain()
+        && other.isPlain()
+        && one.equals(other)
         && one.type().orElse(null) instanceof DataType.Scalar ours
         && other.type().orElse(null) instanceof DataType.Scalar theirs
-        && ours.bare() == theirs.bare()
-        && one.defaultValue().isEmpty()
-        && one.generated().isEmpty()
-        && one.unknownClauses().isEmpty()
-        && one.renamedFrom().equals(other.renamedFrom())
-        && one.fill().isEmpty()
-        && other.fill().isEmpty();
+        && ours.bare() == theirs.bare();
   }
 
   private void model(

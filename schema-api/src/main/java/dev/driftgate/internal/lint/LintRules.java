@@ -60,7 +60,7 @@ public final class LintRules {
         SchemaObject.builder(kind, ObjectName.of(name)).location(location).build(), what);
   }
 
-  /** The rule, with its check of this plan started now. Its findings depend on the diff alone. */
+  /** The rule with its check started now. Its findings must depend only on the plan's diff. */
   public static SafetyRule started(SafetyRule rule, Plan plan, Workers workers) {
     Workers.Job<List<Finding>> findings = workers.start(() -> rule.check(plan));
     return new SafetyRule() {

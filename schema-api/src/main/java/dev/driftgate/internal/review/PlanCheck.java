@@ -6,6 +6,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import dev.driftgate.Dialect;
 import dev.driftgate.diff.Action;
+import dev.driftgate.diff.Change;
 import dev.driftgate.diff.Diff;
 import dev.driftgate.model.Column;
 import dev.driftgate.model.ColumnPath;
@@ -15,8 +16,10 @@ import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.Platform;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.SchemaObject;
+import dev.driftgate.plan.ChangePlan;
 import dev.driftgate.plan.Effect;
 import dev.driftgate.plan.Plan;
+import dev.driftgate.plan.Planner;
 import dev.driftgate.plan.Recovery;
 import dev.driftgate.plan.Step;
 import dev.driftgate.sql.shared.interpreter.PlanVerifier;
@@ -29,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,9 +50,26 @@ public final class PlanCheck {
     this.dialect = dialect;
   }
 
-  /** An effect for each definition that the platform would refuse if the whole project were new. */
-  public static List<Effect> refusedDefinitions(Dialect dialect, Diff creation) {
-    Plan plan = Plan.of(creation, dialect.planner());
+  /**
+   * An effect for each definition that the platform would refuse if the whole project were new.
+   *
+   * @param accepted the changes that are known not to be refused, and that no other needs
+   */
+  public static List<Effect> refusedDefinitions(
+      Dialect dialect, Diff creation, Predicate<Change> accepted) {
+    Planner others =
+        (diff, changes) -> {
+          List<ChangePlan> planned = new ArrayList<>();
+          for (ChangePlan each : changes) {
+            if (accepted.test(each.change())) {
+              each.madeByOtherSteps();
+            } else {
+              planned.add(each);
+            }
+          }
+          dialect.planner().plan(diff, planned);
+        };
+    Plan plan = Plan.of(creation, others);
     return refusals(
         plan, PlanVerifier.replay(plan, dialect.grammar(), dialect.referee(), creation.live()));
   }

@@ -1,6 +1,5 @@
 package dev.driftgate.internal.template;
 
-import com.google.common.collect.ImmutableList;
 import dev.driftgate.internal.template.jinja.Jinja;
 import dev.driftgate.internal.template.text.ExpressionTokens;
 import dev.driftgate.internal.template.text.RenderBudget;
@@ -26,11 +25,13 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the files of one project into SQL. Use one instance for one read, on one thread. */
+/**
+ * Turns the files of one project into SQL. Use one instance for one read, on one thread; only
+ * {@link #blank} may be called on others.
+ */
 public final class Templates {
   private static final Pattern QUOTED_WORD = Pattern.compile("'(\\w[^']*)'");
 
-  private static final ImmutableList<String> SIGNS = ImmutableList.of("{", "<%", ":", "$", "&");
   private static final Pattern MARKER = Pattern.compile("[$&]\\{(?!secret:)|\\{[{%#]|<%");
 
   private static final Pattern VARIABLE = Pattern.compile("(?!(?i:true|false|none)$)[a-zA-Z]\\w*+");
@@ -116,7 +117,18 @@ public final class Templates {
   }
 
   private static boolean mayHaveMarkers(Source file) {
-    return SIGNS.stream().anyMatch(file.text()::contains);
+    String text = file.text();
+    for (int at = 0; at < text.length(); at++) {
+      char c = text.charAt(at);
+      if (c == '{'
+          || c == ':'
+          || c == '$'
+          || c == '&'
+          || (c == '<' && text.startsWith("%", at + 1))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** The variables that fill the markers. */
@@ -226,7 +238,7 @@ public final class Templates {
     throw new SchemaException(undefined);
   }
 
-  /** The file with its markers blanked out. Nothing is evaluated, and any thread may call this. */
+  /** The file with its markers blanked out. Nothing is evaluated. */
   public BlankedTemplate blank(Source file) {
     return mayHaveMarkers(file)
         ? new BlankedTemplate(file, pieces(file, new HashSet<>(sharedMacros.keySet())))

@@ -2,11 +2,15 @@ package dev.driftgate.cli.review;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.driftgate.Comparison;
 import dev.driftgate.Inspection;
 import dev.driftgate.Lint;
 import dev.driftgate.ReadOptions;
 import dev.driftgate.Schemas;
 import dev.driftgate.cli.Cli;
+import dev.driftgate.databricks.Databricks;
+import dev.driftgate.live.Progress;
+import dev.driftgate.safety.Finding;
 import dev.driftgate.safety.Policy;
 import dev.driftgate.safety.SafetyRule;
 import dev.driftgate.safety.Verdict;
@@ -15,6 +19,9 @@ import dev.driftgate.testkit.shared.TestFiles;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -37,6 +44,71 @@ class LintTest {
     return inspection.findings().stream()
         .map(finding -> finding.code() + " " + finding.subject() + ":" + finding.location().line())
         .toList();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "0 | GRANT SELECT ON TABLE t TO ROLE r; GRANT OWNERSHIP ON TABLE t TO ROLE o",
+        "0 | CREATE STREAM changes ON TABLE t",
+        "1 | CREATE STREAM changes ON VIEW t",
+        "1 | GRANT USAGE ON TABLE t TO ROLE r",
+        "1 | GRANT OWNERSHIP ON TABLE t TO USER u",
+        "1 | CREATE TABLE u (a INT, FOREIGN KEY (a) REFERENCES t (missing))"
+      })
+  void aPlainTableIsRefusedAsInAComparison(int count, String sql) throws IOException {
+    Lint lint = lint("", sql);
+    Comparison creation = Schemas.compare(lint.project(), Schemas.parse(Snowflake.DIALECT, ""));
+
+    assertThat(lint.check(Policy.strict()).findings())
+        .hasSize(count)
+        .hasSameSizeAs(
+            creation.classify(Policy.strict()).findings().stream()
+                .filter(Finding::isRefusal)
+                .toList())
+        .isEqualTo(lint.check(Policy.strict(), Schemas.parse(Snowflake.DIALECT, "")).findings());
+  }
+
+  @Test
+  void aTableThatThePlannerMakesAcceptableIsNotRefused() throws IOException {
+    TestFiles.write(folder, "t.sql", "CREATE TABLE c.s.t (`needs column mapping` INT)");
+
+    assertThat(
+            Lint.of(Databricks.DIALECT, folder, ReadOptions.NONE).check(Policy.strict()).findings())
+        .isEmpty();
+  }
+
+  @Test
+  void withAnExecutorAnAddedRuleAndTheListenerStayOnTheCallingThread() throws IOException {
+    TestFiles.write(folder, "a.sql", TABLE);
+    TestFiles.write(folder, "b.sql", "-- password = 'x7Lm2Kq9Rt4w'");
+    Set<Thread> threads = ConcurrentHashMap.newKeySet();
+    List<Progress> steps = new CopyOnWriteArrayList<>();
+    SafetyRule own =
+        SafetyRule.named("own")
+            .whenChange(
+                change -> {
+                  threads.add(Thread.currentThread());
+                  return true;
+                });
+    ReadOptions options =
+        ReadOptions.NONE
+            .withExecutor(task -> new Thread(task).start())
+            .withListener(
+                step -> {
+                  threads.add(Thread.currentThread());
+                  steps.add(step);
+                });
+
+    Inspection found =
+        Lint.of(Snowflake.DIALECT, folder, options).check(Policy.strict().withRule(own));
+
+    assertThat(found.findings()).extracting(Finding::code).containsOnly("own", "secret-in-file");
+    assertThat(threads).containsExactly(Thread.currentThread());
+    assertThat(steps)
+        .containsOnlyOnce(
+            new Progress("files opened", 2, 2, 0), new Progress("files linted", 2, 2, 0));
   }
 
   private List<String> found(String manifest, String sql) throws IOException {
