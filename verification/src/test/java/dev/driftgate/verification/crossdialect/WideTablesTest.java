@@ -19,6 +19,7 @@ import java.util.Locale;
 import java.util.Random;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -97,15 +98,105 @@ class WideTablesTest {
                         : "ALTER TABLE db.s.t " + actions.get(random.nextInt(actions.size())))
                 .replaceAll(mark -> "c" + random.nextInt(30)));
       }
-      Outcome parts = replay(dialect, live, script, "");
-      Outcome whole = replay(dialect, live, script, THERE_AND_BACK);
-
-      assertThat(parts.refusals()).as("seed %s", seed).isEqualTo(whole.refusals());
-      assertThat(parts.refusals().size()).isBetween(1, 55);
-      assertThat(parts.gaps()).isEqualTo(whole.gaps());
-      assertThat(parts.effects()).as("seed %s", seed).isEqualTo(whole.effects());
-      assertThat(parts.model()).as("seed %s", seed).isEqualTo(whole.model());
+      assertSameOutcome(dialect, live, script, seed);
     }
+  }
+
+  @Test
+  void editsToLargeStructsHaveTheSameOutcomeAsOnTheWholeTable() {
+    String fields = repeat(0, 20, "c%d INT, ");
+    assertSameOutcomes(
+        Dialects.DATABRICKS,
+        """
+        CREATE TABLE db.s.t (
+          c0 INT, s STRUCT<%1$s n STRUCT<%1$s v VARIANT>>, l ARRAY<STRUCT<%1$s z INT NOT NULL>>
+        ) TBLPROPERTIES ('delta.columnMapping.mode' = 'name', 'delta.enableTypeWidening' = 'true');
+        ALTER TABLE db.s.t ADD CONSTRAINT k CHECK (s.c1 > s.n.c2)
+        """
+            .formatted(fields),
+        Stream.concat(
+                Stream.of("s.", "S.N.", "l.element.", "")
+                    .flatMap(
+                        parent ->
+                            Stream.of(
+                                    "ADD COLUMN %s? VARIANT",
+                                    "ADD COLUMN %s? INT AFTER ?",
+                                    "DROP COLUMN %s?",
+                                    "RENAME COLUMN %s? TO ?",
+                                    "ALTER COLUMN %s? TYPE BIGINT",
+                                    "ALTER COLUMN %s? FIRST")
+                                .map(action -> action.formatted(parent))),
+                Stream.of(
+                    "RENAME COLUMN l TO c29",
+                    "RENAME COLUMN c29 TO l",
+                    "ALTER COLUMN s.n AFTER ?",
+                    "ALTER COLUMN s COMMENT 'x'",
+                    "DROP COLUMN s.n.v",
+                    "ADD COLUMN s.? STRUCT<" + fields + "z INT>"))
+            .toList());
+  }
+
+  @ParameterizedTest
+  @MethodSource("dev.driftgate.verification.Dialects#dialects")
+  void editsAmongManyConstraintsHaveTheSameOutcomeAsOnTheWholeTable(Dialect dialect) {
+    boolean snowflake = dialect.name().equals("snowflake");
+    assertSameOutcomes(
+        dialect,
+        "CREATE TABLE db.s.t ("
+            + repeat(0, 24, "c%d INT NOT NULL, ")
+            + (snowflake
+                ? "CONSTRAINT kc20 UNIQUE (c0), CONSTRAINT kc21 UNIQUE (c0));"
+                : "CONSTRAINT kc20 PRIMARY KEY (c0)) TBLPROPERTIES ('delta.columnMapping.mode' = 'name');")
+            + repeat(0, 10, "ALTER TABLE db.s.t ADD CONSTRAINT kc%1$d CHECK (c%1$d > c9);")
+            + repeat(
+                10,
+                20,
+                "ALTER TABLE db.s.t ADD CONSTRAINT kc%1$d FOREIGN KEY (c%1$d) REFERENCES db.s.p (a);")
+            + "CREATE TABLE db.s.child (a INT REFERENCES db.s.t (c0))",
+        List.of(
+            "ADD CONSTRAINT k? CHECK (? > ?)" + (snowflake ? " ENABLE NOVALIDATE" : ""),
+            "ADD CONSTRAINT k? PRIMARY KEY (?)",
+            "ADD CONSTRAINT k? UNIQUE (?)",
+            "ADD CONSTRAINT k? FOREIGN KEY (?) REFERENCES db.s.t (c0)",
+            "ADD CONSTRAINT t_p_fk FOREIGN KEY (?) REFERENCES db.s.p (a)",
+            "ADD FOREIGN KEY (?) REFERENCES db.s.p (a)",
+            "DROP CONSTRAINT k?",
+            "DROP CONSTRAINT k? CASCADE",
+            "DROP FOREIGN KEY (?)",
+            "DROP PRIMARY KEY",
+            "RENAME CONSTRAINT k? TO k?",
+            "DROP COLUMN ?",
+            "RENAME COLUMN ? TO ?",
+            "ALTER COLUMN ? SET " + (snowflake ? "MASKING POLICY" : "MASK") + " db.s.m"));
+  }
+
+  private static void assertSameOutcomes(Dialect dialect, String table, List<String> actions) {
+    SchemaModel live = Schemas.parse(dialect, table);
+    for (int seed = 0; seed < 5; seed++) {
+      Random random = new Random(seed);
+      List<String> script =
+          random
+              .ints(60, 0, actions.size())
+              .mapToObj(
+                  action ->
+                      Pattern.compile("\\?")
+                          .matcher("ALTER TABLE db.s.t " + actions.get(action))
+                          .replaceAll(mark -> "c" + random.nextInt(30)))
+              .toList();
+      assertSameOutcome(dialect, live, script, seed);
+    }
+  }
+
+  private static void assertSameOutcome(
+      Dialect dialect, SchemaModel live, List<String> script, int seed) {
+    Outcome parts = replay(dialect, live, script, "");
+    Outcome whole = replay(dialect, live, script, THERE_AND_BACK);
+
+    assertThat(parts.refusals()).as("seed %s", seed).isEqualTo(whole.refusals());
+    assertThat(parts.refusals().size()).isBetween(1, 55);
+    assertThat(parts.gaps()).isEqualTo(whole.gaps());
+    assertThat(parts.effects()).as("seed %s", seed).isEqualTo(whole.effects());
+    assertThat(parts.model()).as("seed %s", seed).isEqualTo(whole.model());
   }
 
   @ParameterizedTest

@@ -227,15 +227,12 @@ public final class Catalog {
    * Runs an edit on some columns. During the edit, a wide table has only the columns that the
    * statement can affect.
    */
-  public void narrowed(ObjectKey key, Parser statement, Set<String> altered, Runnable edit) {
+  public void narrowed(ObjectKey key, Parser statement, Set<ColumnPath> altered, Runnable edit) {
     if (editing) {
       edit.run();
       return;
     }
 
-    if (wideTables.containsKey(key) && !wideTables.get(key).isWorthSplitting()) {
-      put(get(key));
-    }
     if (!wideTables.containsKey(key)
         && WideTable.isWorthSplitting(get(key))
         && columnEdits.add(key, 1) >= EDITED) {

@@ -54,7 +54,7 @@ final class AlterReader {
   private final boolean optional;
   private final Location location;
   private final List<UnaryOperator<SchemaObject>> edits = new ArrayList<>();
-  private final Set<String> altered = new HashSet<>();
+  private final Set<ColumnPath> altered = new HashSet<>();
 
   /** How many of the edits concern only columns and constraints. */
   private int columnEdits;
@@ -165,7 +165,7 @@ final class AlterReader {
                                 ColumnPath.of(name),
                                 found -> found.toBuilder().comment(comment).build()))
                 .orElseGet(() -> assign(object, "COMMENT", comment)));
-    column.ifPresent(altered::add);
+    column.map(ColumnPath::of).ifPresent(altered::add);
     columnEdits = altered.size();
     return edit();
   }
@@ -175,7 +175,7 @@ final class AlterReader {
     parser.expect("TO");
     String name = parser.columnPath().simple();
     ColumnEdits columns = new ColumnEdits(parser.lexicon(), location);
-    altered.add(path.column());
+    altered.add(path);
     return editing(
         catalog -> {
           SchemaObject table =

@@ -18,6 +18,7 @@ import dev.driftgate.sql.Unreadable;
 import dev.driftgate.sql.internal.catalog.ColumnEdits;
 import dev.driftgate.sql.internal.catalog.WideTable;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -34,7 +35,8 @@ final class AlterTableReader {
   private final ColumnEdits columns;
 
   private final List<UnaryOperator<SchemaObject>> edits;
-  private final Set<String> altered;
+  private final Set<ColumnPath> altered;
+  private final Set<ColumnPath> alteredByItem = new HashSet<>();
 
   /**
    * The reader adds its edits to {@code edits}, and the columns that they alter or drop to {@code
@@ -44,7 +46,7 @@ final class AlterTableReader {
       Parser parser,
       Location location,
       List<UnaryOperator<SchemaObject>> edits,
-      Set<String> altered) {
+      Set<ColumnPath> altered) {
     this.altered = altered;
     this.parser = parser;
     this.location = location;
@@ -113,7 +115,11 @@ final class AlterTableReader {
       int earlier = edits.size();
       item.run();
       List<UnaryOperator<SchemaObject>> own = edits.subList(earlier, edits.size());
-      items.add(new WideTable.Item(parser.slice(from, parser.position()), List.copyOf(own)));
+      items.add(
+          new WideTable.Item(
+              parser.slice(from, parser.position()), Set.copyOf(alteredByItem), List.copyOf(own)));
+      altered.addAll(alteredByItem);
+      alteredByItem.clear();
       own.clear();
     } while ((parenthesised || !parser.grammar().listsActions()) && parser.accept(","));
     edits.add(table -> WideTable.edited(table, items, parser.fragments()));
@@ -135,7 +141,7 @@ final class AlterTableReader {
     boolean optional = parser.accept("IF NOT EXISTS");
     int from = parser.position();
     ColumnPath path = parser.columnPath();
-    if (altered.contains(path.column()) && parser.grammar().listsActions()) {
+    if (altered.contains(ColumnPath.of(path.column())) && parser.grammar().listsActions()) {
       throw new Unreadable(
           "one statement drops and adds "
               + path
@@ -176,7 +182,7 @@ final class AlterTableReader {
         () -> {
           boolean thisOptional = parser.accept("IF EXISTS") || optional;
           ColumnPath path = parser.columnPath();
-          altered.add(path.column());
+          alteredByItem.add(path);
           edits.add(
               table ->
                   thisOptional && !columns.has(table, path)
@@ -270,7 +276,7 @@ final class AlterTableReader {
 
   private void alterColumn() {
     ColumnPath path = parser.columnPath();
-    altered.add(path.column());
+    alteredByItem.add(path);
     if (parser.peek().isName()
         && parser
             .lexicon()

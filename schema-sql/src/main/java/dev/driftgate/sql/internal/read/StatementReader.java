@@ -2,6 +2,7 @@ package dev.driftgate.sql.internal.read;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.driftgate.model.ColumnPath;
 import dev.driftgate.model.Grant;
 import dev.driftgate.model.Kind;
 import dev.driftgate.model.Location;
@@ -305,7 +306,8 @@ public final class StatementReader {
       whenever(
           kind,
           key,
-          new ColumnCommand(key, Set.of(column), parser, catalog -> catalog.edit(key, edit)));
+          new ColumnCommand(
+              key, Set.of(ColumnPath.of(column)), parser, catalog -> catalog.edit(key, edit)));
     }
 
     private void whenever(Kind kind, ObjectKey key, Consumer<Catalog> action) {

@@ -88,7 +88,7 @@ public final class AssumedObjects {
     }
     if (command.action() instanceof ColumnCommand columns && origins.containsKey(key)) {
       needColumn(key, OTHERS);
-      columns.altered().forEach(name -> needColumn(key, name));
+      columns.altered().forEach(path -> needColumn(key, path.column()));
     }
   }
 
