@@ -13,7 +13,6 @@ import dev.driftgate.model.Location;
 import dev.driftgate.model.Problem;
 import dev.driftgate.model.SchemaException;
 import dev.driftgate.model.shared.RedactedCause;
-import dev.driftgate.shared.io.FileLimit;
 import dev.driftgate.shared.net.HttpSender;
 import dev.driftgate.shared.net.Redactor;
 import java.net.URI;
@@ -32,6 +31,11 @@ import java.util.function.Predicate;
 final class RegistryClient {
   private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
+  private static final int MOST_MEGABYTES = 16;
+
+  /** A tree takes far more memory than its text, so short tokens need a limit of their own. */
+  private static final int MOST_TOKENS = 1_000_000;
+
   private final String base;
   private final HttpSender http;
   private final Map<String, String> headers;
@@ -45,12 +49,9 @@ final class RegistryClient {
     this.secrets = ImmutableList.copyOf(secrets);
   }
 
-  /**
-   * A sender for one registry. Its size limit is doubled, since an answer holds the schema as an
-   * escaped string.
-   */
+  /** A sender for one registry. */
   static HttpSender newSender() {
-    return new HttpSender(TIMEOUT, 2 * FileLimit.CONTRACT.bytes());
+    return new HttpSender(TIMEOUT, MOST_MEGABYTES << 20);
   }
 
   static RegistryClient of(URI url, HttpSender http) {
@@ -114,9 +115,16 @@ final class RegistryClient {
     HttpSender.Answer answer = send(path);
     int status = answer.status();
     if (status == 200 && answer.body().isEmpty()) {
-      throw failure("the answer to " + path + " is too long", "check the URL");
+      throw tooLarge("the answer to " + path, "is larger than " + MOST_MEGABYTES + " MB");
     }
-    Optional<JsonNode> body = answer.body().flatMap(RegistryClient::parse);
+    if (status == 200) {
+      requireFewTokens("the answer to " + path, answer.body().orElseThrow());
+    }
+    Optional<JsonNode> body =
+        answer
+            .body()
+            .filter(text -> status == 200 || text.length() < MOST_TOKENS)
+            .flatMap(RegistryClient::parse);
     if (status == 200) {
       return body.filter(expected)
           .orElseThrow(
@@ -136,6 +144,22 @@ final class RegistryClient {
             : status == 429 || status >= 500
                 ? "try again later"
                 : "check the URL, the subject and the version");
+  }
+
+  /** Refuses JSON whose tree could exhaust the heap. */
+  void requireFewTokens(String what, String json) {
+    if (JsonFile.hasMoreTokens(json, MOST_TOKENS)) {
+      throw tooLarge(what, "has more than a million JSON tokens");
+    }
+  }
+
+  private SchemaException tooLarge(String what, String how) {
+    return pastLimit(
+        what + " " + how, "check the URL, or split the schema into some that refer to each other");
+  }
+
+  SchemaException pastLimit(String cause, String remedy) {
+    return new SchemaException(Problem.Code.LIMIT_EXCEEDED, Location.of(base), cause, remedy);
   }
 
   private static Optional<JsonNode> parse(String body) {

@@ -29,6 +29,7 @@ import java.util.regex.Pattern;
  */
 public final class SchemaRegistry {
   private static final int MOST_REFERENCES = 1000;
+  private static final int MOST_MEGABYTES_TOGETHER = 64;
 
   /** The start of a subject that is qualified by a context, as {@code :.staging:orders} is. */
   private static final Pattern CONTEXT = Pattern.compile(":\\.[^:]*+:");
@@ -93,12 +94,12 @@ public final class SchemaRegistry {
 
   /** One version, with the schemas that it references. */
   public Contract version(String subject, int number) {
-    return contract(new SubjectVersion(subject, Integer.toString(number)), new HashMap<>());
+    return contract(new SubjectVersion(subject, Integer.toString(number)), new Answers());
   }
 
   /** A subject's latest version, with the schemas that it references. */
   public Contract latest(String subject) {
-    return contract(new SubjectVersion(subject, "latest"), new HashMap<>());
+    return contract(new SubjectVersion(subject, "latest"), new Answers());
   }
 
   /** The level that the registry enforces on a subject; empty if that is NONE. */
@@ -123,7 +124,7 @@ public final class SchemaRegistry {
    * is transitive.
    */
   public Inspection check(String subject, Contract proposed, Mode mode) {
-    Map<SubjectVersion, JsonNode> fetched = new HashMap<>();
+    Answers fetched = new Answers();
     return proposed.check(
         mode,
         mode.relevant(versions(subject)).stream()
@@ -136,13 +137,13 @@ public final class SchemaRegistry {
    * from the references of the subject's latest version.
    */
   public Contract proposal(String subject, Path file) {
-    Map<SubjectVersion, JsonNode> fetched = new HashMap<>();
+    Answers fetched = new Answers();
     return Contract.read(
         file, JsonFile.read(file), references(new SubjectVersion(subject, "latest"), fetched));
   }
 
-  private Contract contract(SubjectVersion version, Map<SubjectVersion, JsonNode> fetched) {
-    JsonNode entry = fetch(version, fetched);
+  private Contract contract(SubjectVersion version, Answers fetched) {
+    JsonNode entry = fetched.get(version);
     Contract.Format format =
         switch (entry.path("schemaType").asText("AVRO")) {
           case "AVRO" -> Contract.Format.AVRO;
@@ -161,8 +162,7 @@ public final class SchemaRegistry {
   }
 
   /** The schemas that a version references, by name, each after those that it needs. */
-  private Map<String, JsonFile> references(
-      SubjectVersion version, Map<SubjectVersion, JsonNode> fetched) {
+  private Map<String, JsonFile> references(SubjectVersion version, Answers fetched) {
     Map<String, JsonFile> documents = new LinkedHashMap<>();
     gather(version, new HashMap<>(), documents, fetched);
     return documents;
@@ -172,8 +172,8 @@ public final class SchemaRegistry {
       SubjectVersion parent,
       Map<String, SubjectVersion> seen,
       Map<String, JsonFile> documents,
-      Map<SubjectVersion, JsonNode> fetched) {
-    JsonNode entry = fetch(parent, fetched);
+      Answers fetched) {
+    JsonNode entry = fetched.get(parent);
     // A registry may answer for a plain subject from another context, which it then names.
     String context =
         context(parent.subject()).or(() -> context(entry.path("subject").asText())).orElse("");
@@ -193,10 +193,8 @@ public final class SchemaRegistry {
       }
       if (earlier == null) {
         gather(version, seen, documents, fetched);
-        documents.put(name, document(version, fetch(version, fetched)));
-      } else if (!fetch(earlier, fetched)
-          .get("schema")
-          .equals(fetch(version, fetched).get("schema"))) {
+        documents.put(name, document(version, fetched.get(version)));
+      } else if (!fetched.get(earlier).get("schema").equals(fetched.get(version).get("schema"))) {
         throw client.failure(
             "the reference " + name + " means both " + earlier + " and " + version,
             "make the schemas agree on one");
@@ -209,13 +207,31 @@ public final class SchemaRegistry {
     return context.lookingAt() ? Optional.of(context.group()) : Optional.empty();
   }
 
-  private JsonNode fetch(SubjectVersion version, Map<SubjectVersion, JsonNode> fetched) {
-    return fetched.computeIfAbsent(
-        version,
-        key ->
-            client.get(
-                "/subjects/" + escape(version.subject()) + "/versions/" + version.number(),
-                json -> json.path("schema").isTextual()));
+  /** The versions that one call has fetched. */
+  private final class Answers {
+    private final Map<SubjectVersion, JsonNode> entries = new HashMap<>();
+    private long characters;
+
+    JsonNode get(SubjectVersion version) {
+      return entries.computeIfAbsent(version, this::fetch);
+    }
+
+    private JsonNode fetch(SubjectVersion version) {
+      JsonNode entry =
+          client.get(
+              "/subjects/" + escape(version.subject()) + "/versions/" + version.number(),
+              json -> json.path("schema").isTextual());
+      client.requireFewTokens(version.toString(), entry.get("schema").asText());
+      characters += entry.toString().length();
+      if (characters > MOST_MEGABYTES_TOGETHER << 20) {
+        throw client.pastLimit(
+            "the versions and references to read are larger than "
+                + MOST_MEGABYTES_TOGETHER
+                + " MB together",
+            "check its parts one by one, or use a mode that is not transitive");
+      }
+      return entry;
+    }
   }
 
   private static JsonFile document(SubjectVersion version, JsonNode entry) {

@@ -3,6 +3,7 @@ package dev.driftgate.contracts;
 import static dev.driftgate.contracts.ContractSamples.avro;
 import static dev.driftgate.contracts.ContractSamples.findings;
 import static dev.driftgate.contracts.ContractSamples.json;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -51,6 +52,23 @@ class RegistryTest {
         .containsExactly("a BIGINT NOT NULL");
     assertThat(registry.version("plain", 1).format()).isEqualTo(Contract.Format.JSON_SCHEMA);
     assertThat(server.requests).allMatch(request -> request.startsWith("GET "));
+  }
+
+  @Test
+  void anAnswerPastALimitIsRefused() {
+    String described = "{\"description\": \"%s\"}";
+    server.register("long", "JSON", described.formatted("x".repeat(16 << 20)));
+    server.register("dense", "JSON", "{\"examples\": [" + "{},".repeat(500_000) + "{}]}");
+    server.register(
+        "wide",
+        "AVRO",
+        avro(IntStream.range(0, 10_000).mapToObj(i -> "f" + i + ":int").collect(joining(","))));
+
+    assertThatThrownBy(() -> registry.latest("long"))
+        .hasMessageContaining("/subjects/long/versions/latest is larger than 16 MB; check the URL");
+    assertThatThrownBy(() -> registry.latest("dense"))
+        .hasMessageContaining("dense version latest has more than a million JSON tokens");
+    assertThat(registry.latest("wide").model().objects().get(0).columns()).hasSize(10_000);
   }
 
   @Test

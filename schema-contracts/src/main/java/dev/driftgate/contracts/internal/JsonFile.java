@@ -91,6 +91,19 @@ public final class JsonFile {
     return new JsonFile(file.toString(), SourceFiles.read(file, FileLimit.CONTRACT));
   }
 
+  /** Whether a text has more tokens than this, before any error. It builds no tree. */
+  public static boolean hasMoreTokens(String text, int most) {
+    try (JsonParser parser = MAPPER.createParser(Source.of("", text).text())) {
+      int count = 0;
+      while (count <= most && parser.nextToken() != null) {
+        count++;
+      }
+      return count > most;
+    } catch (IOException notJson) {
+      return false;
+    }
+  }
+
   private Location place(@Nullable JsonLocation at) {
     return at == null ? Location.of(name) : new Location(name, at.getLineNr(), at.getColumnNr());
   }
