@@ -47,9 +47,46 @@ final class Shapes {
     return repeat(tables, "", i -> "CREATE TABLE db.s.t%d (%s);\n".formatted(i, columns));
   }
 
+  private static String struct(String dialect, String type) {
+    return (dialect.equals("snowflake")
+            ? "CREATE TABLE db.s.t (s OBJECT(%s))"
+            : "CREATE TABLE db.s.t (s STRUCT<%s>)")
+        .formatted(repeat(4000, ",\n", i -> "f" + i + " " + type));
+  }
+
+  private static String many(int count, String format) {
+    return repeat(count, "", format::formatted);
+  }
+
+  private static String union(String columns) {
+    return many(2000, "CREATE TABLE db.s.t%d (" + columns + ");\n")
+        + "CREATE VIEW db.s.v AS "
+        + repeat(2000, "\nUNION ALL ", i -> "SELECT a FROM db.s.t" + i);
+  }
+
+  private static String policies(String create, String attach) {
+    return repeat(2000, "", i -> create.formatted("p" + i))
+        + "CREATE TABLE db.s.t ("
+        + repeat(2000, ", ", i -> "c" + i + " INT " + attach + "p" + i)
+        + ")";
+  }
+
+  /** Databricks has no ON ALL, so there each table has one statement for each grantee. */
+  private static String granted(String dialect) {
+    return repeat(
+        30,
+        "",
+        role ->
+            dialect.equals("snowflake")
+                ? "GRANT SELECT ON ALL TABLES IN SCHEMA db.s TO ROLE r" + role + ";\n"
+                : many(2000, "GRANT SELECT ON TABLE db.s.t%d TO r" + role + ";\n"));
+  }
+
   private static List<Shape> shapes(String dialect) {
     String policy = dialect.equals("snowflake") ? MASK : FUNCTION;
     String attach = dialect.equals("snowflake") ? "WITH MASKING POLICY db.s." : "MASK db.s.";
+    String table = "CREATE TABLE db.s.t (a INT);\n";
+    String tables = many(2000, "CREATE TABLE db.s.t%d (a INT);\n");
     return List.of(
         new Shape(
             "A table of 10,000 columns, each lengthened",
@@ -81,7 +118,28 @@ final class Shapes {
             "The same on five tables, taken off",
             dialect,
             masked(5, ""),
-            policy.formatted("p") + masked(5, attach + "p")));
+            policy.formatted("p") + masked(5, attach + "p")),
+        new Shape(
+            "A struct of 4,000 fields, each lengthened",
+            dialect,
+            struct(dialect, "VARCHAR(9)"),
+            struct(dialect, "VARCHAR(5)")),
+        new Shape(
+            "3,000 CHECKs added to one table",
+            dialect,
+            table + many(3000, "ALTER TABLE db.s.t ADD CONSTRAINT k%1$d CHECK (a <> %1$d);\n"),
+            table),
+        new Shape("2,000 tables granted to 30 roles", dialect, tables + granted(dialect), tables),
+        new Shape(
+            "A column added to each of 2,000 tables in one UNION",
+            dialect,
+            union("a INT, b INT"),
+            union("a INT")),
+        new Shape(
+            "2,000 masks of one table, taken off and dropped",
+            dialect,
+            "CREATE TABLE db.s.t (" + repeat(2000, ", ", i -> "c" + i + " INT") + ")",
+            policies(policy, attach)));
   }
 
   static void run(Path scratch) throws Exception {
