@@ -136,7 +136,7 @@ public final class Migration {
                         Lists.transform(outcome.gaps(), Migration::ofStatement),
                         Iterables.filter(
                             planned.diff().gaps(), gap -> !planned.diff().isOnLiveSide(gap)),
-                        guardedCopies(dialect, source, outcome),
+                        guardedCopies(dialect, source, outcome, reached),
                         ConsumerRule.unknownReads(
                             List.of(source, reached), context.project().consumers())))
                 .asList());
@@ -170,7 +170,8 @@ public final class Migration {
    * A gap for each table that is refilled from what a policy may have masked or filtered. A policy
    * or a tag that the script adds counts, since it may come before the copy.
    */
-  private static List<Gap> guardedCopies(Dialect dialect, SchemaModel source, Outcome outcome) {
+  private static List<Gap> guardedCopies(
+      Dialect dialect, SchemaModel source, Outcome outcome, SchemaModel reached) {
     RowSql rows = dialect.rows();
     return outcome.effects().stream()
         .filter(effect -> effect.type() == Effect.Type.TABLE_REBUILT)
@@ -178,8 +179,7 @@ public final class Migration {
             effect ->
                 rows.mayBeGuarded(effect.object(), source)
                     || rows.mayBeGuarded(
-                        outcome.find(effect.object().key()).orElse(effect.object()),
-                        outcome.model()))
+                        outcome.find(effect.object().key()).orElse(effect.object()), reached))
         .map(
             effect ->
                 Gap.named(

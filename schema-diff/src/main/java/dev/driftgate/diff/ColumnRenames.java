@@ -2,7 +2,6 @@ package dev.driftgate.diff;
 
 import static com.google.common.collect.ImmutableMap.toImmutableMap;
 
-import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
@@ -13,6 +12,7 @@ import dev.driftgate.model.Kind;
 import dev.driftgate.model.Platform;
 import dev.driftgate.model.SchemaObject;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,9 +26,9 @@ final class ColumnRenames {
   /** One rename, by the column's live path and its path afterwards. */
   record Rename(ColumnPath from, ColumnPath to) {}
 
-  private final ImmutableList<Rename> renames;
   private final ImmutableMap<ColumnPath, Rename> byNewPath;
   private final ImmutableMap<String, String> newNames;
+  private final Map<ColumnPath, Map<String, String>> newFieldNames = new LinkedHashMap<>();
 
   private ColumnRenames(List<Rename> renames, UnaryOperator<String> columnKey) {
     this.newNames =
@@ -38,7 +38,15 @@ final class ColumnRenames {
                 toImmutableMap(
                     rename -> columnKey.apply(rename.from().column()),
                     rename -> rename.to().simple()));
-    this.renames = ImmutableList.copyOf(renames);
+    renames.stream()
+        .filter(rename -> rename.from().isNested())
+        .sorted(Comparator.comparingInt(rename -> -rename.from().parts().size()))
+        .forEach(
+            rename ->
+                newFieldNames
+                    .computeIfAbsent(rename.from().parent(), struct -> new LinkedHashMap<>())
+                    .put(columnKey.apply(rename.from().simple()), rename.to().simple()));
+
     this.byNewPath = Maps.uniqueIndex(renames, Rename::to);
   }
 
@@ -67,12 +75,8 @@ final class ColumnRenames {
     return false;
   }
 
-  /**
-   * The renames, nested fields before their parents, so that each live path is still valid when it
-   * is renamed.
-   */
-  List<Rename> all() {
-    return renames;
+  boolean isEmpty() {
+    return byNewPath.isEmpty();
   }
 
   /** The new names of the columns that are not nested, by the keys of their live names. */
@@ -80,9 +84,14 @@ final class ColumnRenames {
     return newNames;
   }
 
+  /** As {@link #newNames}, for the fields of each struct by its live path, the deepest first. */
+  Map<ColumnPath, Map<String, String>> newFieldNames() {
+    return newFieldNames;
+  }
+
   /** The live table without the rename aliases whose names the renamed columns take. */
   SchemaObject withoutDisplaced(SchemaObject live) {
-    return renames.isEmpty()
+    return isEmpty()
         ? live
         : live.toBuilder()
             .columns(
@@ -94,7 +103,7 @@ final class ColumnRenames {
 
   /** The live path of the column that will be at {@code path}. */
   ColumnPath livePath(ColumnPath path) {
-    if (renames.isEmpty() || path.equals(ColumnPath.ROOT)) {
+    if (isEmpty() || path.equals(ColumnPath.ROOT)) {
       return path;
     }
     Rename rename = byNewPath.get(path);

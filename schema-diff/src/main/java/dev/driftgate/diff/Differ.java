@@ -450,7 +450,7 @@ final class Differ {
     targets.put(key, unmarked.apply(target));
     ColumnRenames renames = renamedLive.columnRenames(key);
     List<Detail> rows = rows(target, Optional.of(current));
-    if (!moved && renames.all().isEmpty() && target.equals(current)) {
+    if (!moved && renames.isEmpty() && target.equals(current)) {
       return;
     }
     List<Detail> details = new ArrayList<>();

@@ -20,6 +20,7 @@ import dev.driftgate.model.Unset;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,6 +35,10 @@ final class ObjectAligner {
   private final SchemaModel project;
   private final SchemaModel liveModel;
   private final Platform platform;
+
+  /** The column names of the live tables that keys use, by their column keys. */
+  private final IdentityHashMap<SchemaObject, Map<String, String>> spellings =
+      new IdentityHashMap<>();
 
   ObjectAligner(SchemaModel project, SchemaModel liveModel) {
     this.project = project;
@@ -303,15 +308,19 @@ final class ObjectAligner {
   }
 
   private List<String> spelled(List<String> names, SchemaObject table) {
-    return names.stream()
-        .map(
-            name ->
-                table.columns().stream()
-                    .map(Column::name)
-                    .filter(stored -> platform.columnKey(stored).equals(platform.columnKey(name)))
-                    .findFirst()
-                    .orElse(name))
-        .toList();
+    if (names.isEmpty()) {
+      return names;
+    }
+    Map<String, String> stored = spellings.computeIfAbsent(table, this::spellingsIn);
+    return names.stream().map(name -> stored.getOrDefault(platform.columnKey(name), name)).toList();
+  }
+
+  private Map<String, String> spellingsIn(SchemaObject table) {
+    Map<String, String> stored = new HashMap<>();
+    table
+        .columns()
+        .forEach(column -> stored.putIfAbsent(platform.columnKey(column.name()), column.name()));
+    return stored;
   }
 
   private Constraint caseless(Constraint constraint) {

@@ -1,5 +1,6 @@
 package dev.driftgate.diff;
 
+import dev.driftgate.model.ColumnPath;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.Platform;
 import dev.driftgate.model.SchemaModel;
@@ -44,7 +45,7 @@ final class RenamedLiveObjects {
           .find(key)
           .filter(wanted -> wanted.kind().equals(object.kind()) && !untouched.test(key))
           .map(wanted -> ColumnRenames.between(platform, wanted, object, notices))
-          .filter(renames -> !renames.all().isEmpty())
+          .filter(renames -> !renames.isEmpty())
           .ifPresent(renames -> columnRenames.put(key, renames));
     }
     originals.forEach((key, object) -> renamed.put(key, follow(platform, key, object)));
@@ -60,10 +61,9 @@ final class RenamedLiveObjects {
     }
     if (!columnRenames.isEmpty()) {
       object = columnRenames(key).withoutDisplaced(object);
-      for (ColumnRenames.Rename rename : columnRenames(key).all()) {
-        if (rename.from().isNested()) {
-          object = RenamePropagation.column(platform, object, rename.from(), rename.to().simple());
-        }
+      for (Map.Entry<ColumnPath, Map<String, String>> struct :
+          columnRenames(key).newFieldNames().entrySet()) {
+        object = RenamePropagation.fields(platform, object, struct.getKey(), struct.getValue());
       }
       if (!columnRenames(key).newNames().isEmpty()) {
         object = RenamePropagation.columns(platform, object, columnRenames(key).newNames());

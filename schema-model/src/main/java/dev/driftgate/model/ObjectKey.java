@@ -90,7 +90,9 @@ public record ObjectKey(Namespace namespace, ObjectName name, String signature)
 
   @Override
   public int hashCode() {
-    return name.hashCode() + namespace.hashCode() + signature.hashCode();
+    // Without this scrambling, the grants on T1 to R2 and on T2 to R1 would collide.
+    int mixed = name.hashCode() * 0x9E3779B1;
+    return (mixed ^ (mixed >>> 15)) + namespace.hashCode() + signature.hashCode();
   }
 
   @Override

@@ -54,6 +54,10 @@ public final class SchemaObject {
   private final @Nullable Seed seed;
   private final Location location;
 
+  // Computed when first asked for. Threads that race get equal, immutable sets.
+  private @Nullable ImmutableSet<ObjectKey> sources;
+  private @Nullable ImmutableSet<ObjectKey> references;
+
   private SchemaObject(Builder builder) {
     kind = builder.kind;
     key = new ObjectKey(kind.namespace(), builder.name, builder.signature);
@@ -269,18 +273,27 @@ public final class SchemaObject {
     if (values.isEmpty() && dependsOn.isEmpty()) {
       return Set.of();
     }
-    Set<ObjectKey> sources = new TreeSet<>();
-    Consumer<ObjectName> add = name -> sources.add(ObjectKey.relation(nearby(name)));
+    ImmutableSet<ObjectKey> known = sources;
+    if (known == null) {
+      known = findSources();
+      sources = known;
+    }
+    return known;
+  }
+
+  private ImmutableSet<ObjectKey> findSources() {
+    Set<ObjectKey> found = new TreeSet<>();
+    Consumer<ObjectName> add = name -> found.add(ObjectKey.relation(nearby(name)));
     dependsOn.forEach(add);
     values.forEach(
         (attribute, value) -> {
-          sources.addAll(attribute.keys(value));
+          found.addAll(attribute.keys(value));
           if (value instanceof SqlText sql) {
             sql.relations().forEach(add);
           }
         });
-    sources.remove(key);
-    return Collections.unmodifiableSet(sources);
+    found.remove(key);
+    return ImmutableSet.copyOf(found);
   }
 
   /**
@@ -317,11 +330,16 @@ public final class SchemaObject {
     if (constraints.isEmpty() && attachments.isEmpty()) {
       return sources();
     }
-    Set<ObjectKey> references = new TreeSet<>(sources());
-    constraints.forEach(
-        constraint -> constraint.parent().map(ObjectKey::relation).ifPresent(references::add));
-    attachments.forEach(attachment -> attachment.attachedKey().ifPresent(references::add));
-    return Collections.unmodifiableSet(references);
+    ImmutableSet<ObjectKey> known = references;
+    if (known == null) {
+      Set<ObjectKey> found = new TreeSet<>(sources());
+      constraints.forEach(
+          constraint -> constraint.parent().map(ObjectKey::relation).ifPresent(found::add));
+      attachments.forEach(attachment -> attachment.attachedKey().ifPresent(found::add));
+      known = ImmutableSet.copyOf(found);
+      references = known;
+    }
+    return known;
   }
 
   /** A builder that starts with all of this object's parts. */

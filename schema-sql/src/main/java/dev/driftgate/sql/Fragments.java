@@ -211,11 +211,17 @@ public final class Fragments {
 
   /** Whether any name in the text, qualified or not, is this column's. */
   public boolean hasWord(SqlText sql, String column) {
+    return words(sql).contains(lexicon.columnKey(column));
+  }
+
+  /** Every name in the text, qualified or not, in the form of a {@link Lexicon#columnKey}. */
+  public Set<String> words(SqlText sql) {
     Cursor tokens = cursor(sql);
     return IntStream.range(0, tokens.size())
         .mapToObj(tokens::token)
-        .anyMatch(
-            token -> token.isName() && lexicon.objectName(token).equals(lexicon.columnKey(column)));
+        .filter(Token::isName)
+        .map(lexicon::objectName)
+        .collect(toImmutableSet());
   }
 
   /** Whether the query selects all columns of any relation, by {@code *} or as {@code TABLE t}. */

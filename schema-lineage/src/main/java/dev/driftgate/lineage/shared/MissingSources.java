@@ -40,11 +40,15 @@ import java.util.stream.Stream;
 public final class MissingSources {
   private static final int MOST_NAMED = 3;
 
+  /** After so many comparisons of names, a missing object gets no suggestion. */
+  private static final int MOST_COMPARED = 100_000;
+
   private final Diff diff;
   private final QueryLanguage language;
   private final KnownRelations knownRelations;
   private final Lineage lineage;
   private final Supplier<Lineage> before;
+  private int compared;
 
   private MissingSources(Diff diff) {
     this.diff = diff;
@@ -217,13 +221,21 @@ public final class MissingSources {
                 "it uses "
                     + name
                     + ", which is neither declared nor live"
-                    + nearest(
-                        closest(
-                            name.simple(),
-                            knownRelations
-                                .neighbours(name)
-                                .filter(other -> !other.equals(object.name()))
-                                .map(ObjectName::simple))));
+                    + nearest(suggestion(name, object)));
+  }
+
+  private Optional<String> suggestion(ObjectName missing, SchemaObject user) {
+    if (compared > MOST_COMPARED) {
+      return Optional.empty();
+    }
+    List<String> neighbours =
+        knownRelations
+            .neighbours(missing)
+            .filter(other -> !other.equals(user.name()))
+            .map(ObjectName::simple)
+            .toList();
+    compared += neighbours.size();
+    return closest(missing.simple(), neighbours.stream());
   }
 
   /** The name that {@code missing-object} suggests in place of one that does not exist. */

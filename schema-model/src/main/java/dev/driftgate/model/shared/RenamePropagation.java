@@ -36,7 +36,11 @@ public final class RenamePropagation {
     return followed(
         platform,
         table,
-        renamed(platform, table.columns(), path.parts(), newName),
+        renamed(
+            platform,
+            table.columns(),
+            path.parent().parts(),
+            Map.of(platform.columnKey(path.simple()), newName)),
         naming(
             platform,
             path.isNested() ? Map.of() : Map.of(platform.columnKey(path.column()), newName)),
@@ -69,6 +73,27 @@ public final class RenamePropagation {
             for (String old : byWord.get(word)) {
               result = platform.renameColumn(result, ColumnPath.of(old), name.apply(old));
             }
+          }
+          return result;
+        });
+  }
+
+  /**
+   * As {@link #columns}, for many fields of one struct.
+   *
+   * @param newNames by the {@linkplain Platform#columnKey key} of the old name
+   */
+  public static SchemaObject fields(
+      Platform platform, SchemaObject table, ColumnPath struct, Map<String, String> newNames) {
+    return followed(
+        platform,
+        table,
+        renamed(platform, table.columns(), struct.parts(), newNames),
+        name -> name,
+        sql -> {
+          SqlText result = sql;
+          for (Map.Entry<String, String> each : newNames.entrySet()) {
+            result = platform.renameColumn(result, struct.child(each.getKey()), each.getValue());
           }
           return result;
         });
@@ -205,18 +230,19 @@ public final class RenamePropagation {
   }
 
   private static List<Column> renamed(
-      Platform platform, List<Column> columns, List<String> path, String newName) {
-    String wanted = platform.columnKey(path.get(0));
+      Platform platform, List<Column> columns, List<String> parent, Map<String, String> newNames) {
     List<Column> result = new ArrayList<>(columns);
     result.replaceAll(
         column -> {
-          if (!platform.columnKey(column.name()).equals(wanted)) {
-            return column;
+          String key = platform.columnKey(column.name());
+          if (parent.isEmpty()) {
+            String name = newNames.get(key);
+            return name == null ? column : column.toBuilder().name(name).build();
           }
-          return path.size() == 1
-              ? column.toBuilder().name(newName).build()
-              : column.withChildren(
-                  renamed(platform, column.children(), path.subList(1, path.size()), newName));
+          return key.equals(platform.columnKey(parent.get(0)))
+              ? column.withChildren(
+                  renamed(platform, column.children(), parent.subList(1, parent.size()), newNames))
+              : column;
         });
     return result;
   }

@@ -13,6 +13,8 @@ import dev.driftgate.plan.Effect;
 import dev.driftgate.plan.Phase;
 import dev.driftgate.plan.Recovery;
 import dev.driftgate.sql.DdlWriter;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
@@ -31,6 +33,9 @@ final class GrantSteps {
   /** For each role, its members after the script. */
   private final ListMultimap<ObjectKey, ObjectKey> members = ArrayListMultimap.create();
 
+  /** Numbers each role after all its members. One that leads into a cycle has no number. */
+  private final Map<ObjectKey, Integer> ranks = new HashMap<>();
+
   GrantSteps(Diff diff, DdlWriter writer, BiFunction<ChangePlan, Grant, Phase> prepareHandover) {
 
     this.diff = diff;
@@ -40,6 +45,20 @@ final class GrantSteps {
     Stream.concat(diff.project().grants().stream(), diff.unmanagedGrants().stream())
         .filter(grant -> grant.privilege().equals(Grant.MEMBERSHIP))
         .forEach(grant -> members.put(grant.on(), grant.grantee()));
+    for (ObjectKey role :
+        Traverser.<ObjectKey>forGraph(members::get).depthFirstPostOrder(members.keySet())) {
+      if (ranks.keySet().containsAll(members.get(role))) {
+        ranks.put(role, ranks.size());
+      }
+    }
+  }
+
+  /** Whether a membership makes two roles each have the other. */
+  private boolean closesCycle(Grant grant) {
+    Integer member = ranks.get(grant.grantee());
+    return (member == null || member >= ranks.getOrDefault(grant.on(), Integer.MAX_VALUE))
+        && Iterables.contains(
+            Traverser.<ObjectKey>forGraph(members::get).breadthFirst(grant.grantee()), grant.on());
   }
 
   void plan(ChangePlan plan, Grant grant) {
@@ -66,10 +85,7 @@ final class GrantSteps {
     plan.step(
         handover ? prepareHandover.apply(plan, grant) : future ? Phase.FUTURE_GRANTS : Phase.GRANT,
         writer.grant(grant));
-    if (grant.privilege().equals(Grant.MEMBERSHIP)
-        && Iterables.contains(
-            Traverser.<ObjectKey>forGraph(members::get).breadthFirst(grant.grantee()),
-            grant.on())) {
+    if (grant.privilege().equals(Grant.MEMBERSHIP) && closesCycle(grant)) {
       plan.gap("the two roles would each have the other; remove one of the grants");
     }
     if (handover && (diff.current(grant.on()).isPresent() || diff.target(grant.on()).isEmpty())) {

@@ -1,5 +1,6 @@
 package dev.driftgate.sql.plan;
 
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import dev.driftgate.diff.Change;
 import dev.driftgate.diff.Detail;
@@ -7,6 +8,7 @@ import dev.driftgate.diff.Diff;
 import dev.driftgate.model.Column;
 import dev.driftgate.model.Kind;
 import dev.driftgate.model.ObjectKey;
+import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.plan.ChangePlan;
 import dev.driftgate.sql.Fragments;
@@ -14,12 +16,25 @@ import dev.driftgate.sql.shared.query.ObjectQueries;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
-/** Finds the views whose output changes with a table's columns, because they select {@code *}. */
+/**
+ * Finds the views whose output changes with a table's columns, because they select {@code *}. Not
+ * thread-safe.
+ */
 public final class StarViews {
-  private StarViews() {}
+  private final Diff diff;
+  private final Fragments fragments;
+  private final Map<ObjectKey, Set<ObjectName>> starred = new HashMap<>();
+
+  /** Creates a finder for one comparison. It reads each view's query once. */
+  public StarViews(Diff diff, Fragments fragments) {
+    this.diff = diff;
+    this.fragments = fragments;
+  }
 
   /** Whether the change adds, drops, renames or moves a top-level column. */
   public static boolean reshapes(Change change) {
@@ -44,8 +59,7 @@ public final class StarViews {
    * @param remade the objects that are already recreated, which are not visited; the result is
    *     added to it
    */
-  public static List<SchemaObject> over(
-      Diff diff, Fragments fragments, Kind viewKind, ObjectKey source, Set<ObjectKey> remade) {
+  public List<SchemaObject> over(Kind viewKind, ObjectKey source, Set<ObjectKey> remade) {
     List<SchemaObject> found = new ArrayList<>();
     Deque<ObjectKey> pending = new ArrayDeque<>(List.of(source));
     while (!pending.isEmpty()) {
@@ -57,15 +71,7 @@ public final class StarViews {
                     view.kind().equals(viewKind)
                         && dependent.kind().equals(viewKind)
                         && !remade.contains(view.key()))
-            .filter(
-                view ->
-                    ObjectQueries.of(view)
-                        .map(fragments::starredRelations)
-                        .orElse(Set.of())
-                        .stream()
-                        .anyMatch(
-                            name ->
-                                name.qualifiedBy(view.name().qualifier(), 3).equals(key.name())))
+            .filter(view -> starredBy(view).contains(key.name()))
             .ifPresent(
                 view -> {
                   remade.add(view.key());
@@ -75,5 +81,20 @@ public final class StarViews {
       }
     }
     return found;
+  }
+
+  /** As {@link #over(Kind, ObjectKey, Set)}, for a single source. */
+  public static List<SchemaObject> over(
+      Diff diff, Fragments fragments, Kind viewKind, ObjectKey source, Set<ObjectKey> remade) {
+    return new StarViews(diff, fragments).over(viewKind, source, remade);
+  }
+
+  private Set<ObjectName> starredBy(SchemaObject view) {
+    return starred.computeIfAbsent(
+        view.key(),
+        key ->
+            ObjectQueries.of(view).map(fragments::starredRelations).orElse(Set.of()).stream()
+                .map(name -> name.qualifiedBy(view.name().qualifier(), 3))
+                .collect(ImmutableSet.toImmutableSet()));
   }
 }

@@ -12,6 +12,7 @@ import static dev.driftgate.databricks.DatabricksKinds.SCHEMA_MODE;
 import static dev.driftgate.databricks.DatabricksKinds.VIEW;
 import static dev.driftgate.databricks.DatabricksKinds.YAML;
 
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import dev.driftgate.databricks.internal.align.UnseenAttributes;
 import dev.driftgate.databricks.internal.delta.DeltaTables;
@@ -34,11 +35,15 @@ import dev.driftgate.sql.Fragments;
 import dev.driftgate.sql.plan.DeclaredSteps;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -51,10 +56,14 @@ import java.util.stream.Stream;
  *     VIEW</a>
  */
 final class ViewPlanner {
+  /** The names in a view's query, and whether it selects all columns of any relation. */
+  private record Reads(Set<String> words, boolean all) {}
+
   private final Diff diff;
   private final DatabricksWriter writer;
   private final DeclaredSteps declared;
   private final Set<ObjectKey> restated = new HashSet<>();
+  private final Map<ObjectKey, Reads> reads = new HashMap<>();
   private final List<ChangePlan> sources = new ArrayList<>();
 
   ViewPlanner(Diff diff, DatabricksWriter writer, DeclaredSteps declared) {
@@ -166,6 +175,7 @@ final class ViewPlanner {
 
   void restateDependents() {
     for (ChangePlan plan : sources) {
+      Predicate<SchemaObject> affected = affectedBy(plan);
       Deque<ObjectKey> pending = new ArrayDeque<>(List.of(plan.change().key()));
       while (!pending.isEmpty()) {
         ObjectKey source = pending.removeFirst();
@@ -180,7 +190,7 @@ final class ViewPlanner {
                           && view.sources().contains(source)
                           && !PipelineDatasets.contains(view)
                           && !restated.contains(view.key()))
-              .filter(view -> !direct || isAffected(plan, view))
+              .filter(view -> !direct || affected.test(view))
               .ifPresent(
                   view -> {
                     restated.add(view.key());
@@ -193,26 +203,42 @@ final class ViewPlanner {
     }
   }
 
-  private boolean isAffected(ChangePlan table, SchemaObject view) {
+  private Reads reads(SchemaObject view) {
     Fragments fragments = writer.grammar().fragments();
-    boolean all = fragments.readsAllColumns(view.get(QUERY));
-    return table.change().details(Detail.OfColumn.class).stream()
-        .filter(
-            detail ->
-                List.of(
-                        Detail.Aspect.COLUMN,
-                        Detail.Aspect.TYPE,
-                        Detail.Aspect.COLLATION,
-                        Detail.Aspect.POSITION)
-                    .contains(detail.aspect()))
-        .anyMatch(
-            detail ->
-                all
-                    || ((detail.column().isNested()
-                            || !(detail.is(Action.CREATE)
-                                || detail.aspect() == Detail.Aspect.POSITION))
-                        && fragments.hasWord(
-                            view.get(QUERY), table.livePath(detail.column()).column())));
+    return reads.computeIfAbsent(
+        view.key(),
+        key ->
+            new Reads(
+                fragments.words(view.get(QUERY)), fragments.readsAllColumns(view.get(QUERY))));
+  }
+
+  private Predicate<SchemaObject> affectedBy(ChangePlan table) {
+    List<Detail.OfColumn> details =
+        table.change().details(Detail.OfColumn.class).stream()
+            .filter(
+                detail ->
+                    List.of(
+                            Detail.Aspect.COLUMN,
+                            Detail.Aspect.TYPE,
+                            Detail.Aspect.COLLATION,
+                            Detail.Aspect.POSITION)
+                        .contains(detail.aspect()))
+            .toList();
+    Set<String> changed =
+        details.stream()
+            .filter(
+                detail ->
+                    detail.column().isNested()
+                        || !(detail.is(Action.CREATE) || detail.aspect() == Detail.Aspect.POSITION))
+            .map(detail -> columnKey(table.livePath(detail.column()).column()))
+            .collect(ImmutableSet.toImmutableSet());
+    return view ->
+        !details.isEmpty()
+            && (reads(view).all() || !Collections.disjoint(changed, reads(view).words()));
+  }
+
+  private String columnKey(String name) {
+    return writer.grammar().lexicon().columnKey(name);
   }
 
   /**
@@ -230,12 +256,11 @@ final class ViewPlanner {
                 : cause.current().columns().stream()
                     .map(Column::name)
                     .filter(
-                        name ->
-                            cause.target().columns().stream()
-                                .noneMatch(kept -> kept.name().equals(name)));
+                        Predicate.not(
+                            Set.copyOf(Lists.transform(cause.target().columns(), Column::name))
+                                ::contains));
     Optional<String> missed =
-        gone.filter(name -> writer.grammar().fragments().hasWord(view.get(QUERY), name))
-            .findFirst();
+        gone.filter(name -> reads(view).words().contains(columnKey(name))).findFirst();
     if (missed.isPresent()) {
       cause.effectOn(
           view,
@@ -251,7 +276,7 @@ final class ViewPlanner {
     boolean misnumbered =
         hasOwnColumnNames(stated)
             && direct
-            && writer.grammar().fragments().readsAllColumns(view.get(QUERY))
+            && reads(view).all()
             && cause.current().columns().size() != cause.target().columns().size();
     if (diff.isForeign(view.key())
         || misnumbered

@@ -42,6 +42,7 @@ final class DependentObjectPlanner {
   private final Diff diff;
   private final SnowflakeWriter writer;
   private final DeclaredSteps declared;
+  private final StarViews starViews;
   private final Set<ObjectKey> recreated = new HashSet<>();
   private final List<ChangePlan> reshaped = new ArrayList<>();
   private final List<ChangePlan> updated = new ArrayList<>();
@@ -50,6 +51,7 @@ final class DependentObjectPlanner {
 
   DependentObjectPlanner(Diff diff, SnowflakeWriter writer, DeclaredSteps declared) {
     this.diff = diff;
+    this.starViews = new StarViews(diff, writer.grammar().fragments());
     this.writer = writer;
     this.declared = declared;
   }
@@ -164,9 +166,7 @@ final class DependentObjectPlanner {
    */
   private void starViews(ChangePlan plan) {
     for (Kind kind : List.of(VIEW, RelationKinds.MATERIALIZED_VIEW)) {
-      for (SchemaObject view :
-          StarViews.over(
-              diff, writer.grammar().fragments(), kind, plan.change().key(), recreated)) {
+      for (SchemaObject view : starViews.over(kind, plan.change().key(), recreated)) {
         if (diff.isForeign(view.key())) {
           plan.effectOn(
               view,

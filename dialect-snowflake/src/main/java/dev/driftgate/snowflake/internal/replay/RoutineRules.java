@@ -59,8 +59,10 @@ record RoutineRules(Operation operation, Warehouse warehouse, Grammar grammar) {
   }
 
   private Optional<String> overloads(Signature signature) {
+    boolean defaults = Signature.mayHaveDefaults(operation.after());
     return warehouse.overloads(operation.after().key()).stream()
         .filter(other -> !other.key().equals(operation.after().key()))
+        .filter(other -> defaults || Signature.mayHaveDefaults(other))
         .filter(
             other ->
                 Signature.of(other, grammar.fragments())

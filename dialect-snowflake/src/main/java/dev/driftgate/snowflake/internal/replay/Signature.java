@@ -58,6 +58,14 @@ record Signature(List<Argument> arguments, String returns) {
         .map(text -> read(fragments.cursor(fragments.parse(text, Location.NONE))));
   }
 
+  /** A test that parses nothing. Two signatures without defaults are never ambiguous. */
+  static boolean mayHaveDefaults(SchemaObject routine) {
+    return routine
+        .declared(ARGUMENTS)
+        .filter(list -> list.canonical().contains("DEFAULT"))
+        .isPresent();
+  }
+
   private static Signature read(Cursor tokens) {
     List<Argument> arguments = tokens.list(() -> argument(tokens));
     tokens.expect("RETURNS");

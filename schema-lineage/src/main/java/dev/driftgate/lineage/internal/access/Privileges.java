@@ -1,5 +1,8 @@
 package dev.driftgate.lineage.internal.access;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
 import com.google.common.graph.Traverser;
 import dev.driftgate.lineage.AccessRules;
 import dev.driftgate.model.Grant;
@@ -16,6 +19,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
 
@@ -53,8 +57,28 @@ final class Privileges {
 
   /** A principal, and all who have it as a role, directly or not. */
   BitSet holdersOf(ObjectKey principal) {
-    return holders.computeIfAbsent(
-        principal, key -> principals.of(Traverser.forGraph(this::members).breadthFirst(key)));
+    if (!holders.containsKey(principal)) {
+      Traverser<ObjectKey> unanswered =
+          Traverser.forGraph(
+              role ->
+                  Iterables.filter(
+                      members(role),
+                      member -> !holders.containsKey(member) && !members(member).isEmpty()));
+      unanswered.depthFirstPostOrder(principal).forEach(role -> holders.put(role, gather(role)));
+    }
+    return requireNonNull(holders.get(principal));
+  }
+
+  /** Joins the answers for a role's members. Only within a cycle does it have to search further. */
+  private BitSet gather(ObjectKey role) {
+    BitSet all = new BitSet();
+    Traverser<ObjectKey> unanswered =
+        Traverser.forGraph(key -> holders.containsKey(key) ? List.of() : members(key));
+    for (ObjectKey holder : unanswered.breadthFirst(role)) {
+      all.set(principals.number(holder));
+      Optional.ofNullable(holders.get(holder)).ifPresent(all::or);
+    }
+    return all;
   }
 
   private List<ObjectKey> members(ObjectKey role) {

@@ -5,6 +5,7 @@ import dev.driftgate.lineage.Relation;
 import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.SchemaObject;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** One state of a schema, as a statement sees it. Names are as the statement writes them. */
 @FunctionalInterface
@@ -21,9 +22,9 @@ public interface SchemaView {
     return false;
   }
 
-  /** Whether an outer join in a relation's query makes one of its columns NULL in some rows. */
-  default boolean isPadded(Relation relation, String column) {
-    return false;
+  /** Tests whether an outer join in a relation's query makes a column of it NULL in some rows. */
+  default Predicate<String> padded(Relation relation) {
+    return column -> false;
   }
 
   /** The overloads of the function or procedure with this name. */

@@ -34,6 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -303,10 +304,13 @@ abstract class BoundSchema {
     }
 
     @Override
-    public boolean isPadded(Relation relation, String column) {
-      BoundQuery.Output output =
-          BoundSchema.this.relation(relation.name()).computed().get(key(column));
-      return output != null && output.value().padded();
+    public Predicate<String> padded(Relation relation) {
+      Map<String, BoundQuery.Output> outputs =
+          BoundSchema.this.relation(relation.name()).computed();
+      return column -> {
+        BoundQuery.Output output = outputs.get(key(column));
+        return output != null && output.value().padded();
+      };
     }
 
     @Override

@@ -22,6 +22,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The columns of a table, an inner query or a FROM clause, as far as they are known. */
@@ -106,12 +107,13 @@ final class ColumnSet {
   static ColumnSet of(Lexicon lexicon, Relation relation, SchemaView schema) {
     ColumnSet rows = new ColumnSet(lexicon);
     rows.origins.add(relation.name());
+    Predicate<String> padded = schema.padded(relation);
     for (Column column : relation.columns()) {
       TracedColumn field =
           TracedColumn.of(
               new SourceColumn(relation.name(), ColumnPath.of(column.name())),
               column.type().orElse(ValueTypes.ANY));
-      rows.add(schema.isPadded(relation, column.name()) ? field.padded() : field);
+      rows.add(padded.test(column.name()) ? field.padded() : field);
     }
     if (!relation.complete()) {
       rows.unknownColumns.add(

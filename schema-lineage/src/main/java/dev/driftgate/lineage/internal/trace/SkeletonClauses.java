@@ -8,6 +8,7 @@ import dev.driftgate.sql.Cursor;
 import dev.driftgate.sql.Lexicon;
 import dev.driftgate.sql.Token;
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -45,6 +46,9 @@ final class SkeletonClauses {
       ImmutableSet.of(
           "AS", "WHERE", "GROUP", "ORDER", "HAVING", "LIMIT", "JOIN", "LEFT", "RIGHT", "INNER",
           "FULL", "CROSS", "ON", "USING", "UNION", "LATERAL", "QUALIFY");
+
+  private static final ImmutableSet<String> CONSTANT_PARTS =
+      ImmutableSet.of(",", "-", "NULL", "TRUE", "FALSE");
 
   private final Skeleton out;
   private final Cursor in;
@@ -104,10 +108,51 @@ final class SkeletonClauses {
         && (next.is("(") || next.type() == Token.Type.NUMBER || next.type() == Token.Type.STRING)) {
       in.next();
       out.keyword("VALUES");
+      distinctRows();
     } else {
       return false;
     }
     return true;
+  }
+
+  /**
+   * Writes the rows before the last. Of the rows of constants that have the same types, only the
+   * first matters to lineage, and a load may have too many to parse.
+   */
+  private void distinctRows() {
+    Set<String> written = new HashSet<>();
+    while (in.at("(")) {
+      int from = in.position();
+      in.skipTerm();
+      if (!in.at(", (")) {
+        in.seek(from);
+        return;
+      }
+      if (constantTypes(in.slice(from + 1, in.position() - 1)).map(written::add).orElse(true)) {
+        in.seek(from);
+        new SkeletonOperands(out).write();
+        out.keyword(",");
+      }
+      in.next();
+    }
+  }
+
+  /** A text that two rows of constants share if their types are the same; empty for other rows. */
+  private static Optional<String> constantTypes(Cursor row) {
+    StringBuilder types = new StringBuilder();
+    while (!row.atEnd()) {
+      Token token = row.next();
+      if (token.type() == Token.Type.STRING) {
+        types.append("' ");
+      } else if (token.type() == Token.Type.NUMBER) {
+        types.append(token.value().contains(".") ? "0.0 " : "0 ");
+      } else if (CONSTANT_PARTS.contains(token.keyword())) {
+        types.append(token.keyword()).append(' ');
+      } else {
+        return Optional.empty();
+      }
+    }
+    return Optional.of(types.toString());
   }
 
   /** Writes the keyword that comes next after an operand; false if there is none. */

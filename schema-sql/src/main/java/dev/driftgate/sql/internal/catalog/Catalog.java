@@ -367,9 +367,12 @@ public final class Catalog {
             : renamed);
     Map<String, String> newNames =
         path.isNested() ? Map.of() : Map.of(platform.columnKey(path.column()), newName);
-    linkedTo(table)
-        .forEach(
-            child -> put(RenamePropagation.parentColumns(platform, child, table.name(), newNames)));
+    for (SchemaObject user : linkedTo(table)) {
+      // Every user counts as touched, but only one with constraints can change.
+      if (!user.constraints().isEmpty() || !objects.containsKey(user.key())) {
+        put(RenamePropagation.parentColumns(platform, user, table.name(), newNames));
+      }
+    }
   }
 
   /** Drops an object, with its contents and the foreign keys that point at it. */

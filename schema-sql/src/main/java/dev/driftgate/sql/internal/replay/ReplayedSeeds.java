@@ -1,6 +1,7 @@
 package dev.driftgate.sql.internal.replay;
 
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Sets;
 import dev.driftgate.model.Column;
 import dev.driftgate.model.ColumnPath;
@@ -15,6 +16,7 @@ import dev.driftgate.sql.internal.read.RowWrite;
 import dev.driftgate.sql.replay.Operation;
 import dev.driftgate.sql.shared.syntax.SeedSql;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,6 +30,20 @@ record ReplayedSeeds(ReplayContext context) {
   private static final Seed WRITTEN =
       Seed.unread(
           "a script has written to it; take a new snapshot, or make that change in the seed");
+
+  /**
+   * A seed's rows by their keys, which are kept so that a batch need not convert them all again.
+   */
+  record Rows(
+      Seed seed,
+      List<Column> columns,
+      Map<List<Optional<String>>, Map<String, Optional<String>>> byKey) {
+    boolean areOf(SchemaObject table, List<String> by) {
+      return table.seed().equals(Optional.of(seed))
+          && seed.key().equals(by)
+          && table.columns().equals(columns);
+    }
+  }
 
   /**
    * Applies a statement if it syncs a seed, and returns whether it does.
@@ -55,25 +71,27 @@ record ReplayedSeeds(ReplayContext context) {
       return false;
     }
     List<String> by = sync.rows().key();
-    Seed before = table.seed().orElse(Seed.of(by, Set.of(), List.of())).storedIn(table, platform);
-    Map<List<Optional<String>>, Map<String, Optional<String>>> rows = new HashMap<>();
-    for (Map<String, Optional<String>> row : before.rows()) {
-      if (!row.keySet().containsAll(by)
-          || rows.put(Seed.values(row, by), new HashMap<>(row)) != null) {
-        return false;
-      }
+    TrackedObject tracked = context.tracker().of(key);
+    Map<List<Optional<String>>, Map<String, Optional<String>>> rows =
+        tracked
+            .synced
+            .filter(last -> last.areOf(table, by))
+            .map(Rows::byKey)
+            .or(() -> index(table, by))
+            .orElse(null);
+    if (rows == null) {
+      return false;
     }
     if (sync.verb() != SeedSql.Verb.INSERT
         && sync.rows().rows().stream().anyMatch(row -> rows.containsKey(Seed.values(row, by)))) {
       context.refusalCheck().check(context.operation(Operation.Type.ERASE, table, table));
     }
     for (Map<String, Optional<String>> row : sync.rows().rows()) {
-      List<Optional<String>> identity = Seed.values(row, by);
+      List<Optional<String>> identity = List.copyOf(Seed.values(row, by));
       switch (sync.verb()) {
         case DELETE -> rows.remove(identity);
-        case MERGE -> rows.computeIfAbsent(identity, any -> new HashMap<>()).putAll(row);
-        case UPDATE ->
-            Optional.ofNullable(rows.get(identity)).ifPresent(found -> found.putAll(row));
+        case MERGE -> rows.merge(identity, row, ReplayedSeeds::updated);
+        case UPDATE -> rows.computeIfPresent(identity, (same, found) -> updated(found, row));
         case INSERT -> rows.putIfAbsent(identity, row);
       }
     }
@@ -82,11 +100,34 @@ record ReplayedSeeds(ReplayContext context) {
       context.tracker().erased(key, Effect.Type.ROWS_DELETED, "DELETE removes some of its rows");
     }
     context.tracker().inserted(key, Map.of());
-    put(
-        table,
-        Seed.of(
-            by, Sets.union(before.columns(), sync.rows().columns()), List.copyOf(rows.values())));
+    Set<String> columns = table.seed().map(Seed::columns).orElse(Set.of());
+    Seed after =
+        Seed.of(by, Sets.union(columns, sync.rows().columns()), List.copyOf(rows.values()));
+    tracked.synced = Optional.of(new Rows(after, table.columns(), rows));
+    put(table, after);
     return true;
+  }
+
+  /** A table's rows by these columns; empty if they do not identify each. */
+  private Optional<Map<List<Optional<String>>, Map<String, Optional<String>>>> index(
+      SchemaObject table, List<String> by) {
+    Map<List<Optional<String>>, Map<String, Optional<String>>> rows = new LinkedHashMap<>();
+    Seed seed = table.seed().orElse(Seed.of(by, Set.of(), List.of()));
+    for (Map<String, Optional<String>> row :
+        seed.storedIn(table, context.catalog().platform()).rows()) {
+      if (!row.keySet().containsAll(by)
+          || rows.put(List.copyOf(Seed.values(row, by)), row) != null) {
+        return Optional.empty();
+      }
+    }
+    return Optional.of(rows);
+  }
+
+  private static Map<String, Optional<String>> updated(
+      Map<String, Optional<String>> row, Map<String, Optional<String>> values) {
+    Map<String, Optional<String>> cells = new HashMap<>(row);
+    cells.putAll(values);
+    return ImmutableSortedMap.copyOf(cells);
   }
 
   /** Forgets what a write of any other form may have changed. */

@@ -54,6 +54,9 @@ final class TrackedObject {
   /** The columns and fields that the script renamed, by the paths that they have now. */
   final Map<ColumnPath, Rename> renamed = new HashMap<>();
 
+  /** The rows of its seed, as the last statement that synced them left them. */
+  Optional<ReplayedSeeds.Rows> synced = Optional.empty();
+
   ObjectKey key;
 
   /**
