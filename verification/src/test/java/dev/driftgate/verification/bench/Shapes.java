@@ -47,10 +47,11 @@ final class Shapes {
     return repeat(tables, "", i -> "CREATE TABLE db.s.t%d (%s);\n".formatted(i, columns));
   }
 
-  private static String struct(String dialect, String type) {
-    return (dialect.equals("snowflake")
-            ? "CREATE TABLE db.s.t (s OBJECT(%s))"
-            : "CREATE TABLE db.s.t (s STRUCT<%s>)")
+  private static String struct(String dialect, boolean widened) {
+    boolean snowflake = dialect.equals("snowflake");
+    String type =
+        snowflake ? (widened ? "VARCHAR(9)" : "VARCHAR(5)") : (widened ? "BIGINT" : "INT");
+    return (snowflake ? "CREATE TABLE db.s.t (s OBJECT(%s))" : "CREATE TABLE db.s.t (s STRUCT<%s>)")
         .formatted(repeat(4000, ",\n", i -> "f" + i + " " + type));
   }
 
@@ -64,10 +65,10 @@ final class Shapes {
         + repeat(2000, "\nUNION ALL ", i -> "SELECT a FROM db.s.t" + i);
   }
 
-  private static String policies(String create, String attach) {
-    return repeat(2000, "", i -> create.formatted("p" + i))
+  private static String policies(String create, String attach, String prefix) {
+    return repeat(2000, "", i -> create.formatted(prefix + i))
         + "CREATE TABLE db.s.t ("
-        + repeat(2000, ", ", i -> "c" + i + " INT " + attach + "p" + i)
+        + repeat(2000, ", ", i -> "c" + i + " INT " + attach + prefix + i)
         + ")";
   }
 
@@ -120,10 +121,10 @@ final class Shapes {
             masked(5, ""),
             policy.formatted("p") + masked(5, attach + "p")),
         new Shape(
-            "A struct of 4,000 fields, each lengthened",
+            "A struct of 4,000 fields, each widened",
             dialect,
-            struct(dialect, "VARCHAR(9)"),
-            struct(dialect, "VARCHAR(5)")),
+            struct(dialect, true),
+            struct(dialect, false)),
         new Shape(
             "3,000 CHECKs added to one table",
             dialect,
@@ -136,10 +137,10 @@ final class Shapes {
             union("a INT, b INT"),
             union("a INT")),
         new Shape(
-            "2,000 masks of one table, taken off and dropped",
+            "2,000 masks of one table, each swapped for another",
             dialect,
-            "CREATE TABLE db.s.t (" + repeat(2000, ", ", i -> "c" + i + " INT") + ")",
-            policies(policy, attach)));
+            policies(policy, attach, "q"),
+            policies(policy, attach, "p")));
   }
 
   static void run(Path scratch) throws Exception {

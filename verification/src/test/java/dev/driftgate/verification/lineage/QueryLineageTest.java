@@ -43,6 +43,8 @@ class QueryLineageTest {
         k=o.amt filter:o.amt join:c.month,o.amt
       SELECT $2 AS a FROM c
         a=c.name mention:c.cid,c.name
+      SELECT column1 AS a FROM VALUES (1), (2), ((SELECT amt FROM o)), (3), (4)
+        a=o.amt? mention:o.amt
       SELECT column2 AS a FROM VALUES (1, 2), (3, 4)
         a=
       SELECT "AMT", "amt" FROM o
