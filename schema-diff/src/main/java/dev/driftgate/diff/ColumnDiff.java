@@ -79,7 +79,7 @@ final class ColumnDiff {
     // Most changes leave the columns in their places, and only those after them need matching.
     int inPlace = 0;
     for (;
-        renames.all().isEmpty()
+        renames.isEmpty()
             && inPlace < Math.min(live.size(), target.size())
             && live.get(inPlace).name().equals(target.get(inPlace).name());
         inPlace++) {

@@ -50,6 +50,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BinaryOperator;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -99,6 +100,12 @@ public final class BrokenConsumers {
   private final Supplier<ConsumerGraph> graph = Suppliers.memoize(this::buildGraph);
   private final Map<ObjectKey, BreakingChange> gone = new LinkedHashMap<>();
   private final Map<ConsumerNode, ConsumerComparison> compared = new HashMap<>();
+
+  /**
+   * Which new columns each body of a consumer may notice. One view can read thousands of tables.
+   */
+  private final Map<ConsumerNode, List<Predicate<Set<String>>>> noticing = new HashMap<>();
+
   private final Map<List<Object>, BreakingChange> changes = new LinkedHashMap<>();
   private final Map<List<Object>, Map<ConsumerNode, BrokenUse>> uses = new HashMap<>();
   private final Supplier<SetMultimap<List<Object>, ObjectOrColumn>> bySubject =
@@ -268,9 +275,15 @@ public final class BrokenConsumers {
   }
 
   private boolean mayNotice(ConsumerNode reader, Set<String> added) {
-    return reader
-        .bodies(states.language)
-        .anyMatch(body -> QueryBinder.mayNotice(states.language.grammar(), body, added));
+    return noticing
+        .computeIfAbsent(
+            reader,
+            node ->
+                node.bodies(states.language)
+                    .map(body -> QueryBinder.mayNotice(states.language.grammar(), body))
+                    .toList())
+        .stream()
+        .anyMatch(body -> body.test(added));
   }
 
   /**

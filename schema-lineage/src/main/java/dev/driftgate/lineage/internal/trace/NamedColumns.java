@@ -33,6 +33,8 @@ import java.util.stream.Stream;
 
 /** The fallback lineage of text that cannot be parsed: it may use any column that it names. */
 final class NamedColumns {
+  private static final Pattern TAKES_ALL = Pattern.compile("\\$\\d+|NATURAL|PIVOT|CDC|CLONE");
+
   /** After these words, TABLE is part of DDL and not the query {@code TABLE t}. */
   private static final ImmutableSet<String> BEFORE_TABLE_AS_A_WHOLE =
       ImmutableSet.of("TRUNCATE", "DROP", "CREATE", "REPLACE", "TEMP", "TEMPORARY", "TRANSIENT");
@@ -254,7 +256,7 @@ final class NamedColumns {
       text.seek(i);
       Token token = text.peek();
       if (isStar(text)
-          || token.keyword().matches("\\$\\d+|NATURAL|PIVOT|CDC|CLONE")
+          || TAKES_ALL.matcher(token.keyword()).matches()
           || text.at("CHANGES INTO")
           || text.at("BY NAME")
           || (text.at("FROM") && (i == 0 || text.token(0).is("COPY")))

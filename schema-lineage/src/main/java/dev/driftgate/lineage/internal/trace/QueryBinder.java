@@ -32,6 +32,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
@@ -210,18 +211,20 @@ public final class QueryBinder {
   }
 
   /**
-   * Whether new optional columns can affect a body: it spells one of their names, or reads columns
-   * without naming them. This parses nothing.
-   *
-   * @param added their names in upper case
+   * Tests whether new optional columns, by their names in upper case, can affect a body: it spells
+   * one of them, or reads columns without naming them. This parses nothing.
    */
-  public static boolean mayNotice(Grammar grammar, Body body, Set<String> added) {
+  public static Predicate<Set<String>> mayNotice(Grammar grammar, Body body) {
     NamedColumns words =
         BodyStatements.tokens(grammar, body)
             .map(tokens -> NamedColumns.inSql(grammar, tokens))
             .orElseGet(() -> NamedColumns.inCode(grammar, body.text()));
-    return words.takesAllColumns()
-        || words.names().anyMatch(word -> added.contains(word.value().toUpperCase(Locale.ROOT)));
+    if (words.takesAllColumns()) {
+      return added -> true;
+    }
+    Set<String> spelled =
+        words.names().map(word -> word.value().toUpperCase(Locale.ROOT)).collect(toImmutableSet());
+    return added -> added.stream().anyMatch(spelled::contains);
   }
 
   private void addUntraced(Cursor statement) {
