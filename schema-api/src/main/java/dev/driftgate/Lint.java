@@ -70,7 +70,6 @@ public final class Lint {
     this.manifestWith = manifestWith;
     settings = opened.lint();
     Layout files = opened.layout();
-
     migrations =
         files.sequences().stream()
             .flatMap(List::stream)

@@ -1,5 +1,7 @@
 package dev.driftgate.internal.lint;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
+
 import dev.driftgate.internal.template.BlankedTemplate;
 import dev.driftgate.model.Location;
 import dev.driftgate.model.SchemaModel;
@@ -14,6 +16,7 @@ import dev.driftgate.sql.shared.syntax.WordCache;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -29,17 +32,20 @@ public final class SecretRules {
   private final Grammar grammar;
   private final KnownSecrets known;
   private final Predicate<String> mayHoldSecrets;
+  private final Set<String> filesWithGaps;
   private final WordCache words = new WordCache();
 
   public SecretRules(Grammar grammar, SchemaModel project) {
     this.grammar = grammar;
     known = KnownSecrets.declaredBy(project.objects());
     mayHoldSecrets = ScriptSecrets.mayHoldSecrets(grammar, known);
+    filesWithGaps =
+        project.gaps().stream().map(gap -> gap.location().file()).collect(toImmutableSet());
   }
 
   /** The locations of the file's secrets, at most one for each line. */
   public List<Location> in(BlankedTemplate file) {
-    if (!file.hasMarker(0, file.written().length()) && !mayHoldSecrets.test(file.written())) {
+    if (isRuledOut(file)) {
       return List.of();
     }
     List<Cursor> statements = file.statements(grammar, words);
@@ -63,5 +69,12 @@ public final class SecretRules {
         .map(file.sql()::locate)
         .forEach(place -> byLine.putIfAbsent(place.line(), place));
     return List.copyOf(byLine.values());
+  }
+
+  /** A file with a gap may not split into statements, and that error must not depend on cues. */
+  private boolean isRuledOut(BlankedTemplate file) {
+    return !file.hasMarker(0, file.written().length())
+        && !mayHoldSecrets.test(file.written())
+        && (filesWithGaps.isEmpty() || !filesWithGaps.contains(file.sql().locate(0).file()));
   }
 }
