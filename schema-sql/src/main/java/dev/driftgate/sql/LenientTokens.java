@@ -24,6 +24,7 @@ public final class LenientTokens {
   private static final Lexicon COMMON = new Lexicon('"', Set.of(), Map.of());
   private static final Lexicon WITH_SLASH_COMMENTS =
       new Lexicon('"', Set.of(Feature.SLASH_COMMENTS), Map.of());
+  private static final CharMatcher BLANK = CharMatcher.anyOf(" \n");
   private static final CharMatcher QUOTE = CharMatcher.anyOf("'\"`");
 
   /** A template's tag, a name or a symbol. A name stops before the dollar sign of a variable. */
@@ -82,7 +83,9 @@ public final class LenientTokens {
       if (QUOTE.matches(text.charAt(at))) {
         end = lexer.endOfQuoted(at).orElse(to);
         words.add(new Word(text.substring(at, end), at));
-      } else if (end == at && unquoted.region(at, to).lookingAt()) {
+      } else if (end == at
+          && !BLANK.matches(text.charAt(at))
+          && unquoted.region(at, to).lookingAt()) {
         end = unquoted.end();
         if (unquoted.start("comment") < 0) {
           words.add(new Word(unquoted.group(), at));

@@ -22,6 +22,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ForkJoinPool;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -478,5 +479,27 @@ class NotebooksTest {
 
     assertThat(Snapshots.toJson(model)).doesNotContain("hunter2");
     assertThat(read("p.py", code.replace("hunter2", "hunter3")).gaps()).isEqualTo(model.gaps());
+  }
+
+  @Test
+  void threadsChangeNoObjectOrGap() throws IOException {
+    TestFiles.write(
+        root, "lib.py", "def drop(name):\n" + "  name += 'x'\n".repeat(60) + "  spark.sql(name)\n");
+    for (int i = 0; i < 10; i++) {
+      TestFiles.write(
+          root,
+          "job" + i + ".py",
+          "from lib import drop\nspark.sql('CREATE TABLE c.s.t%d (a INT)')\ndrop(old)"
+              .formatted(i));
+    }
+    SchemaModel alone = read("damaged.ipynb", "{");
+
+    SchemaModel shared =
+        Schemas.read(Databricks.DIALECT, root, options.withExecutor(ForkJoinPool.commonPool()));
+
+    assertThat(alone.objects()).hasSize(10);
+    assertThat(alone.gaps()).hasSize(12);
+    assertThat(shared.objects()).isEqualTo(alone.objects());
+    assertThat(shared.gaps()).isEqualTo(alone.gaps());
   }
 }

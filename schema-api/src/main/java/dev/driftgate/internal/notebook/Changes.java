@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -43,7 +44,7 @@ final class Changes {
   private final CodeScanner scanner;
   private final Programs programs;
   private final DataFlow flow;
-  private final Map<Program, ListMultimap<CodeStep, Found>> evidence = new HashMap<>();
+  private final Map<Program, ListMultimap<CodeStep, Found>> evidence = new ConcurrentHashMap<>();
   private final Map<CodeStep, Boolean> senders = new HashMap<>();
   private final Map<CodeStep, Boolean> writers = new HashMap<>();
   private final Map<CodeStep, Set<String>> sentParameters = new HashMap<>();
@@ -57,7 +58,7 @@ final class Changes {
     this.flow = flow;
   }
 
-  /** What the step's own text shows. */
+  /** What the step's own text shows. Any thread may ask. */
   List<Found> in(CodeStep step) {
     return evidence.computeIfAbsent(step.program, this::search).get(step);
   }

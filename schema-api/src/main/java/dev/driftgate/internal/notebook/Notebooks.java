@@ -12,6 +12,7 @@ import dev.driftgate.model.Problem;
 import dev.driftgate.model.SchemaException;
 import dev.driftgate.shared.io.FileLimit;
 import dev.driftgate.shared.io.SourceFiles;
+import dev.driftgate.shared.io.Workers;
 import dev.driftgate.shared.layout.FileSettings;
 import dev.driftgate.shared.layout.Layout;
 import dev.driftgate.shared.layout.SqlUnit;
@@ -20,7 +21,9 @@ import dev.driftgate.sql.Lexicon;
 import dev.driftgate.sql.Source;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -44,8 +47,11 @@ public final class Notebooks {
   final DataFlow flow;
   final Changes changes;
 
-  /** The digests of steps under each set of variables. A module's steps feed many notebooks. */
-  final Map<Variables, Map<CodeStep, String>> digests = new IdentityHashMap<>();
+  private Workers workers = Workers.NONE;
+  private final Map<Variables, StepDigests> digests = new IdentityHashMap<>();
+
+  /** The programs that {@link #prepare} has parsed, until they are read. */
+  private final Map<Path, Program> prepared = new HashMap<>();
 
   private final Supplier<Layout> layout;
 
@@ -121,6 +127,30 @@ public final class Notebooks {
   }
 
   /**
+   * Does the part of {@link #read} that needs no other file, for many programs at once. Later reads
+   * use these workers too.
+   */
+  public void prepare(Map<Path, Source> written, Workers given) {
+    workers = given;
+    workers.forEach(
+        List.copyOf(written.entrySet()),
+        each -> parse(each.getKey(), each.getValue()).map(this::analyzed),
+        (each, program) -> program.ifPresent(done -> prepared.put(each.getKey(), done)));
+  }
+
+  private Optional<Program> parse(Path file, Source text) {
+    return Notebook.of(file, text).map(notebook -> new Program(file, notebook, dialect.grammar()));
+  }
+
+  private Program analyzed(Program program) {
+    if (program.steps.stream().anyMatch(step -> step.is(Cell.PYTHON))) {
+      programs.scopes(program);
+      changes.in(program.steps.get(0));
+    }
+    return program;
+  }
+
+  /**
    * The SQL of a notebook or program, with the gaps of its other code.
    *
    * @throws SchemaException if it is damaged, or a definition needs a variable that has no value
@@ -131,8 +161,9 @@ public final class Notebooks {
         !isProgram(unit.file()) && written.text().contains("{%")
             ? templates.render(written)
             : written;
-    Notebook notebook =
-        Notebook.of(unit.file(), text)
+    Program program =
+        Optional.ofNullable(prepared.remove(unit.file()))
+            .or(() -> parse(unit.file(), text))
             .orElseThrow(
                 () ->
                     new SchemaException(
@@ -141,8 +172,12 @@ public final class Notebooks {
                         "this is neither a whole notebook nor a Python program",
                         "export the notebook again, or name a SQL file"));
     flow.resetLimit();
-    Program program = new Program(unit.file(), notebook, dialect.grammar());
     return new NotebookReader(this, program, text, templates, isRead(unit)).read(text);
+  }
+
+  StepDigests digestsUnder(Variables variables) {
+    return digests.computeIfAbsent(
+        variables, any -> new StepDigests(dialect.grammar().lexicon(), variables, workers));
   }
 
   /** The file's path in the project, or its name if it is the project. */

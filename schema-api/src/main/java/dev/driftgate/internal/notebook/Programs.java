@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -33,7 +34,7 @@ final class Programs {
   private final Supplier<ListMultimap<String, Path>> modules;
   private final Supplier<Map<Path, SqlUnit>> units;
   private final Map<Path, Optional<Program>> programs = new HashMap<>();
-  private final Map<Program, Scopes> scopes = new HashMap<>();
+  private final Map<Program, Scopes> scopes = new ConcurrentHashMap<>();
   private final Map<CodeStep, List<Program>> links = new HashMap<>();
 
   Programs(Grammar grammar, Supplier<Layout> layout) {
@@ -62,6 +63,7 @@ final class Programs {
     return "/" + layout.get().relative(file).replaceFirst("(?:/__init__)?\\.\\w++$", "");
   }
 
+  /** Any thread may ask. */
   Scopes scopes(Program program) {
     return scopes.computeIfAbsent(program, Scopes::new);
   }

@@ -85,7 +85,10 @@ final class SqlSession {
   }
 
   boolean isHarmless(Source statement) {
-    String words = StepNames.words(statement.text());
+    return isHarmless(statement, StepNames.words(statement.text()));
+  }
+
+  private boolean isHarmless(Source statement, String words) {
     return WIDGET.matcher(words).matches()
         || words.matches("(?is)(?:DECLARE|REMOVE WIDGET|DROP TEMP\\w*+) (?!.*\\bBEGIN\\b).*")
         || (!Definitions.startWith(words) && scanner.inSql(statement.text()).isEmpty());
@@ -97,14 +100,14 @@ final class SqlSession {
    * @param isOwn false in a notebook that this one runs, of which only the session is kept
    */
   Optional<String> run(Filled statement, CodeStep step, boolean isOwn) {
-    String words = StepNames.words(statement.sql().text());
     StepNames names =
         new StepNames(
             new CodeStep(step.program, step.index, Cell.SQL, statement.sql(), List.of(), null));
+    String words = names.sqlWords;
     List<String> needed = unreadIn(words);
     List<Problem> lacking = new ArrayList<>(statement.problems());
     needed.forEach(name -> lacking.addAll(unread.getOrDefault(name, List.of())));
-    if (isHarmless(statement.sql())) {
+    if (isHarmless(statement.sql(), words)) {
       boolean setsSession = !names.altered.isEmpty();
       boolean isRead =
           lacking.isEmpty()

@@ -1,33 +1,22 @@
 package dev.driftgate.internal.notebook;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.SetMultimap;
-import com.google.common.hash.Hashing;
 import dev.driftgate.internal.template.text.Variables;
 import dev.driftgate.internal.unread.UnreadFiles;
 import dev.driftgate.model.Gap;
-import dev.driftgate.sql.shared.secrets.KnownSecrets;
-import dev.driftgate.sql.shared.secrets.SecretFinder;
-import dev.driftgate.sql.shared.secrets.TextKind;
-import dev.driftgate.sql.shared.secrets.TextLanguage;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -35,14 +24,9 @@ import java.util.stream.Stream;
  * makes a new gap if it can change what the step does, and otherwise does not.
  */
 final class StepGaps {
-  /** A marker, or the argument by which code asks for a widget or a setting. */
-  private static final Pattern NAMED =
-      Pattern.compile("(?:[{:$]|\\bget\\w*+\\(\\s*+[\"'])([\\w.]++)");
-
   private final Notebooks project;
   private final Program program;
-  private final Variables variables;
-  private final KnownSecrets secrets;
+  private final StepDigests digests;
   private final Map<CodeStep, String> found =
       new TreeMap<>(Comparator.comparingInt(step -> step.index));
 
@@ -52,14 +36,10 @@ final class StepGaps {
   /** The assignments of SQL that is read where it is sent. */
   private final Set<CodeStep> accountedFor = new HashSet<>();
 
-  private final Map<CodeStep, String> digests;
-
   StepGaps(Notebooks project, Program program, Variables variables) {
     this.project = project;
     this.program = program;
-    this.variables = variables;
-    digests = project.digests.computeIfAbsent(variables, any -> new HashMap<>());
-    secrets = KnownSecrets.NONE.withValues(variables.secrets());
+    digests = project.digestsUnder(variables);
   }
 
   /** Notes a gap. {@code what} goes on from "it", as in "holds a DROP statement". */
@@ -114,7 +94,7 @@ final class StepGaps {
     found.keySet().forEach(step -> feeds.put(step, project.flow.feed(step, passed.get(step))));
     if (project.flow.isExhausted()) {
       return List.of(
-          gap("is too intricate to follow", digest(program.steps), program.steps.get(0)));
+          gap("is too intricate to follow", digests.of(program.steps), program.steps.get(0)));
     }
     feeds.forEach(
         (step, feed) ->
@@ -127,7 +107,7 @@ final class StepGaps {
         (step, feed) -> {
           if (!accountedFor.contains(step)) {
             // A second copy of a step is another gap.
-            String text = digest(feed);
+            String text = digests.of(feed);
             gaps.add(gap(requireNonNull(found.get(step)), seen.add(text, 1) + text, step));
           }
         });
@@ -142,51 +122,5 @@ final class StepGaps {
 
   private Gap gap(String what, String text, CodeStep step) {
     return UnreadFiles.inCode(project.nameOf(program.file), text, what, step.location());
-  }
-
-  private String digest(Collection<CodeStep> feed) {
-    return feed.stream().map(this::digest).collect(joining());
-  }
-
-  /** Stands for a step's words and the variables' values in them, without comments or secrets. */
-  private String digest(CodeStep step) {
-    return digests.computeIfAbsent(
-        step,
-        any -> {
-          boolean isSql = step.is(Cell.SQL);
-          String text =
-              isSql
-                  ? StepNames.words(step.code.text())
-                  : step.tokens.isEmpty()
-                      ? step.written().strip()
-                      : step.tokens.stream().map(PythonToken::text).collect(joining(" "));
-          String masked =
-              SecretFinder.redact(
-                  text,
-                  isSql ? TextKind.CLAUSES : TextKind.CODE,
-                  isSql
-                      ? TextLanguage.sql(project.dialect.grammar().lexicon())
-                      : TextLanguage.named(step.language),
-                  secrets);
-          return Hashing.sha256()
-              .hashString(step.depth + masked + valuesIn(step), UTF_8)
-              .toString();
-        });
-  }
-
-  /** The values of the variables and saved widgets that a step names. */
-  private String valuesIn(CodeStep step) {
-    Variables known = variables.withDefaults(step.program.notebook.widgets());
-    StringBuilder values = new StringBuilder();
-    Matcher name = NAMED.matcher(step.written());
-    while (!step.isImport() && name.find()) {
-      String word = name.group(1);
-      known
-          .find(word)
-          .map(Object::toString)
-          .filter(value -> KnownSecrets.inVariable(word, value).isEmpty())
-          .ifPresent(value -> values.append('\0').append(value));
-    }
-    return values.toString();
   }
 }

@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableSet;
+import dev.driftgate.model.shared.WordParts;
 import dev.driftgate.sql.LenientTokens;
-import dev.driftgate.sql.shared.syntax.WordParts;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -76,12 +76,16 @@ final class StepNames {
   /** The index at which the assigned expression starts, or 0. */
   int expression;
 
+  /** The {@link #words} of a step in SQL. */
+  final String sqlWords;
+
   private final CodeStep step;
 
   StepNames(CodeStep step) {
     this.step = step;
+    sqlWords = step.is(Cell.SQL) ? words(step.code.text()) : "";
     if (step.is(Cell.SQL)) {
-      sql(words(step.code.text()));
+      sql(sqlWords);
       WORD.matcher(step.code.text())
           .results()
           .forEach(word -> used.add(IN_SQL + Ascii.toLowerCase(word.group())));

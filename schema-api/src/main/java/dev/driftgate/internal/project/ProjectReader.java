@@ -183,6 +183,7 @@ final class ProjectReader {
   }
 
   private void readDeclarations(List<SqlUnit> units) {
+    renderer.prepare(units, workers);
     List<Series> waiting = new ArrayList<>();
     long length = 0;
     for (SqlUnit unit : units) {

@@ -7,9 +7,11 @@ import dev.driftgate.internal.template.Templates;
 import dev.driftgate.internal.template.text.RenderBudget;
 import dev.driftgate.internal.template.text.Variables;
 import dev.driftgate.model.Problem;
+import dev.driftgate.model.SchemaException;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.shared.io.FileLimit;
 import dev.driftgate.shared.io.SourceFiles;
+import dev.driftgate.shared.io.Workers;
 import dev.driftgate.shared.layout.FileSettings;
 import dev.driftgate.shared.layout.Layout;
 import dev.driftgate.shared.layout.SqlUnit;
@@ -21,6 +23,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -70,6 +73,23 @@ public final class Renderer {
 
   private Source source(Path file) {
     return Source.of(file.toString(), texts.apply(file));
+  }
+
+  /** Starts on the programs among the units, if there are threads to share that work. */
+  void prepare(List<SqlUnit> units, Workers workers) {
+    Map<Path, Source> programs = new LinkedHashMap<>();
+    for (SqlUnit unit : workers.executor().isEmpty() ? List.<SqlUnit>of() : units) {
+      if (Notebooks.isProgram(unit.file()) && !rendered.containsKey(unit)) {
+        try {
+          programs.put(unit.file(), written(unit));
+        } catch (SchemaException unreadable) {
+          // It is reported when the unit is rendered.
+        }
+      }
+    }
+    if (!programs.isEmpty()) {
+      notebooks.get().prepare(programs, workers);
+    }
   }
 
   /** The unit's SQL with its markers filled in. */

@@ -12,6 +12,8 @@ import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.SchemaObject;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -25,6 +27,8 @@ public final class ReferenceIndex {
       Suppliers.memoize(this::indexObjects);
   private final Supplier<ListMultimap<ObjectKey, Grant>> grants =
       Suppliers.memoize(this::indexGrants);
+
+  private final Map<Class<?>, Object> others = new ConcurrentHashMap<>();
 
   public ReferenceIndex(SchemaModel model) {
     this.model = model;
@@ -75,6 +79,11 @@ public final class ReferenceIndex {
   /** The grants that have this key among {@linkplain #of(Grant) their links}. */
   public List<Grant> grants(ObjectKey key) {
     return grants.get().get(key);
+  }
+
+  /** A dialect's own immutable index of the model, which is built once. */
+  public <T> T index(Class<T> type, Function<SchemaModel, T> builder) {
+    return type.cast(others.computeIfAbsent(type, any -> builder.apply(model)));
   }
 
   /** Whether the model has any object in this container, declared or not. */

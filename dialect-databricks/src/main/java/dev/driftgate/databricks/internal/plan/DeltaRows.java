@@ -66,7 +66,7 @@ public record DeltaRows(DatabricksWriter writer) implements RowSql {
 
   @Override
   public boolean mayBeGuarded(SchemaObject table, SchemaModel model) {
-    TagPolicies policies = new TagPolicies(model);
+    TagPolicies policies = model.links().index(TagPolicies.class, TagPolicies::new);
     return !policies.on(table).isEmpty() || policies.unread(table.key()).isPresent();
   }
 

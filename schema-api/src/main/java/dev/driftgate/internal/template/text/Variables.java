@@ -94,6 +94,10 @@ public final class Variables {
         .or(() -> find(name));
   }
 
+  public boolean isEmpty() {
+    return values.isEmpty() && defaults.isEmpty();
+  }
+
   /** Maps each secret in the variables to its variable's name. */
   public Map<String, String> secrets() {
     Map<String, String> found = new LinkedHashMap<>();

@@ -9,7 +9,9 @@ import static dev.driftgate.sql.shared.secrets.ValueReader.SPACE;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableSet;
 import dev.driftgate.sql.shared.secrets.CodeNesting.Bracket;
+import java.util.HashMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
@@ -66,6 +68,11 @@ final class NamedSecrets {
   private final Supplier<Boolean> mayHoldGenerated;
   private final Supplier<Boolean> hasEnvironment;
 
+  /** A text repeats its names, and judging one takes several patterns. */
+  private final Map<String, ValueEvidence> ofOptions = new HashMap<>();
+
+  private final Map<String, ValueEvidence> ofOthers = new HashMap<>();
+
   NamedSecrets(SecretSearch search) {
     this.search = search;
     text = search.text;
@@ -79,10 +86,17 @@ final class NamedSecrets {
   ValueEvidence evidence(String name, boolean option) {
     String lower = name.toLowerCase(Locale.ROOT);
     ValueEvidence used = search.ofVariable(lower);
+    if (used == null && !SecretNames.hasStem(name)) {
+      return ValueEvidence.NONE;
+    }
     // Many column names end in "key". Skip them unless the text has a value that looks generated.
     boolean ruledOut =
         kind != TextKind.MESSAGE && SecretNames.isPlainKey(lower) && !mayHoldGenerated.get();
-    ValueEvidence named = ruledOut ? ValueEvidence.NONE : SecretNames.evidence(name, option);
+    ValueEvidence named =
+        ruledOut
+            ? ValueEvidence.NONE
+            : (option ? ofOptions : ofOthers)
+                .computeIfAbsent(name, any -> SecretNames.evidence(name, option));
     return used == null ? named : used == ValueEvidence.GENERATED ? used : named.atMost(used);
   }
 

@@ -1,7 +1,7 @@
 package dev.driftgate.sql.shared.secrets;
 
 import com.google.common.collect.Iterables;
-import dev.driftgate.sql.shared.syntax.WordParts;
+import dev.driftgate.model.shared.WordParts;
 import java.util.List;
 
 /**

@@ -1,7 +1,7 @@
 package dev.driftgate.sql.shared.secrets;
 
 import com.google.common.collect.ImmutableList;
-import dev.driftgate.sql.shared.syntax.WordParts;
+import dev.driftgate.model.shared.WordParts;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;

@@ -1,4 +1,4 @@
-package dev.driftgate.sql.shared.syntax;
+package dev.driftgate.model.shared;
 
 import com.google.common.collect.ObjectArrays;
 
