@@ -1,5 +1,6 @@
 package dev.driftgate.internal.notebook;
 
+import dev.driftgate.model.shared.WordParts;
 import dev.driftgate.shared.io.SourceFiles;
 import dev.driftgate.sql.Source;
 import java.nio.file.Path;
@@ -27,6 +28,8 @@ record Notebook(Format format, List<Cell> cells, Map<String, String> widgets) {
 
   private static final Pattern SAVED_AS_SOURCE =
       Pattern.compile("(?m)^(?:#|//|--) (?:\\w++ notebook source|COMMAND -|MAGIC\\h*+%)");
+  private static final WordParts CELL_MARKS =
+      new WordParts(List.of("notebook source", "COMMAND -", "MAGIC"));
   private static final Pattern HEADER =
       Pattern.compile("\\s*+(?:#|//|--) \\w++ notebook source\\h*+\\n");
   private static final Pattern WIDGET = Pattern.compile("(?im)^\\h*+CREATE\\s++WIDGET\\s");
@@ -39,7 +42,7 @@ record Notebook(Format format, List<Cell> cells, Map<String, String> widgets) {
   }
 
   private static boolean hasCells(String text) {
-    return SAVED_AS_SOURCE.matcher(text).find();
+    return CELL_MARKS.occurIn(text) && SAVED_AS_SOURCE.matcher(text).find();
   }
 
   /** The notebook in a file of this name. Empty if the file is damaged, or is another program. */

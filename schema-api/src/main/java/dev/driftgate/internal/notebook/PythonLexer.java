@@ -118,6 +118,9 @@ final class PythonLexer {
     int braces = 0;
     for (int at = open + quote.length(); at < text.length(); at++) {
       char c = text.charAt(at);
+      if (c == ' ' || Character.isLetter(c)) {
+        continue;
+      }
       int inner = braces > 0 && isQuote(at) && quote.length() == 1 ? closingOnLine(at) : -1;
       if (inner > 0) {
         at = inner;

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -86,18 +87,14 @@ final class StepNames {
     sqlWords = step.is(Cell.SQL) ? words(step.code.text()) : "";
     if (step.is(Cell.SQL)) {
       sql(sqlWords);
-      WORD.matcher(step.code.text())
-          .results()
-          .forEach(word -> used.add(IN_SQL + Ascii.toLowerCase(word.group())));
+      useInSql(step.code.text());
       fields(step.code.text());
       bound.add("_sqldf");
     } else if (step.is(Cell.PYTHON)) {
       python();
     } else if (!step.is(Cell.RUN)) {
       // Only SQL and Python are parsed, so a cell depends on every earlier one in its language.
-      WORD.matcher(step.code.text())
-          .results()
-          .forEach(word -> used.add(IN_SQL + Ascii.toLowerCase(word.group())));
+      useInSql(step.code.text());
       if (step.is("scala") || step.is("r")) {
         used.add("%" + step.language);
         altered.add("%" + step.language);
@@ -132,6 +129,13 @@ final class StepNames {
       altered.add(SESSION);
     }
     switchesSchema |= SWITCHES.matcher(sql).lookingAt();
+  }
+
+  private void useInSql(String text) {
+    Matcher word = WORD.matcher(Ascii.toLowerCase(text));
+    while (word.find()) {
+      used.add(IN_SQL + word.group());
+    }
   }
 
   private void fields(String text) {
@@ -262,9 +266,7 @@ final class StepNames {
   private void string(int at) {
     PythonToken string = step.token(at);
     String text = string.text().substring(string.prefix().length()).replace("\\n", " ");
-    WORD.matcher(text)
-        .results()
-        .forEach(word -> used.add(IN_SQL + Ascii.toLowerCase(word.group())));
+    useInSql(text);
     if (string.prefix().contains("f")) {
       fields(text);
     }

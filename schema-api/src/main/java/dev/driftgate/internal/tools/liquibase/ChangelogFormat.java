@@ -12,7 +12,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The formats in which a changelog is written. */
@@ -51,16 +50,17 @@ enum ChangelogFormat {
   }
 
   private boolean starts(Path file, FileTexts texts) {
-    Matcher start =
-        mark.matcher(
-            texts
-                .find(file)
-                .map(
-                    text ->
-                        text.substring(
-                            text.startsWith("\uFEFF") ? 1 : 0, Math.min(text.length(), headBytes)))
-                .orElseGet(() -> head(file, headBytes)));
-    return this == YAML ? start.find() : start.lookingAt();
+    String start =
+        texts
+            .find(file)
+            .map(
+                text ->
+                    text.substring(
+                        text.startsWith("\uFEFF") ? 1 : 0, Math.min(text.length(), headBytes)))
+            .orElseGet(() -> head(file, headBytes));
+    return this == YAML
+        ? start.contains("databaseChangeLog") && mark.matcher(start).find()
+        : mark.matcher(start).lookingAt();
   }
 
   /** The start of a file, in which bytes that are not UTF-8 are replaced. */
