@@ -48,7 +48,7 @@ final class SqlTargets {
           }
           return end;
         });
-    unlessRefused(() -> dialect.parseSql(text));
+    unlessRefused(() -> dialect.grammar().fragments().parse(text, source.locate(0)));
     unlessRefused(() -> Templates.withoutVariables(dialect.grammar().lexicon()).blank(source));
   }
 
