@@ -1,11 +1,13 @@
 package dev.driftgate.snowflake.projects;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.driftgate.Comparison;
 import dev.driftgate.ReadOptions;
 import dev.driftgate.Schemas;
 import dev.driftgate.model.Gap;
+import dev.driftgate.model.SchemaException;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.Snapshots;
 import dev.driftgate.model.shared.MigrationFile;
@@ -100,6 +102,31 @@ class ToolSettingsTest {
             .with("old/V2__b.sql", "DROP TABLE t");
     assertThat(project.names()).containsExactly("T");
     assertThat(project.read().gaps()).extracting(Gap::object).containsExactly("old/V2__b.sql");
+  }
+
+  @Test
+  void repeatedWildcardsMeanWhatOneDoes() {
+    ProjectFolder project =
+        folder()
+            .with("driftgate.yml", "ignore: ['" + "*".repeat(200) + ".tmp.sql']")
+            .with("flyway.conf", "flyway.locations=filesystem:" + "**/".repeat(200) + "d?")
+            .with("src/main/resources/db/V1__a.sql", TABLE)
+            .with("src/main/resources/db/V2__a.tmp.sql", "DROP TABLE t")
+            .with("src/main/resources/old/of/last/year/V3__b.sql", "DROP TABLE t");
+
+    assertThat(project.names()).containsExactly("T");
+  }
+
+  @Test
+  void aLocationThatIsTooLongIsAnError() {
+    ProjectFolder project =
+        folder()
+            .with("flyway.conf", "flyway.locations=filesystem:" + "**/d?/".repeat(1_000))
+            .with("db/V1__a.sql", TABLE);
+
+    assertThatThrownBy(project::read)
+        .isInstanceOf(SchemaException.class)
+        .hasMessageContaining("flyway.conf: this file pattern has more than 4096");
   }
 
   @Test

@@ -1,6 +1,7 @@
 package dev.driftgate.internal.project;
 
 import dev.driftgate.model.shared.RedactedCause;
+import dev.driftgate.shared.layout.FileGlob;
 import dev.driftgate.shared.yaml.YamlValue;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -22,7 +23,7 @@ final class IgnoredFiles implements Predicate<Path> {
 
   private static PathMatcher glob(Path root, YamlValue pattern) {
     try {
-      return root.getFileSystem().getPathMatcher("glob:" + pattern.text());
+      return root.getFileSystem().getPathMatcher("glob:" + FileGlob.withoutRepeats(pattern.text()));
     } catch (PatternSyntaxException e) {
       throw RedactedCause.attach(
           e, pattern.error("this is not a file pattern", "write one such as scratch/**"));

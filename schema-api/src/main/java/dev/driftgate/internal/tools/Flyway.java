@@ -11,6 +11,7 @@ import dev.driftgate.internal.tools.support.UnreadText;
 import dev.driftgate.internal.unread.SqlScanner;
 import dev.driftgate.model.Location;
 import dev.driftgate.shared.io.SourceFiles;
+import dev.driftgate.shared.layout.FileGlob;
 import dev.driftgate.shared.layout.FileSettings;
 import dev.driftgate.shared.layout.Layout;
 import dev.driftgate.shared.layout.MigrationNaming;
@@ -20,7 +21,6 @@ import dev.driftgate.shared.layout.SqlUnit;
 import dev.driftgate.shared.layout.Templating;
 import dev.driftgate.sql.Source;
 import java.nio.file.Path;
-import java.nio.file.PathMatcher;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -159,20 +159,20 @@ final class Flyway implements ProjectTool {
                     ToolPaths.candidates(
                         layout, List.of(home, home.resolve("src/main/resources")), path));
     return Stream.concat(relative, mounted)
-        .map(folder -> matching(folder, rest, layout))
+        .map(folder -> matching(folder, rest, settings, layout))
         .filter(files -> !files.isEmpty())
         .findFirst()
         .orElse(List.of());
   }
 
   /** The files of a folder that lie in the subfolders which a pattern names. */
-  private static List<Path> matching(Path folder, String pattern, Layout layout) {
-    String glob = pattern.replaceAll("[\\[\\]{}]", "\\\\$0").replace("**/", "{**/,}") + "**";
-    PathMatcher matcher = folder.getFileSystem().getPathMatcher("glob:" + glob);
-    Path top = folder.toAbsolutePath().normalize();
-    return layout.filesIn(folder).stream()
-        .filter(file -> matcher.matches(top.relativize(file.toAbsolutePath().normalize())))
-        .toList();
+  private static List<Path> matching(Path folder, String pattern, Path settings, Layout layout) {
+    FileGlob glob =
+        FileGlob.of(
+            folder,
+            pattern.replaceAll("[\\[\\]{}]", "\\\\$0") + "**",
+            Location.of(settings.toString()));
+    return layout.filesIn(folder).stream().filter(glob::matches).toList();
   }
 
   private static SqlUnit unit(Path file, FlywayConfig config, Layout layout) {

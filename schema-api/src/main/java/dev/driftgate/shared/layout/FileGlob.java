@@ -22,10 +22,18 @@ import java.util.stream.Stream;
  */
 public record FileGlob(Path start, PathMatcher rest) {
   private static final CharMatcher WILDCARDS = CharMatcher.anyOf("*?[{");
+  private static final int LONGEST = 4096;
 
   /** Reads a pattern that is relative to {@code folder}, and is written at {@code location}. */
   public static FileGlob of(Path folder, String pattern, Location location) {
     String path = CharMatcher.is('/').trimTrailingFrom(pattern);
+    if (path.length() > LONGEST) {
+      throw new SchemaException(
+          Problem.Code.LIMIT_EXCEEDED,
+          location,
+          "this file pattern has more than " + LONGEST + " characters",
+          "shorten it");
+    }
     int wildcard = WILDCARDS.indexIn(path);
     int cut = path.lastIndexOf('/', wildcard) + 1;
     try {
@@ -35,7 +43,8 @@ public record FileGlob(Path start, PathMatcher rest) {
               folder.resolve(path.substring(0, cut)),
               folder
                   .getFileSystem()
-                  .getPathMatcher("glob:" + path.substring(cut).replace("**/", "{**/,}")));
+                  .getPathMatcher(
+                      "glob:" + withoutRepeats(path.substring(cut)).replace("**/", "{**/,}")));
     } catch (PatternSyntaxException | InvalidPathException e) {
       throw RedactedCause.attach(
           e,
@@ -45,6 +54,11 @@ public record FileGlob(Path start, PathMatcher rest) {
               "this is not a file pattern",
               "write one such as src/**"));
     }
+  }
+
+  /** The same glob without wildcards that add nothing, each of which would multiply the work. */
+  public static String withoutRepeats(String glob) {
+    return glob.replaceAll("(?<!\\\\)\\*{3,}", "**").replaceAll("(?:\\*\\*/){2,}+", "**/**/");
   }
 
   public boolean matches(Path file) {
