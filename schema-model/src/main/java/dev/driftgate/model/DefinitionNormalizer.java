@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /** Puts a model's objects in canonical form, and refuses those that contradict themselves. */
@@ -24,14 +25,19 @@ final class DefinitionNormalizer {
     this.objects = objects;
   }
 
+  /** The objects by key, in order. Those that are {@code done} stay as they are. */
   static ImmutableMap<ObjectKey, SchemaObject> settle(
-      Platform platform, Map<ObjectKey, SchemaObject> objects) {
+      Platform platform, Map<ObjectKey, SchemaObject> objects, Predicate<SchemaObject> done) {
     DefinitionNormalizer definitions = new DefinitionNormalizer(platform, objects);
     UnaryOperator<SchemaObject> normalizer = platform.normalizer(objects.values());
     ImmutableMap.Builder<ObjectKey, SchemaObject> settled =
         ImmutableMap.builderWithExpectedSize(objects.size());
     for (SchemaObject object :
         ImmutableList.sortedCopyOf(Comparator.comparing(SchemaObject::key), objects.values())) {
+      if (done.test(object)) {
+        settled.put(object.key(), object);
+        continue;
+      }
       definitions.checkNames(object, object.columns());
       settled.put(
           object.key(),
@@ -53,7 +59,7 @@ final class DefinitionNormalizer {
             "has the column " + column.name() + " twice",
             "remove or rename one of them");
       }
-      if (!column.children().isEmpty()) {
+      if (!object.hasPlainColumns() && !column.children().isEmpty()) {
         checkNames(object, column.children());
       }
     }

@@ -157,7 +157,7 @@ public final class SchemaModel {
   public static UnaryOperator<SchemaObject> normalizer(Platform platform) {
     CanonicalTypes types = new CanonicalTypes(platform);
     return object ->
-        DefinitionNormalizer.settle(platform, Map.of(object.key(), types.in(object)))
+        DefinitionNormalizer.settle(platform, Map.of(object.key(), types.in(object)), any -> false)
             .values()
             .asList()
             .get(0);
@@ -384,10 +384,7 @@ public final class SchemaModel {
       others.forEach(copy::add);
     }
     return new SchemaModel(
-        new SchemaModel(
-            copy,
-            others.isEmpty() ? objects : DefinitionNormalizer.settle(platform, copy.objects),
-            grants),
+        new SchemaModel(copy, others.isEmpty() ? objects : copy.settle(), grants),
         mandate,
         consumers,
         files,
@@ -407,8 +404,8 @@ public final class SchemaModel {
   }
 
   /**
-   * An empty builder. If it is given this model's own objects, all and no others, it does not
-   * normalise them again.
+   * An empty builder, which normalises this model's own objects again only where that may change
+   * them.
    */
   @Internal
   public Builder emptyBuilder() {
@@ -580,7 +577,7 @@ public final class SchemaModel {
             object + " is not of a " + platform.name() + " kind",
             "use the kinds of one dialect");
       }
-      SchemaObject typed = types.in(object);
+      SchemaObject typed = isSettled(object) ? object : types.in(object);
       SchemaObject first = objects.putIfAbsent(object.key(), typed);
       if (first != null && !first.equals(typed)) {
         throw new SchemaException(
@@ -696,15 +693,29 @@ public final class SchemaModel {
      */
     public SchemaModel build() {
       return new SchemaModel(
-          this,
-          isSettled() ? settled : DefinitionNormalizer.settle(platform, objects),
-          ImmutableList.sortedCopyOf(GRANT_ORDER, grants.values()));
+          this, settle(), ImmutableList.sortedCopyOf(GRANT_ORDER, grants.values()));
+    }
+
+    private ImmutableMap<ObjectKey, SchemaObject> settle() {
+      List<SchemaObject> others =
+          settled.isEmpty()
+              ? List.of()
+              : objects.values().stream().filter(object -> !isSettled(object)).toList();
+      if (others.isEmpty() && objects.size() == settled.size()) {
+        return settled;
+      }
+      // A routine decides what is masked in its callers, and a table how keys to it are spelled.
+      boolean independent =
+          others.stream().allMatch(object -> object.key().namespace().equals(Namespace.RELATION));
+      return DefinitionNormalizer.settle(
+          platform,
+          objects,
+          object -> independent && object.constraints().isEmpty() && isSettled(object));
     }
 
     @SuppressWarnings("ReferenceEquality") // Equal objects can differ in their hints and facts.
-    private boolean isSettled() {
-      return objects.size() == settled.size()
-          && objects.values().stream().allMatch(object -> settled.get(object.key()) == object);
+    private boolean isSettled(SchemaObject object) {
+      return settled.get(object.key()) == object;
     }
   }
 }

@@ -458,15 +458,17 @@ final class Lexer {
     int startLine = line;
     int from = at;
     int plain = at;
+    int hash = 0;
     for (; plain < limit; plain++) {
       char c = text.charAt(plain);
       if (c == quote || c == '\\' || c == '\n') {
         break;
       }
+      hash = hash * 31 + c;
     }
     at = plain;
     if (charAt(plain) == quote && charAt(plain + 1) != quote) {
-      return new Token(type, text.substring(from, plain), "", start, ++at, line);
+      return new Token(type, words.quoted(text, from, plain, hash), "", start, ++at, line);
     }
     StringBuilder value = new StringBuilder().append(text, from, plain);
     while (at < limit) {

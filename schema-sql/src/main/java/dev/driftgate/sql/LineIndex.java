@@ -1,15 +1,17 @@
 package dev.driftgate.sql;
 
+import com.google.common.base.Suppliers;
 import dev.driftgate.model.Location;
 import java.util.Arrays;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 
 /** Finds the line and column of an offset in a file's text. */
 final class LineIndex implements IntFunction<Location> {
   private final String file;
 
-  /** Where each line starts, and then a number past any offset. */
-  private final int[] starts;
+  /** Where each line starts, and then a number past any offset. Many texts are never located in. */
+  private final Supplier<int[]> lineStarts;
 
   /**
    * The line that the last search found. It is only a starting guess, so threads may race on it.
@@ -18,6 +20,10 @@ final class LineIndex implements IntFunction<Location> {
 
   LineIndex(String file, String text) {
     this.file = file;
+    lineStarts = Suppliers.memoize(() -> starts(text));
+  }
+
+  private static int[] starts(String text) {
     String lines = text.indexOf('\r') < 0 ? text : text.replace('\r', '\n');
     int[] found = new int[32];
     int count = 1;
@@ -28,11 +34,12 @@ final class LineIndex implements IntFunction<Location> {
       found[count++] = at + 1;
     }
     found[count] = Integer.MAX_VALUE;
-    starts = Arrays.copyOf(found, count + 1);
+    return Arrays.copyOf(found, count + 1);
   }
 
   @Override
   public Location apply(int offset) {
+    int[] starts = lineStarts.get();
     int line = recent;
     if (offset >= starts[line + 1] && line + 2 < starts.length) {
       line++;

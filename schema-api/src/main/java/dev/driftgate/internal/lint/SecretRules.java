@@ -1,9 +1,8 @@
 package dev.driftgate.internal.lint;
 
-import static com.google.common.collect.ImmutableSet.toImmutableSet;
-
 import dev.driftgate.internal.template.BlankedTemplate;
 import dev.driftgate.model.Location;
+import dev.driftgate.model.SchemaException;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.sql.Cursor;
 import dev.driftgate.sql.Grammar;
@@ -16,7 +15,6 @@ import dev.driftgate.sql.shared.syntax.WordCache;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -32,15 +30,13 @@ public final class SecretRules {
   private final Grammar grammar;
   private final KnownSecrets known;
   private final Predicate<String> mayHoldSecrets;
-  private final Set<String> filesWithGaps;
+
   private final WordCache words = new WordCache();
 
   public SecretRules(Grammar grammar, SchemaModel project) {
     this.grammar = grammar;
     known = KnownSecrets.declaredBy(project.objects());
     mayHoldSecrets = ScriptSecrets.mayHoldSecrets(grammar, known);
-    filesWithGaps =
-        project.gaps().stream().map(gap -> gap.location().file()).collect(toImmutableSet());
   }
 
   /** The locations of the file's secrets, at most one for each line. */
@@ -48,7 +44,7 @@ public final class SecretRules {
     if (isRuledOut(file)) {
       return List.of();
     }
-    List<Cursor> statements = file.statements(grammar, words);
+    List<Cursor> statements = statementsOf(file);
     ScriptSecrets secrets = new ScriptSecrets(grammar, statements, known);
     Stream<Found> inStatements =
         statements.stream()
@@ -71,10 +67,19 @@ public final class SecretRules {
     return List.copyOf(byLine.values());
   }
 
-  /** A file with a gap may not split into statements, and that error must not depend on cues. */
+  /**
+   * None if a string or block is never closed. The read has reported that, and all of it is
+   * searched as text.
+   */
+  private List<Cursor> statementsOf(BlankedTemplate file) {
+    try {
+      return file.statements(grammar, words);
+    } catch (SchemaException neverClosed) {
+      return List.of();
+    }
+  }
+
   private boolean isRuledOut(BlankedTemplate file) {
-    return !file.hasMarker(0, file.written().length())
-        && !mayHoldSecrets.test(file.written())
-        && (filesWithGaps.isEmpty() || !filesWithGaps.contains(file.sql().locate(0).file()));
+    return !file.hasMarker(0, file.written().length()) && !mayHoldSecrets.test(file.written());
   }
 }

@@ -30,7 +30,10 @@ public final class FileTexts implements AutoCloseable {
   private volatile Map<Path, String> kept = new ConcurrentHashMap<>();
   private final AtomicLong room;
 
-  /** {@code guesses} gives the text that a file of a {@link PastRevision} probably has. */
+  /**
+   * {@code guesses} gives the text that a file probably has. A right one is kept in place of a
+   * copy, and saves opening a file of a {@link PastRevision}.
+   */
   public FileTexts(Workers workers, Function<Path, Optional<String>> guesses) {
     this(workers, guesses, MOST_KEPT);
   }
@@ -71,13 +74,21 @@ public final class FileTexts implements AutoCloseable {
 
   /** Reads those of the listed files that are worth keeping. */
   public void load(List<Path> files) {
-    workers.map("files opened", files.stream().filter(small::contains).toList(), this::keep);
+    // A worker must not wait for a guess.
+    workers.map(
+        "files opened",
+        files.stream()
+            .filter(small::contains)
+            .map(file -> Map.entry(file, guesses.apply(file)))
+            .toList(),
+        file -> keep(file.getKey(), file.getValue()));
     small.clear();
   }
 
-  private boolean keep(Path file) {
+  private boolean keep(Path file, Optional<String> guess) {
     try {
-      kept.put(file, Files.readString(file));
+      String text = Files.readString(file);
+      kept.put(file, guess.filter(text::equals).orElse(text));
       return true;
     } catch (IOException | SchemaException e) {
       // A file that matters is opened again, and reported then.

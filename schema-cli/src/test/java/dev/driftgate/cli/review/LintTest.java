@@ -71,6 +71,16 @@ class LintTest {
   }
 
   @Test
+  void aFileThatNeverEndsItsStringIsAGapAndIsStillSearchedForSecrets() throws IOException {
+    TestFiles.write(folder, "sql/open.sql", "-- password = 'x7Lm2Kq9Rt4w'\nSELECT 'open");
+
+    Inspection inspection = lint("ignore_errors: [sql/open.sql]", "").check(Policy.strict());
+
+    assertThat(inspection.gaps()).hasSize(1);
+    assertThat(inspection.findings()).extracting(Finding::code).containsExactly("secret-in-file");
+  }
+
+  @Test
   void aTableThatThePlannerMakesAcceptableIsNotRefused() throws IOException {
     TestFiles.write(folder, "t.sql", "CREATE TABLE c.s.t (`needs column mapping` INT)");
 

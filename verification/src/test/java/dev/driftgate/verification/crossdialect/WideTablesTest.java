@@ -89,7 +89,7 @@ class WideTablesTest {
       Random random = new Random(seed);
       SchemaModel live = Schemas.parse(dialect, table(name, random));
       List<String> script = new ArrayList<>();
-      for (int i = 0; i < 60; i++) {
+      for (int i = 0; i < 67; i++) {
         script.add(
             Pattern.compile("\\?")
                 .matcher(
@@ -176,7 +176,7 @@ class WideTablesTest {
       Random random = new Random(seed);
       List<String> script =
           random
-              .ints(60, 0, actions.size())
+              .ints(67, 0, actions.size())
               .mapToObj(
                   action ->
                       Pattern.compile("\\?")

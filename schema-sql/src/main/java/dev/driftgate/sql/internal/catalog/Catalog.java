@@ -44,8 +44,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The objects defined so far, indexed so that no statement has to scan them all. */
 public final class Catalog {
-  /** A wide table is split into a {@link WideTable} only after this many edits. */
-  private static final int EDITED = 3;
+  /**
+   * A wide table is split into a {@link WideTable} only after this many edits, which cost as much.
+   */
+  private static final int EDITED = 10;
 
   private final Platform platform;
   private final Map<ObjectKey, SchemaObject> objects = new LinkedHashMap<>();

@@ -194,8 +194,7 @@ public final class ReplayOutcome implements Outcome {
     Catalog catalog = interpreter.catalog;
     Set<ObjectKey> touched = touched();
     Map<ObjectKey, ObjectName> formerNames = interpreter.tracker.formerNames();
-    SchemaModel.Builder model =
-        SchemaModel.builder(live.platform()).origin(live.origin()).coverage(live.coverage());
+    SchemaModel.Builder model = live.emptyBuilder().origin(live.origin()).coverage(live.coverage());
     live.objects().stream()
         .filter(object -> !touched.contains(object.key()))
         .map(RenameHints::without)

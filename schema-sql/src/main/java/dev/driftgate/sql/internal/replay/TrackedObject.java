@@ -135,7 +135,7 @@ final class TrackedObject {
           }
         });
     suspects.removeAll(filled);
-    if (suspects.isEmpty() || origin.isEmpty()) {
+    if (suspects.isEmpty() || origin.isEmpty() || isNewTo(origin.get(), suspects, platform)) {
       return Set.of();
     }
     Set<ColumnPath> had =
@@ -146,6 +146,13 @@ final class TrackedObject {
         .filter(
             path -> suspects.contains(keyOf(path, platform)) && had.contains(keyOf(path, platform)))
         .collect(toImmutableSet());
+  }
+
+  /** Whether the table had none of the columns that these paths start with. */
+  private static boolean isNewTo(SchemaObject table, Set<ColumnPath> paths, Platform platform) {
+    Set<String> names = paths.stream().map(ColumnPath::column).collect(toImmutableSet());
+    return table.columns().stream()
+        .noneMatch(column -> names.contains(platform.columnKey(column.name())));
   }
 
   private static Stream<ColumnPath> paths(ColumnPath parent, List<Column> columns) {

@@ -7,8 +7,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Caches the words and types that a reader has seen recently, so that repeats share one instance.
- * Its size is bounded. Threads may share it: a race for a slot only loses a word.
+ * Caches the words, quoted texts and types that a reader has seen recently, so that repeats share
+ * one instance. Its size is bounded. Threads may share it: a race for a slot only loses a word.
  */
 public final class WordCache {
   /** A word as written, and in upper case. */
@@ -17,6 +17,7 @@ public final class WordCache {
   private static final int MOST_TYPES = 1000;
 
   private final @Nullable Word[] words;
+  private final @Nullable String[] quoted;
   private final int shift;
   private final Map<DataType.Scalar, DataType.Scalar> types = new ConcurrentHashMap<>();
 
@@ -27,6 +28,7 @@ public final class WordCache {
 
   private WordCache(int bits) {
     words = new Word[1 << bits];
+    quoted = new String[1 << Math.max(0, bits - 2)];
     shift = Integer.SIZE - bits;
   }
 
@@ -45,6 +47,19 @@ public final class WordCache {
       types.put(scalar, scalar);
     }
     return known != null && known.bare() == scalar.bare() ? known : scalar;
+  }
+
+  /**
+   * As {@link #find}, for what stands between quotes. Many columns have the same name or comment.
+   */
+  public String quoted(String text, int start, int end, int hash) {
+    int slot = (hash ^ (hash >>> 16)) & (quoted.length - 1);
+    String known = quoted[slot];
+    if (known == null || known.length() != end - start || !text.startsWith(known, start)) {
+      known = text.substring(start, end);
+      quoted[slot] = known;
+    }
+    return known;
   }
 
   /** The word in {@code text} from {@code start} up to {@code end}, whose hash is given. */
