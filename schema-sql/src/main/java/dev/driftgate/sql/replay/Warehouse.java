@@ -5,8 +5,10 @@ import dev.driftgate.model.Grant;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.SchemaObject;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -22,11 +24,33 @@ public interface Warehouse {
   /** The functions or procedures that have this key's name, whatever their arguments. */
   List<SchemaObject> overloads(ObjectKey key);
 
+  /** The {@link #overloads} that an index lists under any of the values. */
+  default List<SchemaObject> overloads(ObjectKey key, Index index, Set<?> values) {
+    return overloads(key).stream().filter(object -> index.lists(object, values)).toList();
+  }
+
   /** The grants on an object that the source shows, or that the script has given. */
   List<Grant> grants(ObjectKey key);
 
   /** The objects in a container, at any depth. */
   List<SchemaObject> contents(ObjectKey container);
+
+  /** The {@link #contents} that an index lists under any of the values. */
+  default List<SchemaObject> contents(ObjectKey container, Index index, Set<?> values) {
+    return contents(container).stream().filter(object -> index.lists(object, values)).toList();
+  }
+
+  /** Finds objects without a scan. Use equal instances throughout, since each is built once. */
+  @FunctionalInterface
+  interface Index {
+    /** The values under which an object is listed. They may depend on that object alone. */
+    Set<?> values(SchemaObject object);
+
+    /** Whether an object is listed under any of the wanted values. */
+    default boolean lists(SchemaObject object, Set<?> wanted) {
+      return !Collections.disjoint(values(object), wanted);
+    }
+  }
 
   /** The object that has this key now, as it was before the script; empty if the script made it. */
   Optional<SchemaObject> atStart(ObjectKey key);

@@ -61,6 +61,8 @@ public record DatabricksReferee(Grammar grammar) implements Referee {
    * Attributes that are declared as needing a replacement, but that a special form of ALTER can
    * change.
    */
+  private static final Warehouse.Index BY_LOCATION = object -> Set.of(object.get(LOCATION));
+
   private static final ImmutableSet<String> ALTERABLE =
       ImmutableSet.of("QUERY", "YAML", "TBLPROPERTIES", "ROW FORMAT", "STORED");
 
@@ -245,8 +247,7 @@ public record DatabricksReferee(Grammar grammar) implements Referee {
         && operation.has(StatementOption.OR_REPLACE)
         && !location.isEmpty()) {
       return key.container().stream()
-          .flatMap(schema -> warehouse.contents(schema).stream())
-          .filter(other -> other.get(LOCATION).equals(location))
+          .flatMap(schema -> warehouse.contents(schema, BY_LOCATION, Set.of(location)).stream())
           .findFirst()
           .map(other -> other + " is at that location; choose another");
     }

@@ -11,9 +11,11 @@ import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.SchemaObject;
 import dev.driftgate.model.SqlText;
 import dev.driftgate.sql.Cursor;
+import dev.driftgate.sql.Fragments;
 import dev.driftgate.sql.Grammar;
 import dev.driftgate.sql.replay.Operation;
 import dev.driftgate.sql.replay.Warehouse;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -58,17 +60,25 @@ record RoutineRules(Operation operation, Warehouse warehouse, Grammar grammar) {
                     : overloads(signature));
   }
 
+  /** Lists each routine under the argument types of every call that fits it. */
+  private record ByCall(Fragments fragments) implements Warehouse.Index {
+    @Override
+    public Set<List<String>> values(SchemaObject routine) {
+      return Signature.of(routine, fragments).map(Signature::calls).orElse(Set.of());
+    }
+  }
+
   private Optional<String> overloads(Signature signature) {
-    boolean defaults = Signature.mayHaveDefaults(operation.after());
-    return warehouse.overloads(operation.after().key()).stream()
-        .filter(other -> !other.key().equals(operation.after().key()))
-        .filter(other -> defaults || Signature.mayHaveDefaults(other))
+    ObjectKey key = operation.after().key();
+    return warehouse.overloads(key, new ByCall(grammar.fragments()), signature.calls()).stream()
+        .filter(other -> !other.key().equals(key))
         .filter(
             other ->
-                Signature.of(other, grammar.fragments())
-                    .filter(signature::isAmbiguousWith)
-                    .isPresent())
-        .findFirst()
+                signature.hasDefaults()
+                    || Signature.of(other, grammar.fragments())
+                        .filter(Signature::hasDefaults)
+                        .isPresent())
+        .min(Comparator.comparingInt(other -> warehouse.overloads(key).indexOf(other)))
         .map(
             other ->
                 "a call could mean either it or "

@@ -1,5 +1,6 @@
 package dev.driftgate.snowflake.internal.replay;
 
+import static com.google.common.collect.ImmutableSet.toImmutableSet;
 import static dev.driftgate.snowflake.GovernanceKinds.SIGNATURE;
 import static dev.driftgate.snowflake.RoutineKinds.ARGUMENTS;
 import static dev.driftgate.snowflake.RoutineKinds.RETURNS;
@@ -58,14 +59,6 @@ record Signature(List<Argument> arguments, String returns) {
         .map(text -> read(fragments.cursor(fragments.parse(text, Location.NONE))));
   }
 
-  /** A test that parses nothing. Two signatures without defaults are never ambiguous. */
-  static boolean mayHaveDefaults(SchemaObject routine) {
-    return routine
-        .declared(ARGUMENTS)
-        .filter(list -> list.canonical().contains("DEFAULT"))
-        .isPresent();
-  }
-
   private static Signature read(Cursor tokens) {
     List<Argument> arguments = tokens.list(() -> argument(tokens));
     tokens.expect("RETURNS");
@@ -105,13 +98,16 @@ record Signature(List<Argument> arguments, String returns) {
     return Optional.empty();
   }
 
-  /** Whether some call would fit both signatures. */
-  boolean isAmbiguousWith(Signature other) {
-    int fewest = Math.max(required(), other.required());
-    return fewest <= Math.min(arguments.size(), other.arguments.size())
-        && IntStream.range(0, fewest)
-            .allMatch(i -> arguments.get(i).type().equals(other.arguments.get(i).type()))
-        && (required() < arguments.size() || other.required() < other.arguments.size());
+  /** The argument types of each call that fits. A call may omit the last optional arguments. */
+  Set<List<String>> calls() {
+    List<String> types = arguments.stream().map(Argument::type).toList();
+    return IntStream.rangeClosed(required(), types.size())
+        .mapToObj(count -> types.subList(0, count))
+        .collect(toImmutableSet());
+  }
+
+  boolean hasDefaults() {
+    return required() < arguments.size();
   }
 
   private int required() {

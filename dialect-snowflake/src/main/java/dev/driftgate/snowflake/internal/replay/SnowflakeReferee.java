@@ -51,6 +51,8 @@ import org.jspecify.annotations.Nullable;
  * @see <a href="https://docs.snowflake.com/sql-reference/sql/alter-stage">ALTER STAGE</a>
  */
 public record SnowflakeReferee(Grammar grammar) implements Referee {
+  private static final Warehouse.Index EXTERNAL_TABLES_USING =
+      object -> object.kind().equals(EXTERNAL_TABLE) ? object.mentions() : Set.of();
   private static final ImmutableSet<Kind> UNDROPPABLE =
       ImmutableSet.of(
           DATABASE,
@@ -199,10 +201,9 @@ public record SnowflakeReferee(Grammar grammar) implements Referee {
     }
     if (storage && (removed || operation.changes(PipelineKinds.URL))) {
       return object.key().container().stream()
-          .flatMap(schema -> warehouse.contents(schema).stream())
-          .filter(
-              table ->
-                  table.kind().equals(EXTERNAL_TABLE) && table.mentions().contains(object.name()))
+          .flatMap(
+              schema ->
+                  warehouse.contents(schema, EXTERNAL_TABLES_USING, Set.of(object.name())).stream())
           .findFirst()
           .map(table -> table + " uses it; drop that first");
     }

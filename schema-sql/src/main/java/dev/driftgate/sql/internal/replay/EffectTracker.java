@@ -53,6 +53,7 @@ final class EffectTracker implements Catalog.Listener, Warehouse {
   private final Referee referee;
   private final ReplayedGrants grants;
   private final RefereeSearchCache searches;
+  private final RefereeIndexes indexes;
   private final TypeGrammar types;
   private final Map<ObjectKey, TrackedObject> current = new HashMap<>();
   private final ListMultimap<ObjectKey, TrackedObject> dropped = ArrayListMultimap.create();
@@ -87,6 +88,7 @@ final class EffectTracker implements Catalog.Listener, Warehouse {
     this.referee = referee;
     this.grants = grants;
     this.searches = new RefereeSearchCache(catalog);
+    indexes = new RefereeIndexes(catalog);
     this.history = new VersionHistory(live.history());
   }
 
@@ -152,6 +154,7 @@ final class EffectTracker implements Catalog.Listener, Warehouse {
   @Override
   public void putting(SchemaObject object) {
     searches.putting(object);
+    indexes.putting(object);
     boolean leadsToStreams =
         object.kind().is(Kind.Trait.HOLDS_CURSOR)
             || (isView(object) && !walked.contains(object.key()));
@@ -655,6 +658,11 @@ final class EffectTracker implements Catalog.Listener, Warehouse {
   }
 
   @Override
+  public List<SchemaObject> overloads(ObjectKey key, Index index, Set<?> values) {
+    return indexes.find(ReferenceIndex.overloads(key), () -> overloads(key), index, values);
+  }
+
+  @Override
   public List<Grant> grants(ObjectKey key) {
     return grants.on(key);
   }
@@ -662,6 +670,11 @@ final class EffectTracker implements Catalog.Listener, Warehouse {
   @Override
   public List<SchemaObject> contents(ObjectKey container) {
     return catalog.contents(container);
+  }
+
+  @Override
+  public List<SchemaObject> contents(ObjectKey container, Index index, Set<?> values) {
+    return indexes.find(container, () -> contents(container), index, values);
   }
 
   @Override
