@@ -3,6 +3,7 @@ package dev.driftgate.lineage;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
+import dev.driftgate.lineage.internal.trace.TracedRelations;
 import dev.driftgate.model.Column;
 import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.ObjectName;
@@ -27,6 +28,7 @@ public final class Lineage {
   private final QueryLanguage language;
   private final Function<ObjectKey, Optional<SchemaObject>> objects;
   private final Map<SchemaObject, QueryLineage> traced = new HashMap<>();
+  private final TracedRelations listed = new TracedRelations();
 
   private Lineage(Platform platform, Function<ObjectKey, Optional<SchemaObject>> objects) {
     checkArgument(platform instanceof QueryLanguage, "the platform is not a dialect");
@@ -65,7 +67,7 @@ public final class Lineage {
             .filter(source -> source.columns().isEmpty() && !opened.contains(source))
             .forEach(pending::push);
       } else {
-        traced.put(next, QueryLineage.of(language, next, this::known));
+        traced.put(next, QueryLineage.of(language, next, this::known, listed));
       }
     }
     return requireNonNull(traced.get(object));

@@ -6,6 +6,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Lists;
 import dev.driftgate.lineage.internal.trace.ObjectTracer;
+import dev.driftgate.lineage.internal.trace.TracedRelations;
 import dev.driftgate.model.Column;
 import dev.driftgate.model.ColumnPath;
 import dev.driftgate.model.Namespace;
@@ -92,7 +93,7 @@ public record QueryLineage(
   /** As {@link #of(QueryLanguage, String, Function)}, for a text that may have parameters. */
   public static QueryLineage of(
       QueryLanguage language, Body body, Function<ObjectName, Relation> relations) {
-    ObjectTracer tracer = new ObjectTracer(language, relations);
+    ObjectTracer tracer = new ObjectTracer(language, relations, new TracedRelations());
     tracer.add(body);
     return tracer.finish(List.of());
   }
@@ -105,9 +106,17 @@ public record QueryLineage(
    */
   public static QueryLineage of(
       QueryLanguage language, SchemaObject object, Function<ObjectName, Relation> relations) {
+    return of(language, object, relations, new TracedRelations());
+  }
+
+  static QueryLineage of(
+      QueryLanguage language,
+      SchemaObject object,
+      Function<ObjectName, Relation> relations,
+      TracedRelations listed) {
     ObjectTracer tracer =
         new ObjectTracer(
-            language, name -> relations.apply(language.queries().resolve(object, name)));
+            language, name -> relations.apply(language.queries().resolve(object, name)), listed);
     List<Body> bodies = language.queries().bodies(object);
     boolean relation = object.kind().namespace().equals(Namespace.RELATION);
     bodies.stream()

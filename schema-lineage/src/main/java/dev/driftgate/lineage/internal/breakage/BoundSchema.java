@@ -18,6 +18,7 @@ import dev.driftgate.lineage.internal.binding.ValueTypes;
 import dev.driftgate.lineage.internal.trace.ObjectTracer;
 import dev.driftgate.lineage.internal.trace.ParsedSkeletons;
 import dev.driftgate.lineage.internal.trace.QueryBinder;
+import dev.driftgate.lineage.internal.trace.TracedRelations;
 import dev.driftgate.model.Column;
 import dev.driftgate.model.DataType;
 import dev.driftgate.model.Namespace;
@@ -52,6 +53,7 @@ abstract class BoundSchema {
 
   final QueryLanguage language;
   private final ParsedSkeletons parsed;
+  private final TracedRelations listed = new TracedRelations();
   private final Map<ObjectName, BoundRelation> relations = new HashMap<>();
   private final Map<Definition, BoundQuery> bound = new HashMap<>();
   private final Set<ObjectName> opened = new HashSet<>();
@@ -111,7 +113,7 @@ abstract class BoundSchema {
     BoundQuery known = bound.get(definition);
     if (known == null) {
       known =
-          new QueryBinder(language, new View(definition), parsed)
+          new QueryBinder(language, new View(definition), parsed, listed)
               .bind(definition.bodies(), rowsOf(definition));
       bound.put(definition, known);
     }

@@ -90,15 +90,22 @@ final class ColumnSet {
     }
   }
 
-  final List<TracedColumn> fields = new ArrayList<>();
+  /** Changed only by {@link #add}, since other sets may share the list. */
+  List<TracedColumn> fields = new ArrayList<>();
+
   final Set<UnknownColumns> unknownColumns = new LinkedHashSet<>();
 
   /** The relations that the columns were chosen from. */
   final Set<ObjectName> origins = new LinkedHashSet<>();
 
   private final Lexicon lexicon;
-  private final ListMultimap<String, TracedColumn> byKey = ArrayListMultimap.create(16, 1);
-  private final List<TracedColumn> unnamed = new ArrayList<>();
+  private ListMultimap<String, TracedColumn> byKey = ArrayListMultimap.create(16, 1);
+  private List<TracedColumn> unnamed = new ArrayList<>();
+
+  /**
+   * Whether another set has the same lists of known columns, which must be copied to be changed.
+   */
+  private boolean shared;
 
   ColumnSet(Lexicon lexicon) {
     this.lexicon = lexicon;
@@ -142,6 +149,12 @@ final class ColumnSet {
     if (fields.size() == MAX_WIDTH) {
       throw new Untraceable("it has more than " + MAX_WIDTH + " columns");
     }
+    if (shared) {
+      fields = new ArrayList<>(fields);
+      byKey = ArrayListMultimap.create(byKey);
+      unnamed = new ArrayList<>(unnamed);
+      shared = false;
+    }
     fields.add(field);
     byKey.put(key(field), field);
     if (!field.named()) {
@@ -150,7 +163,15 @@ final class ColumnSet {
   }
 
   void addAll(ColumnSet other) {
-    other.fields.forEach(this::add);
+    if (fields.isEmpty() && !other.fields.isEmpty()) {
+      fields = other.fields;
+      byKey = other.byKey;
+      unnamed = other.unnamed;
+      shared = true;
+      other.shared = true;
+    } else {
+      other.fields.forEach(this::add);
+    }
     unknownColumns.addAll(other.unknownColumns);
     origins.addAll(other.origins);
   }

@@ -31,6 +31,7 @@ public final class ObjectTracer {
 
   private final QueryLanguage language;
   private final Function<ObjectName, Relation> lookup;
+  private final TracedRelations listed;
   private final List<ObjectName> relations = new ArrayList<>();
   private final List<QueryLineage.Write> writes = new ArrayList<>();
   private final List<Use> conditions = new ArrayList<>();
@@ -39,7 +40,9 @@ public final class ObjectTracer {
   private Optional<String> fallBack = Optional.empty();
   private @Nullable ColumnSet result;
 
-  public ObjectTracer(QueryLanguage language, Function<ObjectName, Relation> lookup) {
+  public ObjectTracer(
+      QueryLanguage language, Function<ObjectName, Relation> lookup, TracedRelations listed) {
+    this.listed = listed;
     this.language = language;
     this.lookup = lookup;
   }
@@ -81,7 +84,8 @@ public final class ObjectTracer {
             new Skeleton(language, statement),
             body.parameters(),
             lookup::apply,
-            new ParsedSkeletons());
+            new ParsedSkeletons(),
+            listed);
     ColumnSet rows;
     try {
       rows = new StatementTracer(traceResult).trace();

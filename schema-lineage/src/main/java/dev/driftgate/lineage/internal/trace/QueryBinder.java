@@ -54,6 +54,7 @@ public final class QueryBinder {
   private final Grammar grammar;
   private final SchemaView schema;
   private final ParsedSkeletons parsed;
+  private final TracedRelations listed;
   private final List<BoundStatement> statements = new ArrayList<>();
 
   /** The tables and views that earlier statements have created, by the keys of their names. */
@@ -62,7 +63,9 @@ public final class QueryBinder {
   private List<Output> outputs = List.of();
   private Optional<FurtherColumns> unlisted = Optional.empty();
 
-  public QueryBinder(QueryLanguage language, SchemaView schema, ParsedSkeletons parsed) {
+  public QueryBinder(
+      QueryLanguage language, SchemaView schema, ParsedSkeletons parsed, TracedRelations listed) {
+    this.listed = listed;
     this.parsed = parsed;
     this.language = language;
     this.schema = schema;
@@ -149,7 +152,9 @@ public final class QueryBinder {
                               .substring(
                                   source.peek().start(), source.token(source.size() - 1).end()),
                       Location.NONE);
-              traced(new TraceResult(new Skeleton(language, query), Set.of(), schema, parsed))
+              traced(
+                      new TraceResult(
+                          new Skeleton(language, query), Set.of(), schema, parsed, listed))
                   .ifPresent(columns -> created.put(lexicon.objectName(name), columns));
             });
   }
@@ -162,7 +167,7 @@ public final class QueryBinder {
   private Optional<ColumnSet> add(
       Cursor statement, Set<String> variables, Optional<Demand> demand) {
     TraceResult traceResult =
-        new TraceResult(new Skeleton(language, statement), variables, schema, parsed);
+        new TraceResult(new Skeleton(language, statement), variables, schema, parsed, listed);
     ColumnSet rows = BodyStatements.isCommand(statement) ? null : traced(traceResult).orElse(null);
     if (rows == null) {
       addUntraced(statement);
@@ -302,7 +307,7 @@ public final class QueryBinder {
             .collect(joining());
     Cursor alone =
         Cursor.over(grammar.lexicon(), "SELECT " + list + "\nFROM other()" + from, Location.NONE);
-    traced(new TraceResult(new Skeleton(language, alone), Set.of(), schema, parsed))
+    traced(new TraceResult(new Skeleton(language, alone), Set.of(), schema, parsed, listed))
         .ifPresent(
             rows -> {
               unlisted = Optional.empty();

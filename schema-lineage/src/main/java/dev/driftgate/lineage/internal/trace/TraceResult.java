@@ -56,10 +56,16 @@ final class TraceResult {
   int line = 1;
 
   private final Map<ObjectName, Map<String, Column>> columns = new HashMap<>();
+  private final TracedRelations listed;
   private long work;
 
   TraceResult(
-      Skeleton skeleton, Set<String> parameters, SchemaView schema, ParsedSkeletons parsed) {
+      Skeleton skeleton,
+      Set<String> parameters,
+      SchemaView schema,
+      ParsedSkeletons parsed,
+      TracedRelations listed) {
+    this.listed = listed;
     this.parsed = parsed;
     this.language = skeleton.language;
     this.lexicon = language.grammar().lexicon();
@@ -118,7 +124,7 @@ final class TraceResult {
     Relation relation = peek(name);
     relations.put(relation.name(), relation);
     spend(relation.columns().size());
-    return ColumnSet.of(lexicon, relation, schema);
+    return listed.columns(lexicon, relation, schema);
   }
 
   void record(Use.Role role, Collection<Use> uses) {
