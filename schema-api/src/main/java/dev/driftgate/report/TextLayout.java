@@ -47,6 +47,8 @@ abstract class TextLayout {
   private static final Pattern UNPRINTABLE =
       Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}\\u202A-\\u202E\\u2066-\\u2069&&[^\\t]]");
 
+  private static final CharMatcher PRINTABLE_ASCII = CharMatcher.inRange(' ', '~');
+
   private record Subject(Kind kind, String name) {}
 
   final StringBuilder out = new StringBuilder();
@@ -324,6 +326,9 @@ abstract class TextLayout {
   }
 
   static String printable(String text) {
+    if (PRINTABLE_ASCII.matchesAllOf(text)) {
+      return text;
+    }
     return UNPRINTABLE
         .matcher(text)
         .replaceAll(

@@ -126,7 +126,7 @@ final class Differ {
   }
 
   boolean isLeftUntouched(Grant grant) {
-    return !untouched.equals(Diff.NOTHING) && untouched.test(grant.asObject().key());
+    return !untouched.equals(Diff.NOTHING) && untouched.test(grant.key());
   }
 
   /** Whether this live object is out of scope, or is undeclared and may belong to someone else. */

@@ -126,7 +126,7 @@ public final class ChangePlan {
 
   /** Adds a GRANT or REVOKE that this change needs. */
   public void grantStep(Grant grant, Phase phase, String sql) {
-    steps.add(new Step(sql, Grant.KIND, grant.asObject().key(), phase));
+    steps.add(new Step(sql, Grant.KIND, grant.key(), phase));
   }
 
   /** Records an effect on the changed object as a whole. */

@@ -6,6 +6,7 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.collect.MultimapBuilder;
 import com.google.common.collect.Sets;
 import com.google.common.graph.Traverser;
+import dev.driftgate.diff.Change;
 import dev.driftgate.diff.Diff;
 import dev.driftgate.model.Attribute;
 import dev.driftgate.model.Gap;
@@ -16,50 +17,81 @@ import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.SchemaObject;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Orders steps by one graph. A node is what one object does in one phase. Nodes are visited by
  * phase and name, each after everything that it must follow, so the result is deterministic.
  */
 final class DependencyOrder {
-  private record Node(ObjectKey key, Kind kind, Phase phase) {}
+  private record Node(ObjectKey key, Kind kind, Phase phase, int hash) {
+    Node(ObjectKey key, Kind kind, Phase phase) {
+      this(key, kind, phase, key.hashCode() * 31 + phase.ordinal());
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Node that
+          && hash == that.hash
+          && phase == that.phase
+          && kind.equals(that.kind)
+          && key.equals(that.key);
+    }
+
+    @Override
+    public int hashCode() {
+      return hash;
+    }
+  }
+
+  private record Ranked(Node node, int grantRank) {}
 
   private final Diff diff;
   private final ListMultimap<Node, Step> steps =
       MultimapBuilder.linkedHashKeys().arrayListValues().build();
   private final Map<Node, List<Node>> edges = new HashMap<>();
+  private final Set<Phase> phases = EnumSet.noneOf(Phase.class);
   private final Map<ObjectKey, Integer> grantRanks = new HashMap<>();
 
   DependencyOrder(Diff diff, List<Step> unordered) {
     this.diff = diff;
     unordered.forEach(step -> steps.put(new Node(step.object(), step.kind(), step.phase()), step));
-    diff.changes().stream()
-        .flatMap(change -> change.grant().stream())
-        .forEach(
-            grant ->
-                grantRanks.put(grant.asObject().key(), diff.project().platform().rankOf(grant)));
+    unordered.forEach(step -> phases.add(step.phase()));
+    for (Change change : diff.changes()) {
+      change
+          .grant()
+          .ifPresent(
+              grant -> grantRanks.put(change.key(), diff.project().platform().rankOf(grant)));
+    }
   }
 
   /**
    * Containers are created and granted on before their contents. Drops and revokes run in the
    * opposite order.
    */
-  private Comparator<Node> preferred() {
-    Comparator<ObjectKey> keys =
-        Comparator.<ObjectKey>comparingInt(key -> grantRanks.getOrDefault(key, 0))
-            .thenComparing(Comparator.naturalOrder());
-    return Comparator.comparing(Node::phase)
-        .thenComparingInt(
-            node -> node.key().namespace().depth() * (node.phase() == Phase.DROP ? -1 : 1))
-        .thenComparing(
-            (one, other) ->
-                keys.compare(one.key(), other.key()) * (one.phase() == Phase.REVOKE ? -1 : 1));
+  private List<Node> preferred() {
+    Comparator<Ranked> keys =
+        Comparator.comparingInt(Ranked::grantRank).thenComparing(each -> each.node().key());
+    Comparator<Node> stages =
+        Comparator.comparing(Node::phase)
+            .thenComparingInt(
+                node -> node.key().namespace().depth() * (node.phase() == Phase.DROP ? -1 : 1));
+    return steps.keySet().stream()
+        .map(node -> new Ranked(node, grantRanks.getOrDefault(node.key(), 0)))
+        .sorted(
+            Comparator.comparing(Ranked::node, stages)
+                .thenComparing(
+                    (one, other) ->
+                        keys.compare(one, other) * (one.node().phase() == Phase.REVOKE ? -1 : 1)))
+        .map(Ranked::node)
+        .toList();
   }
 
   ImmutableList<Step> sort(Consumer<Gap> cycles) {
@@ -67,8 +99,7 @@ final class DependencyOrder {
         Traverser.forGraph(node -> edges.computeIfAbsent(node, this::prerequisites));
     Set<Node> done = new HashSet<>();
     ImmutableList.Builder<Step> ordered = ImmutableList.builder();
-    for (Node node :
-        graph.depthFirstPostOrder(ImmutableList.sortedCopyOf(preferred(), steps.keySet()))) {
+    for (Node node : graph.depthFirstPostOrder(preferred())) {
       for (Node first : edges.getOrDefault(node, List.of())) {
         // Tables that point at each other can be dropped in any order.
         if (node.phase() != Phase.DROP && !done.contains(first)) {
@@ -87,7 +118,7 @@ final class DependencyOrder {
 
   private List<Node> prerequisites(Node node) {
     List<Node> first = new ArrayList<>();
-    for (Phase phase : Phase.values()) {
+    for (Phase phase : phases) {
       if (phase.compareTo(node.phase()) < 0) {
         addIfPlanned(first, new Node(node.key(), node.kind(), phase));
       }

@@ -1,8 +1,9 @@
 package dev.driftgate.model;
 
-import static com.google.common.collect.ImmutableList.toImmutableList;
-
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,7 +11,9 @@ import java.util.Optional;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** An object's attachments while it is built: one for each slot, and sorted only if they change. */
+/**
+ * An object's attachments while it is built: one for each slot, with new ones merged into order.
+ */
 final class AttachmentSet {
   private final ImmutableList<Attachment> earlier;
   private @Nullable Map<List<Object>, Attachment> bySlot;
@@ -22,7 +25,6 @@ final class AttachmentSet {
   void put(Attachment attachment) {
     if (bySlot == null) {
       bySlot = new HashMap<>();
-      earlier.forEach(this::put);
     }
     bySlot.put(attachment.slot(), attachment);
   }
@@ -40,12 +42,30 @@ final class AttachmentSet {
   }
 
   ImmutableList<Attachment> sorted() {
-    return bySlot == null
-        ? earlier
-        : bySlot.entrySet().stream()
-            .map(entry -> Map.entry(text(entry.getKey()), entry.getValue()))
-            .sorted(Map.Entry.comparingByKey())
-            .map(Map.Entry::getValue)
-            .collect(toImmutableList());
+    if (bySlot == null) {
+      return earlier;
+    }
+    List<Map.Entry<String, Attachment>> added = new ArrayList<>();
+    bySlot.forEach((slot, attachment) -> added.add(Map.entry(text(slot), attachment)));
+    added.sort(Map.Entry.comparingByKey());
+    List<String> texts = Lists.transform(earlier, attachment -> text(attachment.slot()));
+    ImmutableList.Builder<Attachment> all = ImmutableList.builder();
+    int next = 0;
+    for (Map.Entry<String, Attachment> entry : added) {
+      int found = Collections.binarySearch(texts, entry.getKey());
+      int place = Math.max(next, found < 0 ? -found - 1 : found);
+      // Two slots may have one text.
+      while (place > next && texts.get(place - 1).equals(entry.getKey())) {
+        place--;
+      }
+      all.addAll(earlier.subList(next, place));
+      for (next = place; next < texts.size() && texts.get(next).equals(entry.getKey()); next++) {
+        if (!bySlot.containsKey(earlier.get(next).slot())) {
+          all.add(earlier.get(next));
+        }
+      }
+      all.add(entry.getValue());
+    }
+    return all.addAll(earlier.subList(next, earlier.size())).build();
   }
 }

@@ -118,18 +118,24 @@ public record Grant(
 
   /** This grant as the object that a change or finding is about, named after what it is on. */
   public SchemaObject asObject() {
-    return SchemaObject.builder(KIND, on.name())
-        .signature(
-            on.signature()
-                + " "
-                + privilege
-                + " ON "
-                + (reach == Reach.OBJECT ? "" : reach + " ")
-                + kind
-                + " TO "
-                + to())
-        .location(location)
-        .build();
+    return SchemaObject.builder(KIND, on.name()).signature(signature()).location(location).build();
+  }
+
+  /** The key of {@link #asObject}. */
+  @Internal
+  public ObjectKey key() {
+    return new ObjectKey(KIND.namespace(), on.name(), signature());
+  }
+
+  private String signature() {
+    return on.signature()
+        + " "
+        + privilege
+        + " ON "
+        + (reach == Reach.OBJECT ? "" : reach + " ")
+        + kind
+        + " TO "
+        + to();
   }
 
   private String to() {

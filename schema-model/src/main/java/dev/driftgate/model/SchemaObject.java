@@ -332,10 +332,11 @@ public final class SchemaObject {
     }
     ImmutableSet<ObjectKey> known = references;
     if (known == null) {
-      Set<ObjectKey> found = new TreeSet<>(sources());
+      List<ObjectKey> found = new ArrayList<>(sources());
       constraints.forEach(
           constraint -> constraint.parent().map(ObjectKey::relation).ifPresent(found::add));
       attachments.forEach(attachment -> attachment.attachedKey().ifPresent(found::add));
+      Collections.sort(found);
       known = ImmutableSet.copyOf(found);
       references = known;
     }

@@ -375,7 +375,7 @@ public final class ProjectEditor {
                 .filter(object -> differences.diff().current(object.key()).isPresent())
                 .map(SchemaObject::location),
             project.grants().stream()
-                .filter(grant -> !differences.changes().containsKey(grant.asObject().key()))
+                .filter(grant -> !differences.changes().containsKey(grant.key()))
                 .map(Grant::location))
         .map(Location::file)
         .collect(toImmutableSet());

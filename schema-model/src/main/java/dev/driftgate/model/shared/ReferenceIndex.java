@@ -4,6 +4,7 @@ import static java.util.function.Predicate.not;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableListMultimap;
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
@@ -13,6 +14,7 @@ import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.ObjectName;
 import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.SchemaObject;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -76,9 +78,12 @@ public final class ReferenceIndex {
 
   /** The links that a grant is indexed under: its object, its grantee, and their containers. */
   public static Stream<ObjectKey> of(Grant grant) {
-    return Stream.of(grant.on(), grant.grantee())
-        .flatMap(key -> Stream.concat(Stream.of(key), key.containers().stream()))
-        .distinct();
+    List<ObjectKey> links = new ArrayList<>();
+    for (ObjectKey key : List.of(grant.on(), grant.grantee())) {
+      links.add(key);
+      links.addAll(key.containers());
+    }
+    return ImmutableSet.copyOf(links).stream();
   }
 
   /** The objects that have this key among {@linkplain #of(SchemaObject) their links}. */

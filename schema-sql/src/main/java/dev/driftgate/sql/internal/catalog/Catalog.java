@@ -95,6 +95,10 @@ public final class Catalog {
   private Optional<Catalog> source = Optional.empty();
 
   private final Set<ObjectKey> removed = new HashSet<>();
+
+  /** The tables whose users have all been copied from the {@link #base}. */
+  private final Set<ObjectKey> usersTouched = new HashSet<>();
+
   private Optional<Map.Entry<ColumnPath, String>> lastColumnRename = Optional.empty();
 
   private boolean remembersRenames;
@@ -282,6 +286,14 @@ public final class Catalog {
 
   private static void addTo(SetMultimap<ObjectKey, ObjectKey> index, SchemaObject object) {
     ReferenceIndex.of(object).forEach(key -> index.put(key, object.key()));
+    for (Constraint constraint : object.constraints()) {
+      constraint.parent().ifPresent(parent -> index.put(foreignKeysTo(parent), object.key()));
+    }
+  }
+
+  /** The link, in this catalog's own index, of the tables whose foreign keys point at a table. */
+  private static ObjectKey foreignKeysTo(ObjectName table) {
+    return new ObjectKey(Namespace.RELATION, table, "(foreign keys)");
   }
 
   /** The objects that point at a relation, or lie in a container. */
@@ -369,8 +381,9 @@ public final class Catalog {
             : renamed);
     Map<String, String> newNames =
         path.isNested() ? Map.of() : Map.of(platform.columnKey(path.column()), newName);
-    for (SchemaObject user : linkedTo(table)) {
-      // Every user counts as touched, but only one with constraints can change.
+    // Every user counts as touched, but only one with a foreign key can change.
+    for (SchemaObject user :
+        linkedTo(usersTouched.add(table) ? table : foreignKeysTo(table.name()))) {
       if (!user.constraints().isEmpty() || !objects.containsKey(user.key())) {
         put(RenamePropagation.parentColumns(platform, user, table.name(), newNames));
       }

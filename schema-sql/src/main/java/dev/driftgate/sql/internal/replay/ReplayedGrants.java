@@ -12,6 +12,7 @@ import dev.driftgate.model.shared.ReferenceIndex;
 import dev.driftgate.sql.internal.catalog.GrantCommands;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -64,7 +65,10 @@ final class ReplayedGrants implements GrantCommands {
 
   public Stream<Grant> all() {
     return Stream.concat(
-        live.grants().stream().filter(grant -> !revoked.contains(grant)), given.values().stream());
+        live.grants().stream().filter(grant -> !revoked.contains(grant)),
+        given.entries().stream()
+            .filter(entry -> entry.getKey().equals(entry.getValue().on()))
+            .map(Map.Entry::getValue));
   }
 
   void put(Grant grant) {
@@ -98,7 +102,9 @@ final class ReplayedGrants implements GrantCommands {
   private void remove(Grant grant) {
     revoked.add(grant);
     places(grant).forEach(place -> byPlace.remove(place, grant));
-    ReferenceIndex.of(grant).forEach(key -> given.remove(key, grant));
+    if (given.containsEntry(grant.on(), grant)) {
+      ReferenceIndex.of(grant).forEach(key -> given.remove(key, grant));
+    }
   }
 
   @Override

@@ -457,6 +457,7 @@ public final class ScriptInterpreter extends FileInterpreter {
   private void granting(Grant grant) {
     RefusalCheck.refuseFor(refusalCheck.referee().refusal(grant, parser.options(), tracker));
     Stream.of(grant.on(), grant.grantee())
+        .filter(key -> !catalog.has(key))
         .forEach(key -> refusalCheck.require(grant.asObject(), key));
     if (grant.isOwnership() && grant.reach() == Grant.Reach.OBJECT) {
       catalog
