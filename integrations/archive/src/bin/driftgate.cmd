@@ -19,7 +19,7 @@ exit /b 2
 rem Otherwise Snowflake's driver unpacks and loads a native library, only for its telemetry.
 if not defined SNOWFLAKE_DISABLE_MINICORE set "SNOWFLAKE_DISABLE_MINICORE=true"
 
-"%DG_JAVA%" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:InitialRAMPercentage=6 ^
+"%DG_JAVA%" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:InitialRAMPercentage=6 -Xmn32m ^
   -XX:MaxTenuringThreshold=0 -XX:-UsePerfData -Xlog:disable --enable-native-access=ALL-UNNAMED ^
   "-Ddriftgate.home=%DG_HOME%" "-Ddriftgate.drivers=%DG_HOME%\drivers" ^
   %JAVA_OPTS% -cp "%DG_HOME%\lib\*;%DG_HOME%\drivers\*" dev.driftgate.cli.Main %*

@@ -10,6 +10,7 @@ import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Multimaps;
 import com.google.common.collect.SetMultimap;
 import com.google.common.collect.Sets;
@@ -33,6 +34,7 @@ import dev.driftgate.model.shared.SkippedWrite;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -68,7 +70,10 @@ public final class Diff {
   private final Supplier<List<Unapplied>> unapplied;
   private final ImmutableList<Grant> unmanagedGrants;
   private final ImmutableList<Change> openToEveryone;
-  private final ImmutableListMultimap<ObjectKey, Grant> keptGrants;
+
+  /** Sorted by their objects. */
+  private final List<Grant> keptGrants;
+
   private final Map<ObjectKey, Grant> assumedOwners;
   private final Supplier<ObjectLookup> references;
   private final Supplier<Set<ObjectKey>> postponedWithDependents =
@@ -148,7 +153,7 @@ public final class Diff {
                     Iterables.concat(rest.find(), pending.unapplied, grants.unapplied())));
     unmanagedGrants = grants.unmanaged();
     openToEveryone = grants.toEveryone();
-    keptGrants = grants.kept();
+    keptGrants = ImmutableList.sortedCopyOf(Comparator.comparing(Grant::on), grants.kept());
     assumedOwners = grants.assumedOwners();
     references =
         Suppliers.memoize(
@@ -343,7 +348,14 @@ public final class Diff {
 
   /** The live grants on an object that are to stay, managed or not. */
   public List<Grant> keptGrants(ObjectKey key) {
-    return keptGrants.get(key);
+    List<ObjectKey> objects = Lists.transform(keptGrants, Grant::on);
+    return keptGrants.subList(
+        -1
+            - Collections.binarySearch(
+                objects, key, (its, wanted) -> its.compareTo(wanted) < 0 ? -1 : 1),
+        -1
+            - Collections.binarySearch(
+                objects, key, (its, wanted) -> its.compareTo(wanted) <= 0 ? -1 : 1));
   }
 
   /**

@@ -2,8 +2,8 @@ package dev.driftgate.diff;
 
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Decides which grants are given, revoked, kept or left to others. */
@@ -51,8 +52,7 @@ final class GrantDiff {
   private final List<Change> toEveryone = new ArrayList<>();
   private final List<Unapplied> unapplied = new ArrayList<>();
   private final ImmutableList.Builder<Grant> unmanaged = ImmutableList.builder();
-  private final ImmutableListMultimap.Builder<ObjectKey, Grant> kept =
-      ImmutableListMultimap.builder();
+  private final List<Grant> kept = new ArrayList<>();
 
   /** {@code differ} must already have run. */
   GrantDiff(
@@ -129,7 +129,8 @@ final class GrantDiff {
                 "GRANT " + grant,
                 "what it is on is outside the manifest's scope; add its schema there, or exclude it",
                 grant.location()));
-      } else if (isManaged(grant)
+      } else if (!(revokedAll.isEmpty() && isHeldOnObject(grant))
+          && isManaged(grant)
           && !unseen.isHidden(grant, renamedLive::find)
           && (!(differ.isUnread(grant) || unseen.isUnreadInLive(grant))
               || isCreated(grant.on(), renamedLive))
@@ -210,6 +211,11 @@ final class GrantDiff {
             .noneMatch(grant -> wanted.containsKey(grant.identity()) || isWithheld(grant));
   }
 
+  /** Whether live has exactly this grant, and the project the object that it is on. */
+  private boolean isHeldOnObject(Grant grant) {
+    return grant.equals(held.get(grant.identity())) && project.find(grant.on()).isPresent();
+  }
+
   /** Whether live shows this grant, or would if it had it. Records a gap otherwise. */
   private boolean isKnown(Grant grant) {
     return held.containsKey(grant.identity()) || unseen.liveWouldShow(grant);
@@ -219,11 +225,13 @@ final class GrantDiff {
     if (project.isExact()) {
       return grantee -> true;
     }
-    Set<ObjectKey> named =
-        Stream.concat(project.grants().stream(), project.blanketGrants().stream())
-            .filter(grant -> !grant.isOwnership())
-            .map(Grant::grantee)
-            .collect(toImmutableSet());
+    Supplier<Set<ObjectKey>> named =
+        Suppliers.memoize(
+            () ->
+                Stream.concat(project.grants().stream(), project.blanketGrants().stream())
+                    .filter(grant -> !grant.isOwnership())
+                    .map(Grant::grantee)
+                    .collect(toImmutableSet()));
     return project
         .mandate()
         .grantees()
@@ -232,7 +240,7 @@ final class GrantDiff {
                 grantee -> listed.stream().anyMatch(name -> sameName(name.toString(), grantee)))
         .orElse(
             grantee ->
-                named.contains(grantee)
+                named.get().contains(grantee)
                     || project.find(grantee).filter(role -> !role.isPartial()).isPresent());
   }
 
@@ -264,12 +272,19 @@ final class GrantDiff {
             .filter(grant -> grant.isOwnership() && grant.reach() == Grant.Reach.OBJECT)
             .map(Grant::on)
             .collect(toImmutableSet());
-    Set<ObjectKey> granted = wanted.values().stream().map(Grant::on).collect(toImmutableSet());
+    Supplier<Set<ObjectKey>> granted =
+        Suppliers.memoize(() -> wanted.values().stream().map(Grant::on).collect(toImmutableSet()));
     for (Grant grant : held.values()) {
+      Grant same = wanted.get(grant.identity());
+      if (same != null) {
+        if (grant.reach() == Grant.Reach.OBJECT) {
+          kept.add(same);
+        }
+        continue;
+      }
       boolean refused = project.isExact() || isWithheld(grant) || isDisplaced(grant);
       boolean stays =
-          wanted.containsKey(grant.identity())
-              || (grant.isOwnership() && grant.reach() != Grant.Reach.FUTURE)
+          (grant.isOwnership() && grant.reach() != Grant.Reach.FUTURE)
               || (!refused && (isExplained(grant) || isPlatformDefault(grant)))
               || !isManaged(grant)
               || differ.mayBeWanted(grant)
@@ -281,16 +296,14 @@ final class GrantDiff {
           (refused
                   ? project.mandate().grantees().isPresent() && !managed.test(grant.grantee())
                   : !managed.test(grant.grantee())
-                      || (!granted.contains(grant.on()) && isOnUnmanagedObject(grant)))
+                      || (!granted.get().contains(grant.on()) && isOnUnmanagedObject(grant)))
               || sameName(live.fact(Facts.DEPLOYER).orElse(""), grant.grantee());
       if (!stays && !others) {
         addRevoke(grant);
         all.add(grant.identity());
       } else if (grant.reach() == Grant.Reach.OBJECT
-          && !(grant.isOwnership()
-              && handedOver.contains(grant.on())
-              && !wanted.containsKey(grant.identity()))) {
-        kept.put(grant.on(), wanted.getOrDefault(grant.identity(), grant));
+          && !(grant.isOwnership() && handedOver.contains(grant.on()))) {
+        kept.add(grant);
       }
       if (!stays && others) {
         unmanaged.add(grant);
@@ -322,7 +335,6 @@ final class GrantDiff {
   private boolean losesItsOwner(Grant grant, Set<ObjectKey> handedOver) {
     return grant.isOwnership()
         && isManaged(grant)
-        && !wanted.containsKey(grant.identity())
         && !handedOver.contains(grant.on())
         && !project.impliedOwners().containsKey(grant.on())
         && !differ.mayBeWanted(grant);
@@ -541,7 +553,7 @@ final class GrantDiff {
     return unmanaged.build();
   }
 
-  ImmutableListMultimap<ObjectKey, Grant> kept() {
-    return kept.build();
+  List<Grant> kept() {
+    return kept;
   }
 }

@@ -99,7 +99,8 @@ public final class Notebooks {
 
   /** Whether a file of this name may be a notebook or a Python program. */
   public static boolean isProgram(Path file) {
-    return EXTENSIONS.stream().anyMatch(extension -> SourceFiles.hasExtension(file, extension));
+    return !SourceFiles.isSql(file)
+        && EXTENSIONS.stream().anyMatch(extension -> SourceFiles.hasExtension(file, extension));
   }
 
   /** Whether {@link #read} is the way to this unit's SQL. */

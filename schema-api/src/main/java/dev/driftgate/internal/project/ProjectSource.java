@@ -2,6 +2,7 @@ package dev.driftgate.internal.project;
 
 import static com.google.common.collect.ImmutableMap.toImmutableMap;
 import static com.google.common.collect.ImmutableSet.toImmutableSet;
+import static java.util.function.Predicate.not;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
@@ -130,13 +131,18 @@ public final class ProjectSource {
   private Layout configured(List<Path> files) {
     Layout found = new Layout(dialect, root, files, target, ours, texts);
     manifests.paths.forEach(found::takeSettings);
+    List<Path> others = notSql(files);
     for (ProjectTool tool : ProjectTools.of(dialect)) {
-      for (Path file : settingsOf(tool, files)) {
+      for (Path file : settingsOf(tool, others)) {
         found.takeSettings(file);
         tool.configure(file, found);
       }
     }
     return found;
+  }
+
+  private static List<Path> notSql(List<Path> files) {
+    return files.stream().filter(not(SourceFiles::isSql)).toList();
   }
 
   private static List<Path> settingsOf(ProjectTool tool, List<Path> files) {
@@ -188,7 +194,8 @@ public final class ProjectSource {
     ProjectRoots roots = new ProjectRoots(settings.list("roots"), dialect, variables);
     roots.configure(found);
     roots.arrange(found);
-    ProjectTools.of(dialect).forEach(tool -> tool.arrange(settingsOf(tool, files), found));
+    List<Path> others = notSql(files);
+    ProjectTools.of(dialect).forEach(tool -> tool.arrange(settingsOf(tool, others), found));
     PipelineFolders.configure(settings.list("pipelines"), found, variables);
     new MigrationOrder(found, false)
         .arrange(found.freeIn(root).stream().filter(SourceFiles::isSql).toList());

@@ -119,8 +119,9 @@ public final class SourceFiles {
 
   public static boolean hasExtension(Path file, String extension) {
     String name = file.toString();
-    return name.regionMatches(
-        true, name.length() - extension.length(), extension, 0, extension.length());
+    int start = name.length() - extension.length();
+    return name.startsWith(extension, start)
+        || name.regionMatches(true, start, extension, 0, extension.length());
   }
 
   /** The text of a SQL file or a snapshot, without a byte order mark. */

@@ -59,6 +59,10 @@ public final class MigrationNaming {
   }
 
   Optional<MigrationOrder.Entry> parse(String name, Path file) {
+    if (prefixes.values().stream()
+        .noneMatch(prefix -> name.regionMatches(true, 0, prefix, 0, prefix.length()))) {
+      return Optional.empty();
+    }
     return suffixes.stream()
         .filter(suffix -> Ascii.toLowerCase(name).endsWith(Ascii.toLowerCase(suffix)))
         .map(suffix -> name.substring(0, name.length() - suffix.length()))

@@ -12,7 +12,10 @@ public interface ProjectTool {
   /** The tool's name, as its users write it. */
   String name();
 
-  /** Whether this is one of the tool's settings files. It may read a file whose name fits. */
+  /**
+   * Whether this is one of the tool's settings files. It may read a file whose name fits, and is
+   * never asked about SQL.
+   */
   boolean isSettings(Path file);
 
   /** The environments that a settings file names. */

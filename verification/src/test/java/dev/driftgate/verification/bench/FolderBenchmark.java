@@ -47,6 +47,7 @@ import org.openjdk.jmh.annotations.Warmup;
       "-XX:TieredStopAtLevel=1",
       "-XX:+UseSerialGC",
       "-XX:InitialRAMPercentage=6",
+      "-Xmn32m",
       "-XX:MaxTenuringThreshold=0"
     })
 public class FolderBenchmark {

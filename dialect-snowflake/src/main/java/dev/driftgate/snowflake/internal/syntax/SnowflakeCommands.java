@@ -98,10 +98,14 @@ final class SnowflakeCommands {
   private boolean isChainOfQueries() {
     List<Token> verbs = new ArrayList<>(List.of(parser.token(0)));
     for (int i = 0; i < parser.size(); i++) {
-      if (parser.token(i).is(";")) {
+      Token token = parser.token(i);
+      if (token.type() != Token.Type.SYMBOL) {
+        continue;
+      }
+      if (token.is(";")) {
         return false;
       }
-      if (parser.token(i).is("-") && parser.token(i + 1).is(">") && parser.token(i + 2).is(">")) {
+      if (token.is("-") && parser.token(i + 1).is(">") && parser.token(i + 2).is(">")) {
         verbs.add(parser.token(i + 3));
       }
     }

@@ -39,7 +39,10 @@ enum ChangelogFormat {
 
   /** The format of a file that starts as a changelog does. */
   static Optional<ChangelogFormat> of(Path file, FileTexts texts) {
-    for (ChangelogFormat format : values()) {
+    if (SourceFiles.hasExtension(file, ".sql")) {
+      return Optional.of(SQL).filter(format -> format.starts(file, texts));
+    }
+    for (ChangelogFormat format : List.of(XML, YAML)) {
       for (String extension : format.extensions) {
         if (SourceFiles.hasExtension(file, extension) && format.starts(file, texts)) {
           return Optional.of(format);
