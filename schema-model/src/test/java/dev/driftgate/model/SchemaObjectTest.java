@@ -1,5 +1,7 @@
 package dev.driftgate.model;
 
+import java.util.Optional;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
@@ -60,5 +62,24 @@ class SchemaObjectTest {
     builder.columns(List.of()).set(SIZE, 5L);
 
     assertThat(built).isEqualTo(crate().build());
+  }
+
+  @Test
+  void laterAttachmentsTakeTheirPlaceInTheOrder() {
+    SchemaObject earlier = crate().attachments(List.of(tag("b"), tag("d"), tag("f"))).build();
+    List<Attachment> later = List.of(tag("g"), tag("d").withValue("new"), tag("c"), tag("a"));
+    SchemaObject.Builder edited = earlier.toBuilder();
+    later.forEach(edited::attach);
+
+    assertThat(edited.build().attachments())
+        .containsExactly(
+            tag("a"), tag("b"), tag("c"), tag("d").withValue("new"), tag("f"), tag("g"));
+  }
+
+  private static Attachment tag(String label) {
+    return Attachment.labelled(
+        new Attachment.Type("TAG", Optional.empty(), Attachment.Role.LABELLED),
+        Optional.empty(),
+        label);
   }
 }

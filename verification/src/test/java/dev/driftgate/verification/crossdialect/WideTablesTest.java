@@ -314,4 +314,23 @@ class WideTablesTest {
     script.forEach(statement -> replay.runStep(statement + more));
     return replay.finish();
   }
+
+  @Test
+  void aForeignKeyFollowsEveryRenameOfItsParentsColumn() {
+    Dialect dialect = Dialects.SNOWFLAKE;
+    String tables =
+        """
+        CREATE TABLE db.s.t (%1$s INT PRIMARY KEY);
+        CREATE TABLE db.s.u (id INT REFERENCES db.s.t (%1$s));
+        """;
+    Outcome outcome =
+        replay(
+            dialect,
+            Schemas.parse(dialect, tables.formatted("a")),
+            List.of(
+                "ALTER TABLE db.s.t RENAME COLUMN a TO b",
+                "ALTER TABLE db.s.t RENAME COLUMN b TO c"),
+            "");
+    assertThat(outcome.model()).isEqualTo(Schemas.parse(dialect, tables.formatted("c")));
+  }
 }

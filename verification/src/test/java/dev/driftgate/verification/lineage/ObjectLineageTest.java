@@ -123,4 +123,18 @@ class ObjectLineageTest {
                 SNOWFLAKE, "CREATE VIEW w AS SELECT * FROM x; CREATE VIEW x AS SELECT * FROM w"))
         .isEqualTo("*=w");
   }
+
+  @Test
+  void aJoinLeavesAWideTableAsItWasForTheNextQuery() {
+    String columns = IntStream.range(0, 70).mapToObj(i -> "w" + i + " INT").collect(joining(", "));
+    assertThat(
+            lineageOfX(
+                SNOWFLAKE,
+                "CREATE TABLE wide ("
+                    + columns
+                    + ");"
+                    + "CREATE VIEW v AS SELECT amt FROM wide, o;"
+                    + "CREATE VIEW x AS SELECT amt, w69 FROM wide, v"))
+        .isEqualTo("amt=v.amt w69=wide.w69");
+  }
 }
