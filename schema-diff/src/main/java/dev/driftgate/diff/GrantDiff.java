@@ -365,7 +365,7 @@ final class GrantDiff {
   private static Change revocation(Grant grant) {
     return new Change(
         Action.DROP,
-        grant.asObject().key(),
+        grant.key(),
         Optional.of(grant.asObject()),
         Optional.empty(),
         List.of(),

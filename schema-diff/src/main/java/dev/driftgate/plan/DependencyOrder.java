@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 final class DependencyOrder {
   private record Node(ObjectKey key, Kind kind, Phase phase, int hash) {
     Node(ObjectKey key, Kind kind, Phase phase) {
-      this(key, kind, phase, key.hashCode() * 31 + phase.ordinal());
+      this(key, kind, phase, key.hashCode() * 31 + phase.name().hashCode());
     }
 
     @Override

@@ -3,16 +3,15 @@ package dev.driftgate.model;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
-/** Spells the types that a program has built as their platform does. Not thread-safe. */
+/** Spells the types that a program has built as their platform does. Thread-safe. */
 final class CanonicalTypes {
   private final Platform platform;
-  private final Map<Kind, Set<DataType>> canonical = new HashMap<>();
+  private final Map<Kind, Set<DataType>> canonical = new ConcurrentHashMap<>();
 
   CanonicalTypes(Platform platform) {
     this.platform = platform;
@@ -24,9 +23,11 @@ final class CanonicalTypes {
    * @throws SchemaException if the platform lacks one of its types
    */
   SchemaObject in(SchemaObject object) {
-    Set<DataType> known = canonical.computeIfAbsent(object.kind(), kind -> new HashSet<>());
+    Set<DataType> known =
+        canonical.computeIfAbsent(object.kind(), kind -> ConcurrentHashMap.newKeySet());
     for (Column column : object.columns()) {
-      if (column.type().isPresent() && !known.contains(column.type().get())) {
+      DataType type = column.type().orElse(null);
+      if (type != null && !known.contains(type)) {
         List<Column> columns = resolved(object, object.columns());
         columns.forEach(each -> each.type().ifPresent(known::add));
         return columns.equals(object.columns())

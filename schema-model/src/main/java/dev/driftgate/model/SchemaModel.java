@@ -10,6 +10,7 @@ import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import dev.driftgate.model.shared.DeployedProjects;
 import dev.driftgate.model.shared.Exclusions;
 import dev.driftgate.model.shared.MigrationFile;
@@ -148,8 +149,8 @@ public final class SchemaModel {
   }
 
   /**
-   * Puts one object after another in its canonical form, as a model of that object alone would. For
-   * one thread.
+   * Puts one object after another in its canonical form, as a model of that object alone would.
+   * Threads may share it.
    *
    * @see Builder#build
    */
@@ -542,6 +543,7 @@ public final class SchemaModel {
     private final Platform platform;
     private final CanonicalTypes types;
     private final Map<ObjectKey, SchemaObject> objects = new LinkedHashMap<>();
+    private final Set<SchemaObject> normalized = Sets.newIdentityHashSet();
     private final Map<Grant, Grant> grants = new LinkedHashMap<>();
     private final Set<Grant> revocations = new HashSet<>();
     private final Set<Grant> blanketGrants = new HashSet<>();
@@ -586,6 +588,16 @@ public final class SchemaModel {
             object.name() + " is already defined differently at " + first.location(),
             "remove or rename one of them");
       }
+      return this;
+    }
+
+    /**
+     * As {@link #add}, for an object with a new key that is in the form which the model gives it.
+     */
+    @Internal
+    public Builder addNormalized(SchemaObject object) {
+      objects.put(object.key(), object);
+      normalized.add(object);
       return this;
     }
 
@@ -710,7 +722,9 @@ public final class SchemaModel {
       return DefinitionNormalizer.settle(
           platform,
           objects,
-          object -> independent && object.constraints().isEmpty() && isSettled(object));
+          object ->
+              normalized.contains(object)
+                  || (independent && object.constraints().isEmpty() && isSettled(object)));
     }
 
     @SuppressWarnings("ReferenceEquality") // Equal objects can differ in their hints and facts.

@@ -103,10 +103,13 @@ public final class ColumnReader {
     Token endOfType = parser.peek(-1);
     int defaults = 0;
     while (!parser.atItemEnd() && !parser.at("FIRST") && !parser.at("AFTER")) {
-      if (parser.atAny(DEFAULTS) && ++defaults > 1) {
+      if (DEFAULTS.contains(parser.peek().keyword()) && ++defaults > 1) {
         parser.note(StatementOption.REPEATED_DEFAULT.about(name));
       }
       clause(name, column, typed);
+    }
+    if (parser.hints().isEmpty()) {
+      return column.build();
     }
     Optional<Hint> hint = claimHint(from, Hint.Type.RENAMED_FROM);
     if (hint.isPresent()) {

@@ -101,6 +101,20 @@ class UnchangedFilesTest {
   }
 
   @Test
+  void anArgumentIsMaskedOnTheSideWhoseRoutineTakesASecret() {
+    String call = "CREATE VIEW v AS SELECT f('hunter2') AS c";
+    String routine = "CREATE FUNCTION f(%s VARCHAR) RETURNS INT AS '1'";
+
+    Revisions both =
+        together(
+            side("pr").with("v.sql", call).with("f.sql", routine.formatted("label")),
+            side("base").with("v.sql", call).with("f.sql", routine.formatted("password")));
+
+    assertThat(Snapshots.toJson(both.project())).contains("hunter2");
+    assertThat(Snapshots.toJson(both.base())).doesNotContain("hunter2");
+  }
+
+  @Test
   void aConflictThatOnlyTheBaseHasIsLocatedInTheBase() {
     ProjectFolder base = side("base").with("a.sql", "CREATE TABLE t (other DATE)");
 

@@ -48,7 +48,7 @@ public final class Notebooks {
   final Changes changes;
 
   private Workers workers = Workers.NONE;
-  private final Map<Variables, StepDigests> digests = new IdentityHashMap<>();
+  private final IdentityHashMap<Variables, StepDigests> digests = new IdentityHashMap<>();
 
   /** The programs that {@link #prepare} has parsed, until they are read. */
   private final Map<Path, Program> prepared = new HashMap<>();

@@ -5,7 +5,6 @@ import dev.driftgate.model.Problem;
 import dev.driftgate.shared.layout.SqlUnit;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -18,5 +17,5 @@ final class Attempts {
   final Set<Problem> late = new LinkedHashSet<>();
 
   /** The result of each file or series, by its first unit. Empty if it had an error. */
-  final Map<SqlUnit, Optional<Read>> reads = new IdentityHashMap<>();
+  final IdentityHashMap<SqlUnit, Optional<Read>> reads = new IdentityHashMap<>();
 }

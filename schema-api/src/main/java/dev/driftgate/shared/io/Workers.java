@@ -46,7 +46,7 @@ public record Workers(Optional<Executor> executor, Consumer<Progress> listener) 
     public T join() {
       task.run();
       try {
-        return Uninterruptibles.getUninterruptibly(task);
+        return requireNonNull(Uninterruptibles.getUninterruptibly(task));
       } catch (ExecutionException e) {
         Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
         throw new IllegalStateException(e);

@@ -86,14 +86,14 @@ public class DiffBenchmark {
    * A model keeps the indexes that a comparison builds, so each call takes a copy that has none.
    */
   @Benchmark
-  @Warmup(iterations = 20, time = 1)
+  @Warmup(iterations = 30, time = 1)
   @Measurement(iterations = 5, time = 1)
   public String driftgate(Models models) {
     Script script =
         Schemas.compare(
                 models.project.withMandate(Mandate.DEFAULT),
                 models.live.withMandate(Mandate.DEFAULT))
-            .classify(Policy.strict().allowAll())
+            .classify(Policy.allowAll())
             .render();
     checkState(script.statements().size() >= 20, "changes are missing");
     return script.sql();

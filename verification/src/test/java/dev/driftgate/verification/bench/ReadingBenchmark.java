@@ -37,7 +37,7 @@ import org.openjdk.jmh.annotations.Warmup;
 /** Reading statements into a model, beside JSqlParser's syntax trees of the same statements. */
 @State(Scope.Benchmark)
 @BenchmarkMode(Mode.AverageTime)
-@Warmup(iterations = 8, time = 1)
+@Warmup(iterations = 12, time = 1)
 @Measurement(iterations = 3, time = 1)
 @Fork(jvmArgs = {"-Xms2g", "-Xmx2g", "-XX:+UseParallelGC"})
 public class ReadingBenchmark {

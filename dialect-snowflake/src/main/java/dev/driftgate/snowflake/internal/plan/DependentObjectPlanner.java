@@ -40,7 +40,7 @@ final class DependentObjectPlanner {
   private record Cause(ChangePlan plan, SchemaObject source, String what, boolean repairable) {}
 
   private final Diff diff;
-  private final SnowflakeWriter writer;
+
   private final DeclaredSteps declared;
   private final StarViews starViews;
   private final Set<ObjectKey> recreated = new HashSet<>();
@@ -52,7 +52,7 @@ final class DependentObjectPlanner {
   DependentObjectPlanner(Diff diff, SnowflakeWriter writer, DeclaredSteps declared) {
     this.diff = diff;
     this.starViews = new StarViews(diff, writer.grammar().fragments());
-    this.writer = writer;
+
     this.declared = declared;
   }
 

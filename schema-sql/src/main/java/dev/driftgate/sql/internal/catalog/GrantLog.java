@@ -118,6 +118,9 @@ public final class GrantLog implements GrantCommands {
               entry ->
                   entry.gone |= entry.implied.isPresent() && entry.grant.on().equals(object.key()));
     }
+    if (role.isEmpty()) {
+      return;
+    }
     role.flatMap(owner -> GrantCommands.ownership(object, owner))
         .ifPresent(
             ownership -> {

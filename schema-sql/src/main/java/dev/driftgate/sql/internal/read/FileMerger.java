@@ -18,12 +18,15 @@ import dev.driftgate.model.Skipped;
 import dev.driftgate.model.shared.MigrationFile;
 import dev.driftgate.sql.Grammar;
 import dev.driftgate.sql.internal.catalog.Catalog;
+import dev.driftgate.sql.internal.read.FileDefinitions.Definition;
 import dev.driftgate.sql.shared.rename.RenameHints;
+import dev.driftgate.sql.shared.secrets.KnownSecrets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 
@@ -32,7 +35,7 @@ public final class FileMerger {
   private final Platform platform;
   private final Grammar grammar;
   private final Catalog catalog;
-  private final Map<ObjectKey, SchemaObject> asCreated = new HashMap<>();
+  private final Map<ObjectKey, Definition> firstDefinitions = new HashMap<>();
 
   private final Map<ObjectKey, SchemaObject> precautions = new HashMap<>();
   private final Map<List<Object>, SchemaObject> asSelected = new HashMap<>();
@@ -79,11 +82,11 @@ public final class FileMerger {
     crossFile.notebooks.addAll(file.notebooks());
     skipped.addAll(file.skipped());
     statements.addAll(file.statements());
-    for (FileDefinitions.Definition each : file.objects()) {
+    for (Definition each : file.objects()) {
       if (each.precaution()) {
         precautions.putIfAbsent(each.object().key(), each.object());
       } else if (!settledByManager(each.object(), each.conditional())) {
-        merge(settle.apply(each.object()), each.created());
+        merge(settle.apply(each.object()), each);
       }
     }
     file.commands().forEach(crossFile::add);
@@ -117,13 +120,15 @@ public final class FileMerger {
    * Adds one file's object. Two files may define it only if the definitions are identical, or only
    * one file then alters it.
    */
-  private void merge(SchemaObject object, SchemaObject created) {
+  private void merge(SchemaObject object, Definition definition) {
     ObjectKey key = object.key();
-    SchemaObject firstCreated = asCreated.putIfAbsent(key, created);
-    if (firstCreated == null) {
+    Definition earlier = firstDefinitions.putIfAbsent(key, definition);
+    if (earlier == null) {
       catalog.put(object);
       return;
     }
+    SchemaObject created = definition.created();
+    SchemaObject firstCreated = earlier.created();
     SchemaObject first = catalog.get(key);
     boolean repeat = firstCreated.equals(created);
     if (first.equals(object) || (repeat && object.equals(created))) {
@@ -174,16 +179,27 @@ public final class FileMerger {
     throw new SchemaException(problems);
   }
 
+  /** What the object's file has worked out, if no other file has touched the object since. */
+  @SuppressWarnings("ReferenceEquality") // Equal objects can differ in their hints and facts.
+  private Optional<SchemaObject> normalized(SchemaObject object) {
+    Definition first = firstDefinitions.get(object.key());
+    return first != null && first.object() == object ? first.normalized() : Optional.empty();
+  }
+
   private SchemaModel merged(Location origin) {
     precautions.values().stream()
         .filter(container -> !catalog.has(container.key()))
         .forEach(catalog::put);
     crossFile.run();
     SchemaModel.Builder model = SchemaModel.builder(platform).origin(origin).asWritten(true);
-    catalog
-        .objects()
-        .forEach(
-            object -> model.add(AsSelectTables.settle(grammar, object, asSelected, skipped::add)));
+    // A routine that takes a secret decides what is masked in the other objects.
+    boolean independent = KnownSecrets.declaredBy(catalog.objects()).isEmpty();
+    for (SchemaObject merged : catalog.objects()) {
+      SchemaObject object = AsSelectTables.settle(grammar, merged, asSelected, skipped::add);
+      normalized(object)
+          .filter(any -> independent)
+          .ifPresentOrElse(model::addNormalized, () -> model.add(object));
+    }
     catalog.log().settle(catalog, model);
     gaps.stream().distinct().forEach(model::gap);
     skipped.forEach(model::skipped);

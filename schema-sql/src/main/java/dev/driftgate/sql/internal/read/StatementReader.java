@@ -81,7 +81,8 @@ public final class StatementReader {
 
   /** Rejects a rename or fill hint outside a CREATE. Ignoring it would lose the old values. */
   private void rejectStrayHint() {
-    if (!List.of("CREATE", "REPLACE", "DEFINE").contains(parser.token(0).keyword())) {
+    if (!parser.hints().isEmpty()
+        && !List.of("CREATE", "REPLACE", "DEFINE").contains(parser.token(0).keyword())) {
       parser.hints().stream()
           .filter(hint -> hint.type() != Hint.Type.DEPENDS_ON)
           .findFirst()

@@ -6,6 +6,7 @@ import dev.driftgate.model.ObjectKey;
 import dev.driftgate.model.Platform;
 import dev.driftgate.model.SchemaException;
 import dev.driftgate.model.SchemaModel;
+import dev.driftgate.model.SchemaObject;
 import dev.driftgate.sql.Grammar;
 import dev.driftgate.sql.Source;
 import dev.driftgate.sql.internal.catalog.Catalog;
@@ -18,6 +19,7 @@ import dev.driftgate.sql.shared.syntax.WordCache;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /**
  * Reads SQL sources into one model. Within a source, statements apply in order; between sources
@@ -31,6 +33,7 @@ public final class Interpreter {
 
   private final WordCache wordCache;
   private final FileMerger merger;
+  private final UnaryOperator<SchemaObject> normalizer;
 
   private Optional<SetAside> aside = Optional.empty();
 
@@ -64,6 +67,7 @@ public final class Interpreter {
     this.platform = platform;
     this.grammar = grammar;
 
+    normalizer = SchemaModel.normalizer(platform);
     this.merger = new FileMerger(platform, grammar);
   }
 
@@ -90,7 +94,7 @@ public final class Interpreter {
   /** Reads sources that apply one after the other, as if they were one file. */
   public void read(List<Input> series) {
     if (!merger.hasEnoughProblems()) {
-      merger.add(definitions(series, aside));
+      merger.add(FileDefinitions.of(interpreted(series, aside)));
     }
   }
 
@@ -100,7 +104,7 @@ public final class Interpreter {
    */
   public Optional<Apart> readApart(List<Input> series) {
     Optional<SetAside> trial = aside.map(SetAside::trial);
-    FileDefinitions file = definitions(series, trial);
+    FileDefinitions file = FileDefinitions.normalizing(interpreted(series, trial), normalizer);
     return file.problems().isEmpty() && trial.map(those -> those.found().isEmpty()).orElse(true)
         ? Optional.of(new Apart(file, trial))
         : Optional.empty();
@@ -118,10 +122,10 @@ public final class Interpreter {
         && aside.flatMap(known -> earlier.trial.filter(known::mayConcern)).isEmpty();
   }
 
-  private FileDefinitions definitions(List<Input> series, Optional<SetAside> errors) {
+  private FileInterpreter interpreted(List<Input> series, Optional<SetAside> errors) {
     FileInterpreter file = start(errors);
     series.forEach(each -> run(file, each.source(), each.defaults()));
-    return FileDefinitions.of(file);
+    return file;
   }
 
   /** Applies migrations one after the other. */

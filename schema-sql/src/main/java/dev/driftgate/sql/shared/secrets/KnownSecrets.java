@@ -2,6 +2,7 @@ package dev.driftgate.sql.shared.secrets;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.ImmutableTable;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Table;
 import com.google.common.collect.TreeBasedTable;
@@ -34,6 +35,9 @@ public final class KnownSecrets {
   /** The routine whose body the text is, or empty. */
   final String routine;
 
+  /** Whether this knows of a credential that has no {@linkplain SecretCues cue} in a text. */
+  final boolean reachesAnyText;
+
   private KnownSecrets(
       Map<String, ValueEvidence> names,
       Table<String, Integer, SecretSlot> parameters,
@@ -43,6 +47,10 @@ public final class KnownSecrets {
     this.parameters = parameters;
     this.values = values;
     this.routine = routine;
+    reachesAnyText =
+        !Iterables.all(names.keySet(), SecretNames::hasStem)
+            || !values.keys.isEmpty()
+            || SecretNames.hasStem(routine);
   }
 
   /** Which parameters of the routines among these objects take a credential. */

@@ -17,9 +17,7 @@ final class SecretCues {
 
   /** False only if a search would find nothing in the text, in any language. */
   static boolean occurIn(String text, KnownSecrets known) {
-    if (!Iterables.all(known.names.keySet(), SecretNames::hasStem)
-        || !known.values.keys.isEmpty()
-        || SecretNames.hasStem(known.routine)) {
+    if (known.reachesAnyText) {
       return true;
     }
     boolean calls = !known.parameters.isEmpty();

@@ -82,6 +82,7 @@ class SecretCuesTest {
             KnownSecrets.NONE.withNames(Map.of("password", ValueEvidence.ANY)),
             KnownSecrets.NONE.withParameters(
                 SecretFinder.parameters("FUNCTION f(password STRING)")));
+    List<TextKind> kinds = List.of(TextKind.values());
     int ruledOut = 0;
     int found = 0;
     for (int trial = 0; trial < 20_000; trial++) {
@@ -91,7 +92,7 @@ class SecretCuesTest {
               .mapToObj(PIECES::get)
               .collect(joining(random.nextInt(4) == 0 ? "" : " "));
       KnownSecrets known = contexts.get(random.nextInt(contexts.size()));
-      TextKind kind = TextKind.values()[random.nextInt(TextKind.values().length)];
+      TextKind kind = kinds.get(random.nextInt(kinds.size()));
       List<SecretFinder.Found> places =
           SecretFinder.search(text, kind, languages.get(random.nextInt(languages.size())), known);
       found += places.size();
