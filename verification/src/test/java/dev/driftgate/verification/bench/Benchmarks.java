@@ -18,6 +18,7 @@ public final class Benchmarks {
       List.of(
           "headline",
           "diff",
+          "diff-large",
           "reading",
           "folders",
           "large",
@@ -34,8 +35,9 @@ public final class Benchmarks {
     try {
       for (String part : parts.length == 0 ? PARTS : List.of(parts)) {
         switch (part) {
-          case "headline" -> DiffBenchmark.run("1000/1");
-          case "diff" -> DiffBenchmark.run("1000/100", "10000/1", Estate.OMOP);
+          case "headline" -> DiffBenchmark.run(DiffBenchmark.class, "1000/1");
+          case "diff" -> DiffBenchmark.run(DiffBenchmark.class, "1000/100", Estate.OMOP);
+          case "diff-large" -> DiffBenchmark.run(LargeDiffBenchmark.class, "10000/1");
           case "reading" -> ReadingBenchmark.run();
           case "folders" -> FolderBenchmark.run(scratch.resolve("folders"));
           case "start" -> start();

@@ -53,10 +53,10 @@ import org.openjdk.jmh.annotations.Warmup;
       "-Djava.util.logging.config.file=/dev/null"
     })
 public class DiffBenchmark {
-  static void run(String... estates) throws Exception {
+  static void run(Class<? extends DiffBenchmark> benchmark, String... estates) throws Exception {
     heading("Tables/percent changed", "Compare, classify, render", "Liquibase's diff", "Ratio");
     for (String estate : Estate.present(estates)) {
-      Map<String, Figure> time = Jmh.run(DiffBenchmark.class, estate);
+      Map<String, Figure> time = Jmh.run(benchmark, estate);
       row(
           estate,
           time.get("driftgate"),
@@ -84,6 +84,7 @@ public class DiffBenchmark {
 
   /**
    * A model keeps the indexes that a comparison builds, so each call takes a copy that has none.
+   * The warm-up is long, since much of the code runs only a few times in a call.
    */
   @Benchmark
   @Warmup(iterations = 30, time = 1)
@@ -155,7 +156,7 @@ public class DiffBenchmark {
   }
 
   @Benchmark
-  @Warmup(iterations = 3, time = 2)
+  @Warmup(iterations = 3, time = 1)
   @Measurement(iterations = 3, time = 1)
   public DiffResult liquibase(Snapshots snapshots) throws Exception {
     DiffResult result =

@@ -39,18 +39,14 @@ final class Scaling {
     Path snapshot = folder.resolve("live.json");
     Path plan = folder.resolve("plan.json");
     Files.writeString(snapshot, Snapshots.toJson(Schemas.read(DIALECT, live)));
-    row(
-        "`plan` against a snapshot",
-        "2 GB",
-        Timer.processes(Timer.command("plan", project, snapshot, "--out", plan)));
+    Timer.once(Timer.command("plan", project, snapshot, "--out", plan));
+    String digest = SavedPlan.read(plan).digest();
     List<Double> times = new ArrayList<>();
-    for (int run = 0; run < Jmh.FORKS; run++) {
+    for (int run = 0; run < 3; run++) {
       Path target = Files.copy(snapshot, folder.resolve("target" + run + ".json"));
-      times.add(
-          Timer.once(
-              Timer.command("deploy", plan, target, "--approve", SavedPlan.read(plan).digest())));
+      times.add(Timer.once(Timer.command("deploy", plan, target, "--approve", digest)));
     }
-    row("`deploy` to that snapshot", "2 GB", new Figure(times));
+    row("`deploy` to a snapshot", "2 GB", new Figure(times));
   }
 
   /** The library's calls, warm. */
