@@ -44,11 +44,13 @@ import dev.driftgate.sql.DdlWriter;
 import dev.driftgate.sql.Grammar;
 import dev.driftgate.sql.plan.RowSql;
 import dev.driftgate.sql.replay.Referee;
+import dev.driftgate.sql.shared.secrets.KnownSecrets;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /**
@@ -129,6 +131,13 @@ public final class Databricks implements Dialect {
     UnaryOperator<SchemaObject> resolver = PipelineNames.resolver(objects);
     UnaryOperator<SchemaObject> normalizer = Dialect.super.normalizer(objects);
     return object -> normalizer.apply(resolver.apply(object));
+  }
+
+  @Internal
+  @Override
+  public Predicate<SchemaObject> independentAmong(Collection<SchemaObject> objects) {
+    boolean noSecrets = KnownSecrets.declaredBy(objects).isEmpty();
+    return object -> noSecrets && !PipelineDatasets.contains(object);
   }
 
   @Override

@@ -47,9 +47,12 @@ import dev.driftgate.sql.DdlWriter;
 import dev.driftgate.sql.Grammar;
 import dev.driftgate.sql.plan.RowSql;
 import dev.driftgate.sql.replay.Referee;
+import dev.driftgate.sql.shared.secrets.KnownSecrets;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -190,6 +193,13 @@ public final class Snowflake implements Dialect {
   @Override
   public Optional<Set<String>> details(SchemaModel project, Scope schemas) {
     return Optional.of(RequestedDetails.of(project, schemas));
+  }
+
+  @Internal
+  @Override
+  public Predicate<SchemaObject> independentAmong(Collection<SchemaObject> objects) {
+    boolean noSecrets = KnownSecrets.declaredBy(objects).isEmpty();
+    return object -> noSecrets;
   }
 
   @Override

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /**
@@ -89,6 +90,15 @@ public interface Platform {
   /** As {@link #normalize}, for each object of a model, whose form may depend on the others. */
   default UnaryOperator<SchemaObject> normalizer(Collection<SchemaObject> objects) {
     return this::normalize;
+  }
+
+  /**
+   * Picks objects whose form the others do not affect in {@link #normalizer}, so that it can be
+   * worked out ahead and kept. Picking none is always right.
+   */
+  @Internal
+  default Predicate<SchemaObject> independentAmong(Collection<SchemaObject> objects) {
+    return object -> false;
   }
 
   /**

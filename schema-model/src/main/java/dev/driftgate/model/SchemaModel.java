@@ -709,22 +709,20 @@ public final class SchemaModel {
     }
 
     private ImmutableMap<ObjectKey, SchemaObject> settle() {
-      List<SchemaObject> others =
-          settled.isEmpty()
-              ? List.of()
-              : objects.values().stream().filter(object -> !isSettled(object)).toList();
-      if (others.isEmpty() && objects.size() == settled.size()) {
+      if (objects.size() == settled.size() && objects.values().stream().allMatch(this::isSettled)) {
         return settled;
       }
-      // A routine decides what is masked in its callers, and a table how keys to it are spelled.
-      boolean independent =
-          others.stream().allMatch(object -> object.key().namespace().equals(Namespace.RELATION));
+      Predicate<SchemaObject> independent =
+          settled.isEmpty() ? object -> false : platform.independentAmong(objects.values());
+      // Another table decides how a key to it is spelled.
       return DefinitionNormalizer.settle(
           platform,
           objects,
           object ->
               normalized.contains(object)
-                  || (independent && object.constraints().isEmpty() && isSettled(object)));
+                  || (independent.test(object)
+                      && object.constraints().isEmpty()
+                      && isSettled(object)));
     }
 
     @SuppressWarnings("ReferenceEquality") // Equal objects can differ in their hints and facts.

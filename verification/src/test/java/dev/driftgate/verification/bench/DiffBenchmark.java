@@ -49,11 +49,14 @@ import org.openjdk.jmh.annotations.Warmup;
       "-Xms4g",
       "-Xmx4g",
       "-XX:+UseParallelGC",
-      "-Dliquibase.analytics.enabled=false",
-      "-Djava.util.logging.config.file=/dev/null"
+      DiffBenchmark.NO_ANALYTICS,
+      DiffBenchmark.NO_LOG
     })
 public class DiffBenchmark {
-  static void run(Class<? extends DiffBenchmark> benchmark, String... estates) throws Exception {
+  static final String NO_ANALYTICS = "-Dliquibase.analytics.enabled=false";
+  static final String NO_LOG = "-Djava.util.logging.config.file=/dev/null";
+
+  static void run(Class<?> benchmark, String... estates) throws Exception {
     heading("Tables/percent changed", "Compare, classify, render", "Liquibase's diff", "Ratio");
     for (String estate : Estate.present(estates)) {
       Map<String, Figure> time = Jmh.run(benchmark, estate);

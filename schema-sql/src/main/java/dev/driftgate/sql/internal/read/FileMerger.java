@@ -20,7 +20,6 @@ import dev.driftgate.sql.Grammar;
 import dev.driftgate.sql.internal.catalog.Catalog;
 import dev.driftgate.sql.internal.read.FileDefinitions.Definition;
 import dev.driftgate.sql.shared.rename.RenameHints;
-import dev.driftgate.sql.shared.secrets.KnownSecrets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -28,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /** Merges what each of a project's files defines into one model, in any order. Not thread-safe. */
@@ -192,12 +192,11 @@ public final class FileMerger {
         .forEach(catalog::put);
     crossFile.run();
     SchemaModel.Builder model = SchemaModel.builder(platform).origin(origin).asWritten(true);
-    // A routine that takes a secret decides what is masked in the other objects.
-    boolean independent = KnownSecrets.declaredBy(catalog.objects()).isEmpty();
+    Predicate<SchemaObject> independent = platform.independentAmong(catalog.objects());
     for (SchemaObject merged : catalog.objects()) {
       SchemaObject object = AsSelectTables.settle(grammar, merged, asSelected, skipped::add);
       normalized(object)
-          .filter(any -> independent)
+          .filter(any -> independent.test(object))
           .ifPresentOrElse(model::addNormalized, () -> model.add(object));
     }
     catalog.log().settle(catalog, model);
