@@ -32,6 +32,24 @@ class SecretsTest {
 
   private static final String OTHER = "CREATE TABLE other (a INT);";
 
+  @ParameterizedTest
+  @MethodSource("dev.driftgate.verification.Dialects#dialects")
+  void aSecretBesideASlashLeavesItsCommentWhole(Dialect dialect) {
+    String view = "CREATE VIEW d.s.v AS SELECT 1 %s AS x";
+    SchemaModel plain = Schemas.parse(dialect, view.formatted(""));
+    for (String comment :
+        List.of(
+            "/* was AKIAIOSFODNN7EXAMPLQ/old */",
+            "/* old/AKIAIOSFODNN7EXAMPLQ */",
+            "/* old/AKIAIOSFODNN7EXAMPLQ/new */",
+            "/*AKIAIOSFODNN7EXAMPLQ*/")) {
+      SchemaModel masked = Schemas.parse(dialect, view.formatted(comment));
+
+      assertThat(masked).as(comment).isEqualTo(plain);
+      assertThat(Snapshots.toJson(masked)).contains("***").doesNotContain("AKIA");
+    }
+  }
+
   private static Stream<Arguments> of(Dialect dialect, String... definitions) {
     return Stream.of(definitions).map(definition -> arguments(dialect, definition));
   }

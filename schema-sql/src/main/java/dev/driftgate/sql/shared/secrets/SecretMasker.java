@@ -231,7 +231,9 @@ final class SecretMasker {
               + (sql.startsWith("'", place.end()) ? "' " : "'");
       case COMMENT -> {
         placeholder("COMMENT", written);
-        yield "***";
+        // Next to a slash, the stars would open or close a comment.
+        yield (sql.startsWith("/", place.start() - 1) ? " ***" : "***")
+            + (sql.startsWith("/", place.end()) ? " " : "");
       }
     };
   }
