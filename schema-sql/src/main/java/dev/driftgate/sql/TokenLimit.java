@@ -1,9 +1,9 @@
 package dev.driftgate.sql;
 
-import dev.driftgate.model.SchemaException;
 import dev.driftgate.model.Problem;
-import java.util.Locale;
+import dev.driftgate.model.SchemaException;
 import java.util.List;
+import java.util.Locale;
 
 /** Refuses a statement with so many tokens that they could exhaust the heap. Not thread-safe. */
 final class TokenLimit {

@@ -1,11 +1,10 @@
 package dev.driftgate.cli.live;
 
-import java.sql.SQLException;
-import java.util.List;
-import java.util.ArrayList;
 import dev.driftgate.deploy.FakeWarehouse;
-
 import dev.driftgate.testkit.shared.Answer;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 
 /** What a {@link FakeWarehouse} gives, as a loopback server sends it. */
 final class FakeAnswers {
