@@ -1,5 +1,7 @@
 package dev.driftgate.verification.fuzz;
 
+import dev.driftgate.ReadOptions;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -214,5 +216,16 @@ class FindsTest {
 
   private static Dialect dialectOf(String sql) {
     return sql.startsWith(PROCEDURE) ? Databricks.DIALECT : Snowflake.DIALECT;
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "\uFEFF"})
+  void aByteOrderMarkDoesNotMoveAnErrorInADbtManifest(String mark, @TempDir Path folder)
+      throws IOException {
+    ReadOptions options =
+        ReadOptions.NONE.withDbtManifest(Files.writeString(folder.resolve("m.json"), mark + "{]"));
+
+    assertThatThrownBy(() -> Schemas.parse(Snowflake.DIALECT, "", options))
+        .hasMessageContaining("m.json:1:2:");
   }
 }

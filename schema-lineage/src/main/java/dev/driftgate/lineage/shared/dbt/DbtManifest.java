@@ -1,5 +1,7 @@
 package dev.driftgate.lineage.shared.dbt;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -14,11 +16,13 @@ import dev.driftgate.model.Problem;
 import dev.driftgate.model.SchemaException;
 import dev.driftgate.model.shared.JsonTrees;
 import dev.driftgate.model.shared.RedactedCause;
+import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Locale;
@@ -89,7 +93,7 @@ public record DbtManifest(
     Map<String, JsonNode> groups = new HashMap<>();
     boolean hasNodes = false;
     try (InputStream in = Files.newInputStream(path);
-        JsonParser json = JsonTrees.LENIENT.createParser(in)) {
+        JsonParser json = JsonTrees.LENIENT.createParser(afterByteOrderMark(in))) {
       boolean object = json.nextToken() == JsonToken.START_OBJECT;
       while (object && json.nextToken() == JsonToken.FIELD_NAME) {
         String section = json.currentName();
@@ -212,5 +216,16 @@ public record DbtManifest(
     } catch (InvalidPathException e) {
       return Location.of(path.toString());
     }
+  }
+
+  /** The parser would count the mark among the first line's columns. */
+  private static InputStream afterByteOrderMark(InputStream file) throws IOException {
+    byte[] mark = "\uFEFF".getBytes(UTF_8);
+    InputStream in = new BufferedInputStream(file);
+    in.mark(mark.length);
+    if (!Arrays.equals(in.readNBytes(mark.length), mark)) {
+      in.reset();
+    }
+    return in;
   }
 }
