@@ -33,6 +33,7 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ConcurrentSkipListSet;
@@ -73,6 +74,10 @@ final class BaseTree implements AutoCloseable {
   private final Set<String> ignoredSql = new ConcurrentSkipListSet<>();
   private final Set<String> notices = new ConcurrentSkipListSet<>();
   private final Map<Path, Gap> gaps = new ConcurrentSkipListMap<>();
+
+  /** The folders found so far, by their paths with no links. */
+  private final Map<Path, Entry.Folder> folders = new ConcurrentHashMap<>();
+
   private volatile boolean borrowsManifest;
 
   /** {@code now} is the real path of the project. */
@@ -127,6 +132,19 @@ final class BaseTree implements AutoCloseable {
    * @param follow whether a link at the end of the path is followed
    */
   Found find(Path path, boolean follow) throws NoSuchFileException {
+    Entry.Folder parent = path.getParent() == null ? null : folders.get(path.getParent());
+    if (parent != null
+        && parent.entries().get().get(path.getFileName()) instanceof Entry.File file) {
+      return new Found(path, file);
+    }
+    Found found = walkTo(path, follow);
+    if (found.entry instanceof Entry.Folder entry) {
+      folders.put(found.path, entry);
+    }
+    return found;
+  }
+
+  private Found walkTo(Path path, boolean follow) throws NoSuchFileException {
     Deque<Path> rest = new ArrayDeque<>(ImmutableList.copyOf(path));
     Deque<Found> open = new ArrayDeque<>();
     Path at = requireNonNull(path.getRoot());
@@ -255,7 +273,9 @@ final class BaseTree implements AutoCloseable {
           was.or(() -> is)
               .map(item -> item.mode() == FileMode.TREE)
               .orElseGet(() -> Files.isDirectory(path, NOFOLLOW_LINKS));
-      boolean ignored = inIgnored || ignore.match(path, isFolder).orElse(false);
+      // Git never ignores a file that it has recorded.
+      boolean ignored =
+          (isFolder || was.isEmpty()) && (inIgnored || ignore.match(path, isFolder).orElse(false));
       if (was.isEmpty() && path.equals(project)) {
         if (ignored && is.isEmpty()) {
           throw clone.error(

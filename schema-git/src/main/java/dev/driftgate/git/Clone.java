@@ -46,6 +46,7 @@ final class Clone implements AutoCloseable {
   private static final int MOST_IN_MEMORY = 4 << 20;
 
   private static final int LONGEST_LFS_POINTER = 1024;
+  private static final Pattern NEVER_CHECKED_OUT = Pattern.compile("(?is)\\.{0,2}|\\.git|.*/.*");
   private static final Pattern LFS_POINTER =
       Pattern.compile(
           "version https://git-lfs\\S+\\noid sha256:((\\p{XDigit}{2})(\\p{XDigit}{2})\\p{XDigit}{60})\\n");
@@ -154,8 +155,7 @@ final class Clone implements AutoCloseable {
           !entry.eof();
           entry.next(1)) {
         String name = entry.getEntryPathString();
-        // Git refuses to check out such names.
-        if (!name.matches("(?is)\\.{0,2}|\\.git|.*/.*")) {
+        if (!NEVER_CHECKED_OUT.matcher(name).matches()) {
           items.put(pathOf(name), new Item(entry.getEntryFileMode(), entry.getEntryObjectId()));
         }
       }

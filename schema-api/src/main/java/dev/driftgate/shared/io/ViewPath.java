@@ -11,7 +11,18 @@ import java.nio.file.WatchService;
 import org.jspecify.annotations.Nullable;
 
 /** A path in a {@link DiskView}. It is spelled as {@code twin}, the same path on the disk. */
-record ViewPath(DiskView files, Path twin) implements Path {
+final class ViewPath implements Path {
+  private final DiskView files;
+  private final Path twin;
+
+  /** Worked out when first needed. Threads that race get equal names. */
+  private @Nullable String name;
+
+  ViewPath(DiskView files, Path twin) {
+    this.files = files;
+    this.twin = twin;
+  }
+
   /** The path on the disk that a path of either sort stands for. */
   static Path twinOf(Path path) {
     return path instanceof ViewPath view ? view.twin : path;
@@ -114,7 +125,19 @@ record ViewPath(DiskView files, Path twin) implements Path {
   }
 
   @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof ViewPath that && files.equals(that.files) && twin.equals(that.twin);
+  }
+
+  @Override
+  public int hashCode() {
+    return twin.hashCode();
+  }
+
+  @Override
   public String toString() {
-    return files.nameOf(twin);
+    String known = name == null ? files.nameOf(twin) : name;
+    name = known;
+    return known;
   }
 }

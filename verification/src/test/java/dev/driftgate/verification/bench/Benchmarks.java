@@ -22,8 +22,8 @@ public final class Benchmarks {
           "reading",
           "folders",
           "large",
+          "deploy",
           "start",
-          "library",
           "shapes",
           "access",
           "edits");
@@ -41,8 +41,8 @@ public final class Benchmarks {
           case "reading" -> ReadingBenchmark.run();
           case "folders" -> FolderBenchmark.run(scratch.resolve("folders"));
           case "start" -> start();
-          case "large" -> Scaling.largest(scratch.resolve("large"));
-          case "library" -> Scaling.library();
+          case "large" -> Scaling.compare(scratch.resolve("large"));
+          case "deploy" -> Scaling.deploy(scratch.resolve("deploy"));
 
           case "shapes" -> Shapes.run(scratch);
           case "access" -> AccessCost.run();

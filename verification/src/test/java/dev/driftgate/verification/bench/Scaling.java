@@ -2,32 +2,27 @@ package dev.driftgate.verification.bench;
 
 import static dev.driftgate.snowflake.Snowflake.DIALECT;
 import static dev.driftgate.verification.bench.Timer.heading;
-import static dev.driftgate.verification.bench.Timer.ratio;
 import static dev.driftgate.verification.bench.Timer.row;
-import static dev.driftgate.verification.bench.Timer.shown;
 
-import com.google.common.collect.ListMultimap;
-import com.google.common.collect.MultimapBuilder;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
 import dev.driftgate.Schemas;
 import dev.driftgate.deploy.SavedPlan;
-import dev.driftgate.model.SchemaModel;
 import dev.driftgate.model.Snapshots;
-import dev.driftgate.safety.Policy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The commands on the largest estate, and how the time of the library's calls grows towards it. */
+/** Whole commands on 100,000 tables. */
 final class Scaling {
-  private static final List<Integer> SIZES = List.of(1000, 10_000, 100_000);
+  private static final GeneratedWarehouse ESTATE = new GeneratedWarehouse(100_000, 1);
 
   private Scaling() {}
 
-  static void largest(Path folder) throws Exception {
-    GeneratedWarehouse estate = new GeneratedWarehouse(100_000, 1);
-    Path project = estate.write(folder.resolve("project"));
-    Path live = estate.live().write(folder.resolve("live"));
+  static void compare(Path folder) throws Exception {
+    Path project = ESTATE.write(folder.resolve("project"));
+    Path live = ESTATE.live().write(folder.resolve("live"));
     heading("Command", "Heap", "Time");
     for (String dialect : List.of("snowflake", "databricks")) {
       row(
@@ -36,51 +31,29 @@ final class Scaling {
           Timer.processes(
               Timer.commandIn(1, "compare", project, live, "--dialect", dialect, "--format=sql")));
     }
-    Path snapshot = folder.resolve("live.json");
-    Path plan = folder.resolve("plan.json");
-    Files.writeString(snapshot, Snapshots.toJson(Schemas.read(DIALECT, live)));
-    Timer.once(Timer.command("plan", project, snapshot, "--out", plan));
-    String digest = SavedPlan.read(plan).digest();
-    List<Double> times = new ArrayList<>();
-    for (int run = 0; run < 3; run++) {
-      Path target = Files.copy(snapshot, folder.resolve("target" + run + ".json"));
-      times.add(Timer.once(Timer.command("deploy", plan, target, "--approve", digest)));
-    }
-    row("`deploy` to a snapshot", "2 GB", new Figure(times));
   }
 
-  /** The library's calls, warm. */
-  static void library() throws Exception {
-    ListMultimap<String, Double> times = MultimapBuilder.linkedHashKeys().arrayListValues().build();
-    for (int tables : SIZES) {
-      GeneratedWarehouse estate = new GeneratedWarehouse(tables, 1);
-      String sql = estate.sql();
-      times.put(
-          "Reading a string",
-          Timer.warm(3, () -> Schemas.parse(DIALECT, sql).grants().size() == tables));
-      SchemaModel project = Schemas.parse(DIALECT, sql);
-      SchemaModel live = Schemas.parse(DIALECT, estate.live().sql());
-      times.put(
-          "Compare, classify, render; 1% changed",
-          Timer.warm(
-              6,
-              () ->
-                  Schemas.compare(project, live)
-                          .classify(Policy.strict())
-                          .render()
-                          .statements()
-                          .size()
-                      == 2 * estate.changed()));
+  /** A plan is for one path, so each run starts from a new folder of the same name. */
+  static void deploy(Path folder) throws Exception {
+    Path project = ESTATE.write(folder.resolve("project"));
+    Path original = folder.resolve("original.json");
+    Files.writeString(original, Snapshots.toJson(Schemas.parse(DIALECT, ESTATE.live().sql())));
+    Path target = folder.resolve("target");
+    Path snapshot = target.resolve("live.json");
+    Path plan = folder.resolve("plan.json");
+    String digest = "";
+    List<Double> times = new ArrayList<>();
+    for (int run = 0; run < 3; run++) {
+      Files.createDirectory(target);
+      Files.copy(original, snapshot);
+      if (run == 0) {
+        Timer.once(Timer.command("plan", project, snapshot, "--out", plan));
+        digest = SavedPlan.read(plan).digest();
+      }
+      times.add(Timer.once(Timer.command("deploy", plan, snapshot, "--approve", digest)));
+      MoreFiles.deleteRecursively(target, RecursiveDeleteOption.ALLOW_INSECURE);
     }
-    heading("Call", "1,000 tables", "10,000", "100,000", "Worst step");
-    for (String label : times.keySet()) {
-      List<Double> each = times.get(label);
-      row(
-          label,
-          shown(each.get(0)),
-          shown(each.get(1)),
-          shown(each.get(2)),
-          ratio(Math.max(each.get(1) / each.get(0), each.get(2) / each.get(1))));
-    }
+    heading("Command", "Heap", "Time");
+    row("`deploy` to a snapshot", "2 GB", new Figure(times));
   }
 }
