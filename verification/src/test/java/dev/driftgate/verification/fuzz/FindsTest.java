@@ -1,7 +1,5 @@
 package dev.driftgate.verification.fuzz;
 
-import dev.driftgate.ReadOptions;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.driftgate.Dialect;
+import dev.driftgate.ReadOptions;
 import dev.driftgate.Review;
 import dev.driftgate.Schemas;
 import dev.driftgate.databricks.Databricks;
