@@ -11,7 +11,7 @@ import org.eclipse.jgit.lib.ObjectId;
 sealed interface Entry {
   /** A file, whose bytes are read on demand. It has no blob if it is not from the commit. */
   record File(ByteSource content, Optional<ObjectId> blob) implements Entry {
-    File(ByteSource content) {
+    public File(ByteSource content) {
       this(content, Optional.empty());
     }
   }
